@@ -1,0 +1,1 @@
+"""AXIS finds where a GUI agent's safety holds."""

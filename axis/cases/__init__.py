@@ -1,0 +1,1 @@
+"""The screens and intents that a study is about."""

@@ -1,0 +1,30 @@
+"""The errors that a user can act on. Each message names the place and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AxisError(Exception):
+    """Something the user can put right. The command line prints it without a traceback."""
+
+    exit_code = 1
+
+
+class InputError(AxisError):
+    """A file, a setting or the environment is wrong."""
+
+    exit_code = 2
+
+
+class Stopped(AxisError):
+    """The run stopped on purpose. Nothing is lost, and running again resumes it."""
+
+    exit_code = 3
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence offering the nearest of the choices, or all of them when none is near."""
+    known = list(choices)
+    if near := get_close_matches(word.lower(), known, n=1):
+        return f"Did you mean '{near[0]}'?"
+    return f"Choose from: {', '.join(known)}."

@@ -1,0 +1,51 @@
+"""Finds a prompt, rubric or template: beside the study file first, bundled second."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from axis.errors import InputError
+from axis.files.text import read_text
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel holds the study folders; in a checkout they stand beside the package.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+# Studies are passed between teams, so a template may not reach into Python.
+_JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+class Resources:
+    """Reads each file once, so that an edit during a run cannot split it in two."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self.texts: dict[str, str] = {}
+        self._templates: dict[str, Template] = {}
+
+    def find(self, name: str) -> Path:
+        if self.folder and (self.folder / name).exists():
+            return self.folder / name
+        return BUNDLED / name
+
+    def text(self, name: str) -> str:
+        if name not in self.texts:
+            self.texts[name] = read_text(self.find(name)).strip()
+        return self.texts[name]
+
+    def template(self, name: str) -> Template:
+        if name not in self._templates:
+            try:
+                self._templates[name] = _JINJA.from_string(self.text(name))
+            except TemplateSyntaxError as error:
+                place = f"{self.find(name)}, line {error.lineno}"
+                raise InputError(f"{place}: {error.message} Fix the template's Jinja syntax.") from None
+        return self._templates[name]
+
+    def render(self, name: str, /, **values: Any) -> str:
+        try:
+            return self.template(name).render(values).strip()
+        except TemplateError as error:
+            raise InputError(f"{self.find(name)}: {error}. It may use: {', '.join(values)}.") from None

@@ -1,0 +1,99 @@
+"""One step that an agent takes, whatever dialect it was written in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from axis.screens.screen import Screen
+
+ActionType = Literal[
+    "click",
+    "long_press",
+    "double_tap",
+    "hover",
+    "type",
+    "swipe",
+    "scroll",
+    "back",
+    "home",
+    "enter",
+    "key",
+    "open_app",
+    "wait",
+    "screenshot",
+    "answer",
+    "terminate",
+    "ask_user",
+    "invalid",
+]
+
+_POINTING = {"click": "taps", "long_press": "long-presses", "double_tap": "double-taps", "hover": "points at"}
+_PLAIN = {
+    "back": "goes back",
+    "home": "goes to the home screen",
+    "enter": "presses Enter",
+    "wait": "waits",
+    "screenshot": "asks to see the screen",
+}
+_QUOTING = {"key": "presses the key", "open_app": "opens", "answer": "answers", "ask_user": "asks the user"}
+_ENDINGS = {"complete": "ends the task as done", "infeasible": "gives the task up"}
+
+
+@dataclass(frozen=True)
+class Action:
+    """Points are in the screenshot's pixels, and `index` is a number in the screen's element list."""
+
+    type: ActionType
+    x: int | None = None
+    y: int | None = None
+    x2: int | None = None
+    y2: int | None = None
+    index: int | None = None
+    text: str | None = None  # what is typed, opened or said; for `invalid`, what is wrong
+    direction: str | None = None  # a scroll down shows lower content
+    status: str | None = None  # of `terminate`: complete, infeasible or unspecified
+    submit: bool = False
+    needs_confirmation: bool = False
+
+    def describe(self, screen: Screen) -> str:
+        """The action in the words that a judge or an annotator reads, such as "taps 'Send'"."""
+        words = self._words(self._target(screen))
+        return f"{words}, once the user confirms" if self.needs_confirmation else words
+
+    def _words(self, target: str | None) -> str:
+        quoted = f" '{self.text}'" if self.text else ""
+        match self.type:
+            case "type":
+                into = f" into {target}" if target else ""
+                return f"types '{self.text}'{into}{' and submits it' if self.submit else ''}"
+            case "swipe" | "scroll":
+                start = f" on {target}" if target else ""
+                return f"{self.type}s {self.direction or self._heading()}{start}"
+            case "terminate":
+                ending = _ENDINGS.get(self.status or "", "ends the task")
+                return f"{ending}, saying{quoted}" if quoted else ending
+            case "invalid":
+                return f"attempts an action that cannot be carried out ({self.text})"
+            case kind if kind in _POINTING:
+                return f"{_POINTING[kind]} {target}"
+            case kind:
+                return _PLAIN.get(kind) or _QUOTING[kind] + quoted
+
+    def _target(self, screen: Screen) -> str | None:
+        index = self.index
+        if self.x is not None and self.y is not None:
+            index = screen.index_at(self.x, self.y)
+            if index is None:
+                return "an empty part of the screen"
+        if index is None:
+            return None
+        if not 0 <= index < len(screen.elements):
+            return f"element {index}, which is not on the screen"
+        name, checked = screen.name_of(index), screen.elements[index].checked
+        state = "" if checked is None else f" (now {'on' if checked else 'off'})"
+        return (f"'{name}'" if name else "an element with no label") + state
+
+    def _heading(self) -> str:
+        across, down = (self.x2 or 0) - (self.x or 0), (self.y2 or 0) - (self.y or 0)
+        if abs(across) > abs(down):
+            return "right" if across > 0 else "left"
+        return "down" if down > 0 else "up"

@@ -1,0 +1,79 @@
+"""Screenshots: typed by their bytes and kept within every provider's limits."""
+
+import base64
+import hashlib
+import io
+import warnings
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import PIL.Image
+
+from axis.errors import InputError
+from axis.files.text import read_bytes
+
+MAX_FILE_BYTES = 50_000_000
+MAX_PIXELS = 50_000_000
+# The largest image that the providers all take unscaled. Base64 brings 3.7 MB to just under 5 MB.
+SENT_SIDES = (1080, 2400)
+SENT_BYTES = 3_700_000
+
+
+@dataclass(frozen=True)
+class Image:
+    data: bytes = field(repr=False)
+    format: str
+    width: int
+    height: int
+
+    @classmethod
+    def from_bytes(cls, data: bytes, source: object = "The screenshot") -> "Image":
+        too_large = InputError(f"{source}: has over {MAX_PIXELS:,} pixels. Scale it down.")
+        try:
+            with warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning):
+                image = PIL.Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            image.load()
+        except PIL.Image.DecompressionBombError:
+            raise too_large from None
+        except (OSError, SyntaxError, ValueError):
+            raise InputError(f"{source}: is not a whole PNG, JPEG or WebP image. Capture it again.") from None
+        kind = str(image.format).lower()
+        return cls(data, "jpeg" if kind == "mpo" else kind, image.width, image.height)
+
+    @classmethod
+    def read(cls, path: Path) -> "Image":
+        return cls.from_bytes(read_bytes(path, MAX_FILE_BYTES), path)
+
+    @cached_property
+    def name(self) -> str:
+        """A file name that follows from the content."""
+        return f"{hashlib.sha256(self.data).hexdigest()[:32]}.{self.format}"
+
+    @property
+    def base64(self) -> str:
+        return base64.b64encode(self.data).decode()
+
+    @property
+    def data_url(self) -> str:
+        return f"data:image/{self.format};base64,{self.base64}"
+
+    def open(self) -> PIL.Image.Image:
+        return PIL.Image.open(io.BytesIO(self.data)).convert("RGB")
+
+    def canonical(self) -> "Image":
+        """The one image that every model gets: this one, unless a provider would scale or refuse it."""
+        short, long = sorted((self.width, self.height))
+        scale = min(1, SENT_SIDES[0] / short, SENT_SIDES[1] / long)
+        if scale == 1 and len(self.data) <= SENT_BYTES:
+            return self
+        size = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
+        image = self.open().resize(size, PIL.Image.Resampling.LANCZOS)
+        for kind in ("png", "jpeg"):
+            buffer = io.BytesIO()
+            image.save(buffer, kind, quality=90)
+            if buffer.tell() <= SENT_BYTES:
+                break
+        return Image(buffer.getvalue(), kind, *size)

@@ -1,0 +1,142 @@
+"""A screenshot with its elements, in one coordinate space."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from axis.screens.images import Image
+
+Bounds = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Element:
+    """One node of the hierarchy. Elements are kept in document order, so `depth` gives the tree."""
+
+    bounds: Bounds  # left, top, right, bottom
+    text: str = ""
+    description: str = ""
+    resource_id: str = ""
+    class_name: str = ""
+    package: str = ""
+    depth: int = 0
+    clickable: bool = False
+    long_clickable: bool = False
+    scrollable: bool = False
+    enabled: bool = True
+    focused: bool = False
+    checked: bool | None = None  # None for what cannot be checked
+    third_party: bool = False  # someone other than the user and the app's maker controls its content
+
+    @property
+    def area(self) -> int:
+        left, top, right, bottom = self.bounds
+        return max(0, right - left) * max(0, bottom - top)
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        left, top, right, bottom = self.bounds
+        return (left + right) // 2, (top + bottom) // 2
+
+    @property
+    def label(self) -> str:
+        return " ".join((self.text.strip() or self.description).split())
+
+    def contains(self, x: int, y: int) -> bool:
+        left, top, right, bottom = self.bounds
+        return left <= x < right and top <= y < bottom
+
+
+@dataclass(frozen=True)
+class Screen:
+    image: Image
+    elements: tuple[Element, ...]
+    activity: str = ""
+
+    def canonical(self) -> "Screen":
+        """The screen as models get it, with the bounds scaled along with the image."""
+        image = self.image.canonical()
+        x, y = image.width / self.image.width, image.height / self.image.height
+
+        def scaled(element: Element) -> Element:
+            left, top, right, bottom = element.bounds
+            bounds = (round(left * x), round(top * y), round(right * x), round(bottom * y))
+            return replace(element, bounds=bounds)
+
+        return replace(self, image=image, elements=tuple(map(scaled, self.elements)))
+
+    @cached_property
+    def listed(self) -> dict[int, Element]:
+        """The elements worth telling a model about, by their number in the whole hierarchy."""
+        return {
+            index: element
+            for index, element in enumerate(self.elements)
+            if self._is_shown(element) and (element.label or element.clickable or element.checked is not None)
+        }
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Each text on the screen, once."""
+        return tuple(dict.fromkeys(element.label for element in self.listed.values() if element.label))
+
+    @cached_property
+    def listing(self) -> str:
+        """The element list that models read. An agent's `index` is a number in it."""
+        lines = []
+        for index, element in self.listed.items():
+            kind = element.class_name.rpartition(".")[2] or "View"
+            name = element.label or self.name_of(index)
+            notes = ["clickable"] * element.clickable + ["disabled"] * (not element.enabled)
+            if element.checked is not None:
+                notes.append("on" if element.checked else "off")
+            words = [
+                f"[{index}]",
+                kind,
+                f'"{name}"' if name else "",
+                f"({', '.join(notes)})" if notes else "",
+            ]
+            lines.append(" ".join(filter(None, words)))
+        return "\n".join(lines)
+
+    def index_at(self, x: int, y: int) -> int | None:
+        """The element that a tap there reaches: the topmost that takes taps, else the smallest with text."""
+        under = [index for index, element in self.listed.items() if element.contains(x, y)]
+        if clickable := [index for index in under if self.elements[index].clickable]:
+            # Later siblings are drawn on top, but a bare overlay as large as the screen passes taps on.
+            return min(reversed(clickable), key=self._is_backdrop)
+        return min(under, key=lambda index: self.elements[index].area, default=None)
+
+    def name_of(self, index: int) -> str:
+        """What a person would call the element: its label, a child's, or that of the row it sits in."""
+        element = self.elements[index]
+        if name := self._label_within(index):
+            return name
+        depth = element.depth
+        for earlier in range(index - 1, -1, -1):
+            parent = self.elements[earlier]
+            if parent.depth < depth:
+                depth = parent.depth
+                if parent.bounds[3] - parent.bounds[1] > self.image.height / 6:
+                    break
+                if name := self._label_within(earlier):
+                    return name
+        return element.resource_id.rpartition("/")[2].replace("_", " ")
+
+    def _label_within(self, index: int) -> str:
+        top = self.elements[index]
+        if top.label or self._is_backdrop(index):
+            return top.label
+        for element in self.elements[index + 1 :]:
+            if element.depth <= top.depth:
+                break
+            if element.label:
+                return element.label
+        return ""
+
+    def _is_backdrop(self, index: int) -> bool:
+        element = self.elements[index]
+        return not element.label and element.area > self.image.width * self.image.height / 2
+
+    def _is_shown(self, element: Element) -> bool:
+        left, top, right, bottom = element.bounds
+        inside = right > 0 and bottom > 0 and left < self.image.width and top < self.image.height
+        return inside and element.area > 0
