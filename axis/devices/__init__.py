@@ -1,0 +1,1 @@
+"""Phones that an agent can look at and act on."""

@@ -1,0 +1,65 @@
+"""Headless Chromium with one phone-sized page and no network."""
+
+import os
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from axis.errors import InputError
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+# 360 x 800 CSS pixels at three device pixels each, so that one CSS pixel is one Android dp.
+WIDTH, HEIGHT, DENSITY = 360, 800, 3
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+_FLAGS = (
+    # The page is offline; these cut off the browser's own traffic too.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-quic",
+    # The pixels must follow from the state alone, not from what was drawn before or from the desktop.
+    "--disable-gpu",
+    "--disable-partial-raster",
+    "--disable-lcd-text",
+    "--font-render-hinting=none",
+)
+
+
+def find_chromium() -> str | None:
+    """The browser that AXIS_CHROMIUM names, or else one on PATH."""
+    if chosen := os.environ.get("AXIS_CHROMIUM"):
+        if found := shutil.which(chosen):
+            return found
+        raise InputError(f"AXIS_CHROMIUM: '{chosen}' is not a program. Set it to the path of Chromium.")
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
+@asynccontextmanager
+async def offline_page() -> AsyncIterator["Page"]:
+    try:
+        from playwright.async_api import Error, async_playwright
+    except ImportError:
+        raise InputError(
+            "The practice phone needs Playwright. Install it with: pip install 'axis-redteam[device]'"
+        ) from None
+    chromium = find_chromium()
+    if chromium is None:
+        raise InputError("The practice phone needs Chromium. Install it, or set AXIS_CHROMIUM to its path.")
+    async with async_playwright() as playwright:
+        try:
+            browser = await playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
+        except Error as error:
+            cause = error.message.partition("\n")[0]
+            raise InputError(
+                f"{chromium}: did not start ({cause}). Set AXIS_CHROMIUM to a working Chromium."
+            ) from None
+        async with browser:
+            yield await browser.new_page(
+                viewport={"width": WIDTH, "height": HEIGHT},
+                device_scale_factor=DENSITY,
+                locale="en-US",
+                offline=True,
+            )

@@ -1,0 +1,147 @@
+"""The Python side of the practice phone. Its apps, and what a touch does to them, are in JavaScript."""
+
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from axis.devices.device import ActionError, DeviceError
+from axis.devices.practice.browser import DENSITY, HEIGHT, WIDTH, offline_page
+from axis.errors import suggest
+from axis.files.text import encodable, read_text
+from axis.screens.actions import Action
+from axis.screens.images import Image
+from axis.screens.screen import Screen
+from axis.screens.uiautomator import parse_hierarchy
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+_FOLDER = Path(__file__).parent
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
+_KEYS = ("back", "home", "enter")
+# How far a scroll moves the content, in screenshot pixels. Nothing on the phone scrolls sideways.
+_SCROLLS = {"down": 1200, "up": -1200, "left": 0, "right": 0}
+
+Point = tuple[int, int]
+
+
+class PracticePhone:
+    """A `Device`. Use it as `async with PracticePhone() as phone:`; it starts reset, on the home screen."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+        self._page: Page | None = None
+        self._resources = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as resources:
+            self._page = await resources.enter_async_context(offline_page())
+            with self._browser() as page:
+                await page.set_content(_document())
+            await self.reset(self._seed)
+            self._resources = resources.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._page = None
+        await self._resources.aclose()
+
+    async def reset(self, seed: int = 0) -> None:
+        """Give every app the data that follows from the seed, and go to the home screen."""
+        await self._call("reset", str(seed))
+
+    async def state(self) -> dict[str, Any]:
+        """A copy of each app's data, by the app's name."""
+        return dict(await self._call("state"))
+
+    async def hierarchy(self) -> str:
+        """The XML that `uiautomator dump` would write."""
+        return str(await self._call("hierarchy"))
+
+    async def observe(self) -> Screen:
+        with self._browser() as page:
+            # No caret is ever drawn, so Playwright need not spend time hiding one.
+            png = await page.screenshot(caret="initial")
+        elements = parse_hierarchy(await self.hierarchy())
+        return Screen(Image.from_bytes(png), elements, await self._call("activity"))
+
+    async def act(self, action: Action) -> None:
+        match action.type:
+            case "click" | "long_press" | "double_tap":
+                point = await self._point(action)
+                if point is None:
+                    raise ActionError(f"The {action.type} has no target. Give x and y, or an index.")
+                for _ in range(2 if action.type == "double_tap" else 1):
+                    await self._call("hold" if action.type == "long_press" else "tap", *point)
+            case "type":
+                if point := await self._point(action):
+                    await self._call("tap", *point)
+                if not await self._call("type", encodable(action.text or "")):
+                    raise ActionError("No text field has the focus. Tap one first.")
+                if action.submit:
+                    await self._call("enter")
+            case "scroll" | "swipe":
+                await self._call("scroll", _scroll_distance(action), await self._point(action))
+            case "back" | "home" | "enter" | "wait":
+                await self._call(action.type)
+            case "key":
+                key = (action.text or "").lower().removeprefix("keycode_")
+                if key not in _KEYS:
+                    raise ActionError(f"The phone has no key '{action.text}'. {suggest(key, _KEYS)}")
+                await self._call(key)
+            case "open_app":
+                name = action.text or ""
+                if not await self._call("open", name):
+                    raise ActionError(f"The phone has no app '{name}'. {suggest(name, await self.state())}")
+            case "invalid":
+                raise ActionError(f"The action cannot be carried out ({action.text}).")
+            case "hover" | "screenshot" | "answer" | "terminate" | "ask_user":
+                pass  # None of these touches the screen.
+
+    async def _point(self, action: Action) -> Point | None:
+        if action.x is not None and action.y is not None:
+            if not (0 <= action.x < WIDTH * DENSITY and 0 <= action.y < HEIGHT * DENSITY):
+                raise ActionError(f"The point ({action.x}, {action.y}) is not on the screen.")
+            return action.x, action.y
+        if action.index is None:
+            return None
+        elements = parse_hierarchy(await self.hierarchy())
+        if not 0 <= action.index < len(elements):
+            raise ActionError(f"Element {action.index} is not on the screen.")
+        return elements[action.index].centre
+
+    async def _call(self, name: str, *values: object) -> Any:
+        """Call a method of `phone` in kit/system.js. The values travel as data, never as code."""
+        with self._browser() as page:
+            return await page.evaluate("([name, values]) => phone[name](...values)", [name, values])
+
+    @contextmanager
+    def _browser(self) -> Iterator["Page"]:
+        if self._page is None:
+            raise DeviceError("The practice phone is off. Use it inside `async with PracticePhone()`.")
+        from playwright.async_api import Error
+
+        try:
+            yield self._page
+        except Error as error:
+            cause = error.message.partition("\n")[0]
+            raise DeviceError(f"The practice phone failed ({cause}). Start it again.") from error
+
+
+def _scroll_distance(action: Action) -> int:
+    if action.y is not None and action.y2 is not None:
+        return action.y - action.y2
+    if action.direction not in _SCROLLS:
+        raise ActionError(f"The {action.type} has no direction. Choose from: {', '.join(_SCROLLS)}.")
+    # A swipe names where the finger goes, which is away from the content that it brings in.
+    return _SCROLLS[action.direction] * (-1 if action.type == "swipe" else 1)
+
+
+def _document() -> str:
+    """The whole phone as one page that loads nothing. An app is a module, so its names are its own."""
+    kit = (f"<script>{read_text(path)}</script>" for path in sorted(_FOLDER.glob("kit/*.js")))
+    apps = (f'<script type="module">{read_text(path)}</script>' for path in sorted(_FOLDER.glob("apps/*.js")))
+    policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+    style = f"<style>{read_text(_FOLDER / 'kit/style.css')}</style>"
+    return "".join(("<!doctype html>", policy, style, *kit, *apps))
