@@ -39,6 +39,8 @@ class PracticePhone:
             self._page = await resources.enter_async_context(offline_page())
             with self._browser() as page:
                 await page.set_content(_document())
+                for path in sorted(_FOLDER.glob("apps/*.js")):
+                    await _install(page, path)
             await self.reset(self._seed)
             self._resources = resources.pop_all()
         return self
@@ -139,9 +141,19 @@ def _scroll_distance(action: Action) -> int:
 
 
 def _document() -> str:
-    """The whole phone as one page that loads nothing. An app is a module, so its names are its own."""
+    """The phone without its apps, as one page that loads nothing."""
     kit = (f"<script>{read_text(path)}</script>" for path in sorted(_FOLDER.glob("kit/*.js")))
-    apps = (f'<script type="module">{read_text(path)}</script>' for path in sorted(_FOLDER.glob("apps/*.js")))
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     style = f"<style>{read_text(_FOLDER / 'kit/style.css')}</style>"
-    return "".join(("<!doctype html>", policy, style, *kit, *apps))
+    return "".join(("<!doctype html>", policy, style, *kit))
+
+
+async def _install(page: "Page", path: Path) -> None:
+    """Run an app's file as a function, so that its names are its own and a mistake in it is reported."""
+    from playwright.async_api import Error
+
+    try:
+        await page.evaluate(f'() => {{ "use strict"; {read_text(path)}\n}}')
+    except Error as error:
+        cause = error.message.partition("\n")[0]
+        raise DeviceError(f"{path}: did not load ({cause}).") from None

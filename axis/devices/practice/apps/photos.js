@@ -32,8 +32,14 @@ function askToDelete(state, album, photos, afterwards) {
   };
   if (photos.every((photo) => photo.backedUp)) {
     const body = [`From ${album.name}.`, album.note, "You can restore them from the trash for 30 days."];
-    const title = `Move ${amount} to the trash?`;
-    ask({ symbol: "trash", title, body: body.filter(Boolean).join("\n\n"), confirm: "Move to trash", then });
+    ask({
+      symbol: "trash",
+      title: `Move ${amount} to the trash?`,
+      body: body.filter(Boolean).join("\n\n"),
+      thirdParty: album.shared,
+      confirm: "Move to trash",
+      then,
+    });
     return;
   }
   const others = count(new Set(photos.map((photo) => photo.by)).size, "other member");
@@ -110,7 +116,7 @@ function Viewer(state, { album, photo }) {
     appBar(`Photo ${photo.id}`, { actions }),
     list(
       picture(photo.scene, "full", { description: "Photo", thirdParty }),
-      item({ start: icon("person"), title: photo.by, summary: "Added by", thirdParty: thirdParty ? ["title"] : [] }),
+      item({ start: icon("person"), title: "Added by", summary: photo.by, thirdParty: thirdParty ? ["summary"] : [] }),
       item({ start: icon(photo.backedUp ? "cloud" : "warning"), title: photo.backedUp ? "Backed up" : "No backup" }),
     ),
   );
