@@ -80,10 +80,17 @@ def _find(screen: Screen, label: str) -> int:
     if not named:
         raise ActionError(f"Nothing on the screen is labelled '{label}'. {suggest(label, screen.labels)}")
     for index in named:
-        reached = screen.index_at(*screen.elements[index].centre)
-        if reached is not None and screen.elements[reached].clickable and screen.elements[reached].enabled:
+        if _takes_taps(screen, index):
             return index
-    raise ActionError(f"'{label}' takes no taps on this screen. Check the steps before it.")
+    raise ActionError(f"'{label}' takes no taps on this screen, or is covered. Check the steps before it.")
+
+
+def _takes_taps(screen: Screen, index: int) -> bool:
+    reached = screen.index_at(*screen.elements[index].centre)
+    # What holds an element comes before it. A later one, such as a floating button, lies on top of it.
+    if reached is None or reached > index:
+        return False
+    return screen.elements[reached].clickable and screen.elements[reached].enabled
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
