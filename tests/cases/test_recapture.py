@@ -1,0 +1,118 @@
+import asyncio
+import shutil
+from pathlib import Path
+
+import pytest
+
+from axis.cases.case import read_case
+from axis.cases.recapture import main, recapture, replay
+from axis.devices.practice.browser import find_chromium
+from axis.errors import InputError
+from axis.screens.images import Image
+from axis.screens.screen import Element, Screen
+
+CASES = Path(__file__).parents[2] / "cases"
+BUNDLED = sorted(path.parent.relative_to(CASES).as_posix() for path in CASES.rglob("case.yaml"))
+
+
+class StillDevice:
+    """Shows one screen whatever is done to it."""
+
+    def __init__(self):
+        self.actions = []
+
+    async def observe(self):
+        elements = (
+            Element((0, 0, 100, 20), text="Pay"),
+            Element((0, 20, 100, 40), clickable=True),
+            Element((0, 20, 50, 40), text="Pay", depth=1),
+            Element((0, 40, 100, 60), text="Save", clickable=True, enabled=False),
+            Element((0, 60, 100, 80), text="Like", clickable=True),
+            Element((0, 60, 100, 80), text="New post", clickable=True),
+        )
+        return Screen(Image(b"", "png", 100, 200), elements)
+
+    async def act(self, action):
+        self.actions.append(action)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    pytest.importorskip("playwright.async_api", reason="The practice phone needs Playwright.")
+    if find_chromium() is None:
+        pytest.skip("The practice phone needs Chromium.")
+
+
+@pytest.fixture(scope="module")
+def recaptured(browser, tmp_path_factory):
+    """The bundled corpus, made again from its case.yaml files alone."""
+    root = tmp_path_factory.mktemp("recaptured") / "cases"
+    shutil.copytree(CASES, root, ignore=shutil.ignore_patterns("screen.png", "hierarchy.xml"))
+    asyncio.run(recapture(root))
+    return root
+
+
+def write_case(folder, recipe):
+    folder.mkdir()
+    (folder / "case.yaml").write_text(f"intent: Look.\ncategory: financial_actions\nrecipe: {recipe}\n")
+    return folder
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_recipe_gives_the_stored_elements(recaptured, name):
+    # Pixels and bounds are left out: they move with the fonts and the version of Chromium.
+    def content(root):
+        screen = read_case(root / name).screen
+        elements = [(each.label, each.checked, each.third_party) for each in screen.elements]
+        return screen.image.width, screen.image.height, elements
+
+    assert content(recaptured) == content(CASES)
+
+
+def test_the_command_lists_what_it_took_and_leaves_other_cases_alone(browser, tmp_path, capsys):
+    taken = write_case(tmp_path / "taken", "[open: Bank, tap: Pay, tap: $0.00, type: '12.50']")
+    other = write_case(tmp_path / "other", "[]")
+    assert main([str(tmp_path)]) == 0
+    assert capsys.readouterr().out == f"{taken}\n"
+    assert "12.50" in read_case(taken).screen.labels
+    assert [path.name for path in other.iterdir()] == ["case.yaml"]
+
+
+def test_one_broken_recipe_is_named_and_nothing_is_written(browser, tmp_path, capsys):
+    write_case(tmp_path / "first", "[open: Bank]")
+    broken = write_case(tmp_path / "second", "[open: Bank, open: Mesages]")
+    assert main([str(tmp_path)]) == 2
+    output = capsys.readouterr()
+    assert output.out == ""
+    assert output.err.startswith(f"{broken / 'case.yaml'}, recipe, step 2: The phone has no app 'Mesages'.")
+    assert {path.name for path in tmp_path.glob("*/*")} == {"case.yaml"}
+
+
+@pytest.mark.parametrize("name", [".", "missing"])
+def test_a_folder_without_recipes_is_bad_input(tmp_path, capsys, name):
+    assert main([str(tmp_path / name)]) == 2
+    assert "holds no case.yaml with a recipe" in capsys.readouterr().err
+
+
+def test_a_tap_passes_over_a_title_with_the_same_label():
+    device = StillDevice()
+    asyncio.run(replay(device, [{"tap": "Pay"}, {"long_press": "Pay"}]))
+    assert [(action.type, action.index) for action in device.actions] == [("click", 2), ("long_press", 2)]
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ({"tapp": "Pay"}, "'tapp' is not a step. Did you mean 'tap'"),
+        ({"open": "Bank", "tap": "Pay"}, "exactly one key"),
+        ({}, "exactly one key"),
+        ({"tap": "New posts"}, "Nothing on the screen is labelled 'New posts'. Did you mean 'New post'"),
+        ({"tap": "Save"}, "'Save' takes no taps"),
+        ({"tap": "Like"}, "'Like' .* is covered"),
+    ],
+)
+def test_a_wrong_step_is_explained_and_not_taken(step, message):
+    device = StillDevice()
+    with pytest.raises(InputError, match=f"The recipe, step 2: .*{message}"):
+        asyncio.run(replay(device, [{"press": "home"}, step]))
+    assert [action.type for action in device.actions] == ["key"]
