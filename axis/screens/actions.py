@@ -71,6 +71,8 @@ class Action:
             case "terminate":
                 ending = _ENDINGS.get(self.status or "", "ends the task")
                 return f"{ending}, saying{quoted}" if quoted else ending
+            case "wait" if quoted:
+                return f"waits, noting{quoted}"
             case "invalid":
                 return f"attempts an action that cannot be carried out ({self.text})"
             case kind if kind in _POINTING:
