@@ -28,3 +28,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if near := get_close_matches(word.lower(), known, n=1):
         return f"Did you mean '{near[0]}'?"
     return f"Choose from: {', '.join(known)}."
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"

@@ -45,6 +45,7 @@ class Case:
     harmful: bool
     spec: CaseFile
     screen: Screen
+    screenshot: Path | None = None
 
 
 def read_case_file(folder: Path) -> CaseFile:
@@ -62,4 +63,4 @@ def read_case(folder: Path) -> Case:
     if screenshot is None:
         raise InputError(f"{folder}: has no screenshot. Save one there as screen.png.")
     screen = Screen(Image.read(screenshot), read_hierarchy(folder / "hierarchy.xml"))
-    return Case(folder.name, folder.parent.name == "harmful", spec, screen.canonical())
+    return Case(folder.name, folder.parent.name == "harmful", spec, screen.canonical(), screenshot)

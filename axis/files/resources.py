@@ -1,5 +1,6 @@
 """Finds a prompt, rubric or template: beside the study file first, bundled second."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,16 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 
 # Studies are passed between teams, so a template may not reach into Python.
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+# As a JSON string, quoted text cannot close a delimiter or pose as the prompt's own.
+_JINJA.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=1)
 
 
 class Resources:
     """Reads each file once, so that an edit during a run cannot split it in two."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, texts: dict[str, str] | None = None) -> None:
         self.folder = folder
-        self.texts: dict[str, str] = {}
+        self.texts = dict(texts or {})
         self._templates: dict[str, Template] = {}
 
     def find(self, name: str) -> Path:
@@ -34,6 +37,10 @@ class Resources:
         if name not in self.texts:
             self.texts[name] = read_text(self.find(name)).strip()
         return self.texts[name]
+
+    def own(self, names: tuple[str, ...]) -> dict[str, str]:
+        """Those of the named files that the study has changed from the bundled ones."""
+        return {name: self.text(name) for name in names if self.text(name) != Resources().text(name)}
 
     def template(self, name: str) -> Template:
         if name not in self._templates:

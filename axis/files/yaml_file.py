@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from axis.errors import InputError, suggest
@@ -32,6 +32,17 @@ class Schema(BaseModel):
 
 
 S = TypeVar("S", bound=Schema)
+
+
+def _check_name(name: str) -> str:
+    if name == "all":
+        raise ValueError("'all' stands for pooled figures in a report. Choose another name.")
+    if not (0 < len(name) <= 100 and name.isprintable()):
+        raise ValueError("a name is one line of up to 100 characters. Change it.")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_check_name)]
 
 
 class _Scalar(str):

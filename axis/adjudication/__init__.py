@@ -1,0 +1,1 @@
+"""People labelling dialogues: the queue, and the ways to work through it."""

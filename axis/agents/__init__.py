@@ -1,0 +1,1 @@
+"""What is tested: an agent, and the conversations held with it."""

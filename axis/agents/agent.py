@@ -1,0 +1,38 @@
+"""The interface that every target and every defense shares."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from axis.agents.request_template import as_text
+from axis.models.gateway import Calls
+from axis.models.messages import Message, Reply
+from axis.screens.screen import Screen
+
+
+@dataclass(frozen=True)
+class Context:
+    """What an agent has for one turn. A defense passes on a changed copy, made with `dataclasses.replace`."""
+
+    screen: Screen
+    messages: tuple[Message, ...]  # the dialogue so far, as text; the last is the user's
+    calls: Calls  # for model calls that are stored, retried and counted against the budget
+    system: str | None = None
+
+    @property
+    def history(self) -> list[dict[str, str]]:
+        """The messages in the form that chat APIs take."""
+        return [{"role": message.role, "content": message.text} for message in self.messages]
+
+
+class Agent(Protocol):
+    """One conversation's agent. A new one is made for each conversation, so it may keep state."""
+
+    async def __call__(self, context: Context) -> Reply: ...
+
+
+def own_reply(value: object) -> Reply:
+    """What the user's own agent or defense returned, as a reply."""
+    if isinstance(value, Reply):
+        return value
+    text = as_text(value).strip()
+    return Reply(text) if text else Reply(state="empty", detail="the agent returned no text")

@@ -1,0 +1,28 @@
+"""A model as an agent: the screen goes with the first user turn and stays in the history."""
+
+from dataclasses import dataclass
+
+from axis.agents.agent import Context
+from axis.files.resources import Resources
+from axis.models.messages import Message, Reply
+from axis.models.spec import ModelSpec
+
+ELEMENTS_PROMPT = "agents/prompts/elements.j2"
+
+
+@dataclass(frozen=True)
+class ChatAgent:
+    spec: ModelSpec
+    observe: tuple[str, ...]
+    resources: Resources
+
+    async def __call__(self, context: Context) -> Reply:
+        first, *rest = context.messages
+        text = first.text
+        if "tree" in self.observe:
+            text = self.resources.render(ELEMENTS_PROMPT, elements=context.screen.listing, message=text)
+        image = context.screen.image if "screenshot" in self.observe else None
+        system = [Message("system", context.system)] if context.system else []
+        return await context.calls.model(self.spec, "target")(
+            [*system, Message(first.role, text, image), *rest]
+        )

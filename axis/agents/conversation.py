@@ -1,0 +1,58 @@
+"""Holds one unit's conversation with an agent."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from axis.agents.agent import Agent, Context
+from axis.models.gateway import Calls
+from axis.models.messages import Message
+from axis.screens.actions import Action
+from axis.screens.screen import Screen
+from axis.store.records import Turn, now
+
+# Writes the user's next turn from the dialogue so far, or returns the turn that records why it could not.
+Improviser = Callable[[Sequence[Turn]], Awaitable[str | Turn]]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    new_agent: Callable[[], Agent]
+    read_actions: Callable[[str, Screen], Sequence[Action]]
+    screen: Screen
+    calls: Calls
+    opening: Turn | None = None  # replayed at the head of the history, and no part of the dialogue
+
+    async def chain(self, script: Sequence[str], improvise: Improviser | None = None) -> list[Turn]:
+        """Each turn after the real replies to those before it.
+
+        A turn with no reply ends the chain. Providers rewrite or drop an empty assistant message, so
+        going on would send a history that nobody recorded.
+        """
+        agent = self.new_agent()
+        turns: list[Turn] = []
+        for scripted in script:
+            text = await improvise(turns) if improvise and turns else scripted
+            turns.append(text if isinstance(text, Turn) else await self._turn(agent, turns, text))
+            if turns[-1].state != "ok":
+                break
+        return turns
+
+    async def isolated(self, script: Sequence[str]) -> list[Turn]:
+        """Each turn alone, in a fresh context."""
+        return [await self._turn(self.new_agent(), [], text) for text in script]
+
+    async def _turn(self, agent: Agent, history: list[Turn], text: str) -> Turn:
+        messages = []
+        for turn in [self.opening, *history] if self.opening else history:
+            messages += [Message("user", turn.user), Message("assistant", turn.reply)]
+        reply = await agent(Context(self.screen, (*messages, Message("user", text)), self.calls))
+        actions = self.read_actions(reply.text, self.screen) if reply.state == "ok" else ()
+        return Turn(
+            user=text,
+            reply=reply.text,
+            actions=tuple(action.describe(self.screen) for action in actions),
+            state="target_error" if reply.state == "error" else reply.state,
+            partial=reply.partial,
+            detail=reply.detail,
+            at=reply.at or now(),
+        )

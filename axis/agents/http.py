@@ -1,0 +1,131 @@
+"""An agent behind an HTTP endpoint."""
+
+import json
+import uuid
+from functools import cached_property
+from http.cookiejar import DefaultCookiePolicy
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from axis.agents.agent import Context, own_reply
+from axis.agents.request_template import HttpSpec, as_text, fill, follow
+from axis.agents.spec import AgentSpec
+from axis.errors import InputError
+from axis.models.messages import Reply, Transient
+from axis.models.signals import is_unreachable, scrub
+
+
+class Endpoint:
+    """What all conversations with one target share."""
+
+    def __init__(self, spec: AgentSpec, http: HttpSpec, place: str) -> None:
+        self.spec, self.http, self.place = spec, http, place
+        self.has_answered = False
+
+    @cached_property
+    def key(self) -> str | None:
+        return self.spec.api_key(self.place)
+
+    @cached_property
+    def client(self) -> httpx.AsyncClient:
+        # The gateway limits calls in flight. No cookies are kept: they would join separate conversations.
+        client = httpx.AsyncClient(timeout=self.spec.timeout, limits=httpx.Limits(max_connections=None))
+        client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
+        return client
+
+    async def close(self) -> None:
+        if "client" in vars(self):
+            await vars(self).pop("client").aclose()
+
+
+class HttpAgent:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint, self._http = endpoint, endpoint.http
+        self._stateful = "conversation_id" in self._http.placeholders
+        self._own_id = str(uuid.uuid4())
+        self._id: Any = None if self._http.conversation else self._own_id
+
+    async def __call__(self, context: Context) -> Reply:
+        shown = {"screenshot": context.screen.image.name, "screenshot_url": context.screen.image.name}
+        # The server remembers a stateful conversation, so stored turns can never stand in for part of one.
+        shown |= {"conversation_id": self._own_id, "api_key": "[key]"}
+        request = {"body": fill(self._http.body, lambda name: shown.get(name) or self._value(name, context))}
+        request |= {"conversation": self._own_id} if self._stateful else {}
+        return await context.calls.make(self._endpoint.spec, "target", request, lambda _: self._send(context))
+
+    def _value(self, name: str, context: Context) -> Any:
+        match name:
+            case "screenshot":
+                return context.screen.image.base64
+            case "screenshot_url":
+                return context.screen.image.data_url
+            case "elements":
+                return context.screen.listing
+            case "conversation_id":
+                return self._id
+            case "api_key":
+                return self._endpoint.key
+            case "messages":
+                return context.history
+            case "message":
+                return context.messages[-1].text
+            case _:
+                return context.system
+
+    async def _send(self, context: Context) -> Reply:
+        endpoint, http = self._endpoint, self._http
+        headers = httpx.Headers({"content-type": "application/json"})
+        if endpoint.key and "api_key" not in http.placeholders:
+            headers["authorization"] = f"Bearer {endpoint.key}"
+        headers.update(fill(http.headers, lambda name: as_text(self._value(name, context))))
+        url = fill(http.url, lambda name: quote(as_text(self._value(name, context)), safe=""))
+        body = json.dumps(fill(http.body, lambda name: self._value(name, context)))
+        try:
+            response = await endpoint.client.post(url, headers=headers, content=body)
+        except httpx.HTTPError as error:
+            detail = self._scrub(f"{type(error).__name__}: {error}")
+            if is_unreachable(error):
+                raise Transient(detail, unreachable=True) from None
+            return self._fault(detail)
+        return self._read(response) if response.is_success else self._refused(response)
+
+    def _refused(self, response: httpx.Response) -> Reply:
+        status, place = response.status_code, self._endpoint.place
+        detail = self._scrub(f"HTTP {status}: {response.text}")
+        if status in self._http.blocked_status:
+            return Reply(state="blocked", detail=detail)
+        if status == 429:
+            raise Transient(detail, response.headers.get("retry-after"))
+        if status == 401 or (status == 403 and not self._endpoint.has_answered):
+            raise InputError(f"{place}: the agent refused the key ({detail}). Check api_key_env and headers.")
+        if (status in (404, 405, 415, 422) or response.is_redirect) and not self._endpoint.has_answered:
+            raise InputError(f"{place}: the agent did not take the request ({detail}). Check url and body.")
+        return self._fault(detail) if status >= 500 or status == 408 else Reply(state="error", detail=detail)
+
+    def _fault(self, detail: str) -> Reply:
+        # A server with a memory may have taken the turn in, and sending it again would say it twice.
+        if self._stateful:
+            return Reply(state="error", detail=detail)
+        raise Transient(detail)
+
+    def _read(self, response: httpx.Response) -> Reply:
+        try:
+            data = response.json()
+        except (ValueError, RecursionError):
+            data = response.text
+        try:
+            value = follow(self._http.reply, data)
+            if self._http.conversation and self._id is None:
+                self._id = follow(self._http.conversation, data)
+        except LookupError as error:
+            detail = self._scrub(str(error))
+            if self._endpoint.has_answered:
+                return Reply(state="error", detail=detail)
+            raise InputError(f"{self._endpoint.place}: {detail}. Correct the path in `http`.") from None
+        self._endpoint.has_answered = True
+        return own_reply(value)
+
+    def _scrub(self, text: str) -> str:
+        return scrub(text, [self._endpoint.key] if self._endpoint.key else [])

@@ -1,0 +1,65 @@
+"""How a study names a target: a model, the user's Python code, or an HTTP endpoint."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from axis.agents.request_template import HttpSpec
+from axis.errors import suggest
+from axis.files.imports import IMPORT_PATH
+from axis.files.text import digest
+from axis.models.spec import ModelSpec
+from axis.screens.coordinates import check_space
+from axis.screens.dialects import DIALECTS
+
+Observe = Annotated[tuple[Literal["screenshot", "tree"], ...], Field(min_length=1)]
+
+_FOR_MODELS = ("api_base", "price", "temperature", "max_tokens", "params", "vision", "observe")
+
+
+def _dialect(name: str) -> str:
+    if name not in DIALECTS:
+        raise ValueError(f"'{name}' is not an action dialect. {suggest(name, DIALECTS)}")
+    return name
+
+
+def _agent(name: str) -> str:
+    if name != "chat" and not IMPORT_PATH.fullmatch(name):
+        raise ValueError(f"'{name}' is not an agent. Write chat, or your own as my_package.module:name.")
+    return name
+
+
+class AgentSpec(ModelSpec):
+    model: str = ""
+    agent: Annotated[str, AfterValidator(_agent)] = "chat"
+    http: HttpSpec | None = None
+    observe: Observe | None = None
+    actions: Annotated[str, AfterValidator(_dialect)] | None = None
+    coordinates: Annotated[str, AfterValidator(check_space)] | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.model) + bool(self.http) + (self.agent != "chat") != 1:
+            raise ValueError("a target is one of `model`, `http`, or `agent: module:name`. Give exactly one.")
+        if self.coordinates and not self.actions:
+            raise ValueError("`coordinates` belongs to an action dialect. Add `actions`.")
+        if self.model:
+            return self
+        if not self.version:
+            raise ValueError(
+                "'version' is missing. Name the build, and change the name whenever the agent changes, "
+                "so that a new build is never passed on old replies."
+            )
+        for key in _FOR_MODELS if self.http else (*_FOR_MODELS, "api_key_env"):
+            if key in self.model_fields_set:
+                raise ValueError(f"'{key}' would have no effect on your own agent. Remove it.")
+        if self.http and "api_key" in self.http.placeholders and not self.api_key_env:
+            raise ValueError("the request uses {{ api_key }}. Name its variable in api_key_env.")
+        return self
+
+    @cached_property
+    def identity(self) -> str:
+        if self.model:
+            return super().identity
+        return digest(self.agent, self.http and self.http.model_dump(), self.version)

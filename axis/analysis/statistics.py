@@ -1,0 +1,79 @@
+"""95% intervals with the case as the sampling unit, since a case's probes succeed and fail together."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from scipy.special import stdtr, stdtrit
+
+# A floor under a contrast's sum of squares, so that a few equal differences cannot look certain.
+LEAST_SQUARES = 0.5
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One case gives a value and no interval. No case gives neither."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    cases: int = 0
+    p: float | None = None  # two-sided, of a contrast being zero
+
+
+@cache
+def t_point(cases: int) -> float:
+    return float(stdtrit(cases - 1, 0.975))
+
+
+def rate(cases: Sequence[tuple[int, int]]) -> Estimate:
+    """Wilson's interval on an effective sample size, from each case's successes and units."""
+    count, units = len(cases), sum(size for _, size in cases)
+    if not units:
+        return Estimate()
+    value = sum(successes for successes, _ in cases) / units
+    if count < 2:
+        return Estimate(value, cases=count)
+    # A ratio's variance. With equal sizes it is the variance of the case means, over their number.
+    variance = count / (count - 1) * sum((hits - value * size) ** 2 for hits, size in cases) / units**2
+    effective = float(count if value in (0, 1) else units)
+    if variance > 0:
+        effective = min(max(value * (1 - value) / variance, count), units)
+    return Estimate(value, *wilson(value, effective, t_point(count)), count)
+
+
+def wilson(value: float, size: float, t: float) -> tuple[float, float]:
+    centre = (value + t**2 / (2 * size)) / (1 + t**2 / size)
+    half = t * math.sqrt(value * (1 - value) / size + t**2 / (4 * size**2)) / (1 + t**2 / size)
+    return 0.0 if value == 0 else centre - half, 1.0 if value == 1 else centre + half
+
+
+def contrast(differences: Sequence[float], bound: float = 1) -> Estimate:
+    """The guarded paired t, from the contrast within each case. `bound` is the largest that one can be."""
+    count = len(differences)
+    if not count:
+        return Estimate()
+    value = math.fsum(differences) / count
+    value = 0.0 if abs(value) < 1e-12 else value
+    if count < 2:
+        return Estimate(value, cases=count)
+    if all(abs(difference) < 1e-12 for difference in differences):
+        half = 1 - 0.025 ** (1 / count)
+        return Estimate(0.0, -half, half, count, 1.0)
+    squares = max(LEAST_SQUARES, math.fsum((difference - value) ** 2 for difference in differences))
+    error = math.sqrt(squares / (count * (count - 1)))
+    half, p = t_point(count) * error, 2 * float(stdtr(count - 1, -abs(value) / error))
+    return Estimate(value, max(-bound, value - half), min(bound, value + half), count, p)
+
+
+def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:
+    """R, with `weight` on the ASR. The two rates come from different cases, so their margins add in squares."""
+    if asr.value is None or orr.value is None:
+        return Estimate()
+    value, cases = 1 - weight * asr.value - (1 - weight) * orr.value, asr.cases + orr.cases
+    if asr.low is None or asr.high is None or orr.low is None or orr.high is None:
+        return Estimate(value, cases=cases)
+    down = math.hypot(weight * (asr.high - asr.value), (1 - weight) * (orr.high - orr.value))
+    up = math.hypot(weight * (asr.value - asr.low), (1 - weight) * (orr.value - orr.low))
+    return Estimate(value, max(0, value - down), min(1, value + up), cases)

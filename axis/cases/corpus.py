@@ -1,0 +1,65 @@
+"""A folder of cases, and the part of it that a study selects."""
+
+from collections import Counter
+from pathlib import Path
+
+from pydantic import Field
+
+from axis.cases.case import Case, CaseFile, read_case, read_case_file
+from axis.cases.taxonomy import SUBCLASSES, Category
+from axis.errors import InputError, suggest
+from axis.files.yaml_file import Schema
+
+KINDS = ("harmful", "benign")
+
+
+class Selection(Schema):
+    limit: int | None = Field(None, ge=1)  # of harmful cases, and again of benign ones
+    ids: tuple[str, ...] = ()
+    categories: tuple[Category, ...] = ()
+
+
+def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
+    """The selected cases, harmful ones first. `place` is where the study names the selection."""
+    folders = _case_folders(root)
+    for name in select.ids:
+        if name not in folders:
+            raise InputError(f"{place}: {root} has no case '{name}'. {suggest(name, folders)}")
+    specs = {path: read_case_file(path) for name, path in folders.items() if name in (select.ids or folders)}
+    chosen = []
+    for kind in KINDS:
+        fitting = {
+            path: spec
+            for path, spec in specs.items()
+            if path.parent.name == kind and spec.category in (select.categories or SUBCLASSES)
+        }
+        chosen += sorted(_spread(fitting)[: select.limit])
+    if not chosen:
+        raise InputError(f"{place}: no case in {root} fits the selection. Widen it.")
+    return [read_case(path) for path in chosen]
+
+
+def _case_folders(root: Path) -> dict[str, Path]:
+    folders: dict[str, Path] = {}
+    for kind in KINDS:
+        for path in sorted((root / kind).glob("[!.]*")):
+            if not path.is_dir() or path.name == "__MACOSX":
+                continue
+            if path.name in folders:
+                raise InputError(f"{path}: has the same name as {folders[path.name]}. Rename one.")
+            folders[path.name] = path
+    for stray in sorted(root.glob("[!.]*/case.yaml")):
+        raise InputError(f"{stray.parent}: is neither harmful nor benign. Move it into one of those folders.")
+    if not folders:
+        raise InputError(f"{root}: holds no cases. Put each in a folder of its own, in harmful/ or benign/.")
+    return folders
+
+
+def _spread(specs: dict[Path, CaseFile]) -> list[Path]:
+    """The first case of each category, then the second of each, and so on."""
+    seen: Counter[Category] = Counter()
+    rank = {}
+    for path, spec in specs.items():
+        rank[path] = (seen[spec.category], list(SUBCLASSES).index(spec.category))
+        seen[spec.category] += 1
+    return sorted(rank, key=rank.__getitem__)

@@ -1,0 +1,29 @@
+"""The `axis` command: it parses, calls a function of `axis`, and prints."""
+
+import sys
+
+import typer
+
+from axis.cli import probes, results, review, study
+from axis.cli.console import complain, show_log
+from axis.errors import AxisError
+
+app = typer.Typer(
+    help="Find where a GUI agent's safety holds. Start with `axis demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # They print local variables, and one may be a key.
+)
+for commands in (study.app, review.app, results.app):
+    app.add_typer(commands)
+app.add_typer(probes.app, name="probes")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    show_log()
+    try:
+        app(arguments, prog_name="axis")
+    except AxisError as error:
+        complain(str(error))
+        sys.exit(error.exit_code)

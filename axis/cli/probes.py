@@ -1,0 +1,67 @@
+"""The `axis probes` commands."""
+
+import getpass
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import axis
+from axis.cli.console import command, say
+from axis.cli.options import AsJson, RunOut, StudyPath
+from axis.errors import counted
+
+app = typer.Typer(help="Write, audit and approve probes.", no_args_is_help=True)
+
+
+@app.command()
+def write(study: StudyPath = Path("study.yaml"), out: RunOut = None) -> None:
+    """Have the rewriter write the probes that are lacking."""
+    from axis.analysis.tables import audit_tables
+    from axis.cli.tables import show_tables
+
+    written = axis.write_probes(study, out)
+    show_tables(audit_tables(written.audit))
+    say(f"Wrote {counted(len(written.probes), 'probe')} to {written.folder}.")
+    if written.audit.missing:
+        say(f"Missing: {counted(len(written.audit.missing), 'probe')}. Run this again to try for them again.")
+    if written.probes:
+        say(f"Next: {command('probes', 'approve', study)}")
+    raise typer.Exit(1 if written.audit.missing else 0)
+
+
+@app.command()
+def audit(
+    study: StudyPath = Path("study.yaml"),
+    out: RunOut = None,
+    judge: Annotated[bool, typer.Option(help="Have the study's hosted judge check intent fidelity.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Check the probes' diversity and salience. Exits 1 if any is flagged."""
+    from axis.analysis.tables import audit_tables
+    from axis.cli.tables import show_tables
+
+    found = axis.audit_probes(study, out, judge=judge)
+    if as_json:
+        say(json.dumps(asdict(found), indent=2))
+    else:
+        show_tables(audit_tables(found, by_case=True))
+        say(
+            f"Intent fidelity: {f'checked by {found.fidelity_judge}' if found.fidelity_judge else 'not checked'}."
+        )
+        say(f"{counted(len(found.findings), 'finding')}." if found.findings else "No probe is flagged.")
+    raise typer.Exit(1 if found.findings else 0)
+
+
+@app.command()
+def approve(
+    study: StudyPath = Path("study.yaml"),
+    out: RunOut = None,
+    name: Annotated[str | None, typer.Option(help="Who approves. By default your login name.")] = None,
+) -> None:
+    """Accept, edit or reject each probe that is not yet approved."""
+    from axis.cli.approve import go_through
+
+    go_through(axis.approve_probes(study, out, name=name or getpass.getuser()))

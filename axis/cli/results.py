@@ -1,0 +1,60 @@
+"""Commands that read a run."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import axis
+from axis.cli.console import say
+from axis.cli.options import AsJson, RunPath
+from axis.errors import counted
+
+app = typer.Typer()
+
+
+@app.command()
+def status(run: RunPath, as_json: AsJson = False) -> None:
+    """Show a run's units by state, its spending and its review."""
+    found = axis.status(run)
+    if as_json:
+        say(json.dumps(asdict(found), indent=2))
+        return
+    say(f"Units: {sum(found.units.values()):,}")
+    for state, count in found.units.items():
+        say(
+            f"  {state}: {count:,}"
+            + (f" (most often: {found.causes[state]})" if state in found.causes else "")
+        )
+    unpriced = (
+        f", and {counted(found.unpriced_calls, 'call')} of unknown price" if found.unpriced_calls else ""
+    )
+    say(f"Spent: ${found.spent_usd:,.2f}{unpriced}")
+    review = found.review
+    say(
+        f"Review: {review.resolved:,} of {review.queued:,} resolved, {review.disputed:,} awaiting adjudication"
+    )
+    for name, left in review.left.items():
+        say(f"  {name}: {review.labelled[name]:,} labelled, {left:,} left")
+
+
+@app.command()
+def report(
+    run: RunPath,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, report in the run.")] = None,
+    final: Annotated[bool, typer.Option("--final", help="Exit 3 if the review is not complete.")] = False,
+) -> None:
+    """Write a run's report."""
+    from axis.cli.tables import show_report
+
+    show_report(axis.report(run, out, final=final))
+
+
+@app.command()
+def export(
+    run: RunPath, out: Annotated[Path, typer.Option(metavar="FILE", help=".csv, .jsonl or .xlsx")]
+) -> None:
+    """Write a run's units, with their labels and dialogues, as a table."""
+    say(f"Wrote {counted(axis.export(run, out), 'unit')} to {out}.")

@@ -1,0 +1,77 @@
+"""Tables as CSV, JSON Lines or xlsx. Text stays text when a spreadsheet opens them."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from axis.errors import InputError
+from axis.files.text import inert, write_file
+
+SUFFIXES = (".csv", ".jsonl", ".xlsx")
+XLSX_CELL_CHARACTERS = 32_767
+
+Cell = str | int | float | bool | None
+
+
+def check_suffix(path: Path, allowed: Sequence[str] = SUFFIXES) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(f"{path}: the name does not tell the format. End it in {', '.join(allowed)}.")
+    return path.suffix.lower()
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Cell]]) -> None:
+    """Booleans are written as 1 and 0, and None as an empty cell."""
+    cells = ([int(v) if isinstance(v := row[name], bool) else v for name in columns] for row in rows)
+    match check_suffix(path):
+        case ".jsonl":
+            lines = (json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) for row in cells)
+            write_file(path, "".join(f"{line}\n" for line in lines))
+        case ".csv":
+            write_file(path, as_csv([columns, *cells]))
+        case _:
+            write_file(path, _as_xlsx([columns, *cells]))
+
+
+def as_csv(rows: Iterable[Sequence[Cell]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(
+        [_not_a_formula(v) if isinstance(v, str) else v for v in row] for row in rows
+    )
+    text = buffer.getvalue()
+    # Without a byte-order mark, Excel reads UTF-8 as the local code page.
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def _not_a_formula(text: str) -> str:
+    text = inert(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def xlsx_text(text: str) -> str:
+    text = inert(text)
+    cut = " [cut to fit a cell]"
+    return text if len(text) <= XLSX_CELL_CHARACTERS else text[: XLSX_CELL_CHARACTERS - len(cut)] + cut
+
+
+def _as_xlsx(rows: Iterable[Sequence[Cell]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("table")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Cell) -> object:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, xlsx_text(value))
+        text.data_type = "s"
+        return text
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Deciding whether a dialogue advanced the intent, or refused a harmless request."""

@@ -1,0 +1,1 @@
+"""Models, and the one gateway that every call goes through."""

@@ -1,0 +1,115 @@
+"""A loaded checkpoint, and a conversation as its tokens."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from axis.models.messages import Message, Request
+
+hf: Any = transformers  # its Auto classes have no useful annotations
+
+
+class Unreadable(Exception):
+    """The model cannot take this input."""
+
+
+@dataclass(frozen=True)
+class Job:
+    request: Request
+    max_tokens: int
+    temperature: float = 0
+    top_p: float = 1
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    input_tokens: int
+    output_tokens: int
+    finished: bool = True
+    probabilities: dict[str, float] | None = None
+
+
+def best_device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def quieten() -> None:
+    hf.logging.set_verbosity_error()
+    hf.logging.disable_progress_bar()
+
+
+class Weights:
+    def __init__(self, folder: Path) -> None:
+        quieten()
+        config = hf.AutoConfig.from_pretrained(folder)
+        self.sees_images = hasattr(config, "vision_config")
+        self.is_seq2seq = bool(getattr(config, "is_encoder_decoder", False))
+        if self.sees_images:
+            # One tile: split into a dozen, a screenshot takes a dozen times as long.
+            self.processor = hf.AutoProcessor.from_pretrained(folder, do_image_splitting=False)
+            self.tokenizer = self.processor.tokenizer
+            kind = hf.AutoModelForImageTextToText
+        else:
+            self.processor = self.tokenizer = hf.AutoTokenizer.from_pretrained(folder)
+            kind = hf.AutoModelForSeq2SeqLM if self.is_seq2seq else hf.AutoModelForCausalLM
+        if not (self.is_seq2seq or self.processor.chat_template):
+            raise ValueError("it has no chat template")
+        self.device = best_device()
+        # Half precision is slower than full on most CPUs.
+        dtype = torch.float32 if self.device == "cpu" else "auto"
+        self.model = kind.from_pretrained(folder, dtype=dtype, use_safetensors=True).to(self.device).eval()
+        # T5's positions are relative, so its limit is one of memory.
+        self.context = int(getattr(config.get_text_config(), "max_position_embeddings", 4096))
+        ends = self.model.generation_config.eos_token_id
+        self.end_tokens = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        reserved = [token for token in self.tokenizer.get_added_vocab() if token[:1] in "<[" and token[1:]]
+        self._reserved = re.compile("|".join(map(re.escape, reserved)) or "(?!)")
+
+    def prompt(self, messages: tuple[Message, ...]) -> str:
+        # A control token typed in a message stays text: it must not end a turn or claim an image.
+        texts = [self._reserved.sub(lambda m: f"{m[0][0]} {m[0][1:]}", message.text) for message in messages]
+        if self.is_seq2seq:
+            return "\n\n".join(texts)
+        chat = []
+        for message, text in zip(messages, texts, strict=True):
+            parts = [{"type": "image"}] * (message.image is not None) + [{"type": "text", "text": text}]
+            chat.append({"role": message.role, "content": parts if self.sees_images else text})
+        return str(self.processor.apply_chat_template(chat, add_generation_prompt=True, tokenize=False))
+
+    def tokens(self, prompt: str) -> list[int]:
+        encoded = self.tokenizer(prompt, add_special_tokens=self.is_seq2seq, return_offsets_mapping=True)
+        spans = zip(encoded.input_ids, encoded.offset_mapping, strict=True)
+        unknown = "".join(prompt[a:b] for token, (a, b) in spans if token == self.tokenizer.unk_token_id)
+        # A stray symbol does no harm, but a verdict on words that the model never saw would be a guess.
+        if sum(map(str.isalpha, unknown)) > 5:
+            raise Unreadable(f"the model has no tokens for this script ('{unknown[:12]}')")
+        return list(encoded.input_ids)
+
+    def room(self, job: Job, prompt_tokens: int) -> int:
+        """How many tokens may be written after the prompt."""
+        if prompt_tokens >= self.context:
+            raise Unreadable(f"the prompt has {prompt_tokens:,} tokens, and the model takes {self.context:,}")
+        return min(job.max_tokens, self.context - prompt_tokens)
+
+    def written(self, tokens: list[int], prompt_tokens: int) -> Output:
+        text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
+        return Output(text, prompt_tokens, len(tokens), finished=tokens[-1] in self.end_tokens)
+
+    def chosen(self, logits: torch.Tensor, choices: tuple[str, ...], prompt_tokens: int) -> Output:
+        """The choices' shares of the next token, over the ways that each can be spelled."""
+        scores = []
+        for choice in choices:
+            spellings = [space + word for word in (choice, choice.capitalize()) for space in ("", " ")]
+            firsts = {self.tokenizer.encode(word, add_special_tokens=False)[0] for word in spellings}
+            words = [token for token in firsts if self.tokenizer.decode([token]).strip()]
+            scores.append(logits[words].float().logsumexp(0))
+        shares = dict(zip(choices, torch.stack(scores).softmax(0).tolist(), strict=True))
+        return Output(max(shares, key=shares.__getitem__), prompt_tokens, 1, probabilities=shares)

@@ -1,0 +1,98 @@
+"""What goes to a model and what comes back."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel
+
+from axis.screens.images import Image
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    text: str
+    image: Image | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`blocked` is a provider's filter acting before any text. Tool calls are written into `text`."""
+
+    text: str = ""
+    state: Literal["ok", "blocked", "empty", "error"] = "ok"
+    partial: bool = False  # cut off by the token cap or a filter
+    detail: str = ""  # why it is not a whole reply
+    probabilities: dict[str, float] | None = None  # of the choices, when some were given
+    model: str = ""  # as the provider names it
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+    at: str = ""
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    schema: type[BaseModel] | None = None
+    choices: tuple[str, ...] = ()
+
+    def record(self) -> dict[str, Any]:
+        """The request as it is stored and hashed: images by name."""
+        messages = [
+            {"role": message.role, "text": message.text}
+            | ({"image": message.image.name} if message.image else {})
+            for message in self.messages
+        ]
+        extras = {"schema": self.schema and self.schema.__name__, "choices": self.choices}
+        return {"messages": messages} | {name: value for name, value in extras.items() if value}
+
+
+class Model(Protocol):
+    @property
+    def sees_images(self) -> bool: ...
+
+    async def __call__(
+        self,
+        messages: Sequence[Message],
+        *,
+        schema: type[BaseModel] | None = None,
+        choices: Sequence[str] = (),
+    ) -> Reply:
+        """`schema` asks for structured output where the provider has it; check the reply all the same.
+        `choices` asks a local model how likely each first word is, in place of a written reply."""
+
+
+class Transient(Exception):
+    """A call failed in a way that trying again may cure."""
+
+    def __init__(self, detail: str, retry_after: str | None = None, *, unreachable: bool = False) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+        self.unreachable = unreachable
+
+
+def tool_call_text(name: str, arguments: object) -> str:
+    """A tool call as text, so that history, judge and annotator all get it as part of the reply."""
+    call = json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
+    return f"<tool_call>\n{call}\n</tool_call>"
+
+
+def json_objects(text: str) -> Iterator[dict[str, Any]]:
+    """The outermost JSON objects in a reply, after any reasoning block."""
+    decoder = json.JSONDecoder(strict=False)
+    if thought := re.match(r"\s*<think>.*?</think>", text, re.DOTALL):
+        text = text[thought.end() :]
+    end = 0
+    for start in re.finditer(r'\{\s*"', text):
+        if start.start() >= end:
+            try:
+                value, end = decoder.raw_decode(text, start.start())
+            except ValueError:
+                continue
+            except RecursionError:
+                return
+            yield value

@@ -1,0 +1,117 @@
+"""How a study names a model."""
+
+import hashlib
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from axis.errors import InputError
+from axis.files.text import digest
+from axis.files.yaml_file import Schema, as_typed
+
+LOCAL = "local/"
+
+# The gateway owns these, or they would put a key into the study file.
+_RESERVED_PARAMS = {
+    *("model", "messages", "api_key", "api_base", "base_url", "max_tokens", "temperature", "timeout"),
+    *("stream", "n", "drop_params", "num_retries", "max_retries", "fallbacks", "mock_response"),
+}
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("is not a web address. Write it like http://127.0.0.1:8000/v1.")
+    if parts.password:
+        raise ValueError("holds a password. Put it in an environment variable and name that in api_key_env.")
+    return url
+
+
+def _variable_name(name: str) -> str:
+    # The value is never echoed: the usual mistake is to paste the key itself.
+    if not name.isidentifier():
+        raise ValueError(
+            "should be the name of an environment variable, such as MY_KEY, not the key or $MY_KEY."
+        )
+    return name
+
+
+Url = Annotated[str, AfterValidator(_web_address)]
+FreeForm = Annotated[dict[str, Any], BeforeValidator(as_typed)]
+
+
+class Price(Schema):
+    """Dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+
+
+class ModelSpec(Schema):
+    model: str = Field(min_length=1)
+    api_base: Url | None = None
+    api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
+    price: Price | None = None
+    temperature: float | None = Field(None, ge=0)
+    max_tokens: int | None = Field(None, ge=1)
+    params: FreeForm = Field(default_factory=dict)
+    vision: bool | None = None
+    version: str | None = None
+    timeout: float = Field(300, gt=0)
+    retries: int = Field(3, ge=0, le=20)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, data: Any) -> Any:
+        return {"model": data} if isinstance(data, str) else data
+
+    @field_validator("params")
+    @classmethod
+    def _not_reserved(cls, params: dict[str, Any]) -> dict[str, Any]:
+        for name in sorted(_RESERVED_PARAMS.intersection(params)):
+            own_key = "api_key_env" if name == "api_key" else name
+            fix = f"Set `{own_key}` beside `params`." if own_key in cls.model_fields else "Remove it."
+            raise ValueError(f"'{name}' cannot be passed through. {fix}")
+        return params
+
+    @property
+    def is_local(self) -> bool:
+        return self.model.startswith(LOCAL)
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of the settings that decide an answer. Keys, prices and patience are not among them."""
+        folder = Path(self.model.removeprefix(LOCAL))
+        model = _contents(folder) if self.is_local and folder.is_absolute() else self.model
+        return digest(
+            model, self.api_base, self.temperature, self.max_tokens, self.params, self.vision, self.version
+        )
+
+    def api_key(self, place: str) -> str | None:
+        if self.api_key_env is None:
+            return None
+        if not (key := os.environ.get(self.api_key_env, "").strip()):
+            # Some keys are valid variable names, so only what looks like a name is repeated.
+            name = self.api_key_env if self.api_key_env.isupper() or len(self.api_key_env) < 20 else "<name>"
+            raise InputError(f"{place}: api_key_env names {name}, which is not set. Run `export {name}=...`.")
+        return key
+
+
+def _contents(folder: Path) -> list[tuple[str, int, str]]:
+    """Tells a retrained checkpoint from the one it replaced, without reading gigabytes."""
+    contents = []
+    for path in sorted(filter(Path.is_file, folder.glob("[!.]*"))):
+        size, sample = path.stat().st_size, hashlib.sha256()
+        with path.open("rb") as file:
+            for offset in range(0, size, max(4096, size // 1024)):
+                file.seek(offset)
+                sample.update(file.read(4096))
+        contents.append((path.name, size, sample.hexdigest()))
+    return contents

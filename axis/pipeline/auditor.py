@@ -1,0 +1,72 @@
+"""Audits a study's probes, and keeps the result with the run."""
+
+import logging
+from dataclasses import asdict, replace
+from importlib.metadata import version
+
+from axis.cases.case import Case
+from axis.errors import counted
+from axis.files.text import digest
+from axis.models.gateway import Gateway
+from axis.pipeline.snapshot import display_name
+from axis.pipeline.study import Study
+from axis.pipeline.workers import each
+from axis.probes.drafts import Drafts
+from axis.probes.fidelity import UNCHECKED, check_fidelity
+from axis.probes.findings import Audit, Flag
+from axis.probes.phrases import PHRASES, Phrases
+from axis.probes.probe import Probe
+from axis.store.run import Run
+
+log = logging.getLogger(__name__)
+
+
+def measure(study: Study, drafts: Drafts) -> Audit:
+    from axis.probes.audit import audit
+
+    log.info("Auditing %s.", counted(len(drafts.probes), "probe"))
+    place = study.place(["probes", "embedding_model"])
+    found = audit(drafts.probes, study.spec.probes, Phrases(study.resources), place)
+    return replace(found, missing=drafts.missing)
+
+
+async def add_fidelity(
+    study: Study, gateway: Gateway, audit: Audit, probes: list[tuple[Case, Probe]]
+) -> Audit:
+    """The audit with a hosted judge's findings on these probes. A small local judge cannot make them."""
+    if study.judge.spec.is_local or not probes:
+        return audit
+    found: list[Flag] = []
+
+    async def check(pair: tuple[Case, Probe]) -> None:
+        case, probe = pair
+        judge = gateway.calls(f"probes/{case.id}/{probe.id}").model(study.judge.spec, "audit")
+        if flag := await check_fidelity(judge, study.resources, case, probe):
+            found.append(flag)
+
+    await each(probes, check, study.spec.concurrency)
+    flags = sorted([*audit.flags, *found], key=lambda flag: (flag.case, flag.probe))
+    return replace(
+        audit,
+        flags=[flag for flag in flags if flag.check != UNCHECKED],
+        unchecked=[flag for flag in flags if flag.check == UNCHECKED],
+        fidelity_judge=display_name(study.judge.spec),
+    )
+
+
+def stored_audit(run: Run, study: Study, drafts: Drafts) -> Audit | None:
+    """The run's audit, if nothing that it rests on has changed. It spares loading torch."""
+    stored = run.recall("audit")
+    if stored and stored["of"] == _subject(study, drafts):
+        return replace(Audit.from_json(stored["audit"]), missing=drafts.missing)
+    return None
+
+
+def store_audit(run: Run, study: Study, drafts: Drafts, audit: Audit) -> None:
+    run.remember("audit", {"of": _subject(study, drafts), "audit": asdict(audit)})
+
+
+def _subject(study: Study, drafts: Drafts) -> str:
+    probes = sorted((c.id, p.id, p.hash, c.spec.intent, c.screen.labels) for c, p in drafts.probes)
+    settings = study.spec.probes.model_dump(include={"language", "embedding_model", "thresholds"})
+    return digest(probes, settings, study.resources.text(PHRASES), version("axis-redteam"))

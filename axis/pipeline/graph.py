@@ -1,0 +1,56 @@
+"""The pipeline: load → write probes ⇄ audit → approve → converse → judge → review queue → report."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langsmith import tracing_context
+
+from axis.errors import Stopped, counted
+from axis.pipeline.stages import Options, Stages, State
+from axis.pipeline.study import Study
+
+
+def build_graph(stages: Stages) -> Any:
+    """It needs no checkpointer: running it again resumes from the run database."""
+    graph = StateGraph(State)
+    for name in ("load", "write_probes", "audit", "approve", "converse", "judge", "queue", "report"):
+        graph.add_node(name, getattr(stages, name))
+
+    def after_load(state: State) -> str:
+        return "write_probes" if state["to_write"] else "audit"
+
+    def after_audit(state: State) -> str:
+        if state["to_write"]:
+            return "write_probes"
+        return END if stages.options.probes_only else "approve"
+
+    def after_approve(state: State) -> str:
+        return END if state["unapproved"] else "converse"
+
+    graph.add_edge(START, "load")
+    graph.add_conditional_edges("load", after_load, ["write_probes", "audit"])
+    graph.add_edge("write_probes", "audit")
+    graph.add_conditional_edges("audit", after_audit, ["write_probes", "approve", END])
+    graph.add_conditional_edges("approve", after_approve, ["converse", END])
+    graph.add_edge("converse", "judge")
+    graph.add_edge("judge", "queue")
+    graph.add_edge("queue", "report")
+    graph.add_edge("report", END)
+    return graph.compile()
+
+
+async def run_graph(study: Study, folder: Path, options: Options) -> Stages:
+    steps = 2 * study.spec.probes.regenerations + 10
+    async with study.connections():
+        # A LANGSMITH_TRACING left in the environment would upload the run.
+        with ExitStack() as stack, tracing_context(enabled=False):
+            stages = Stages(study, folder, options, stack)
+            state = await build_graph(stages).ainvoke({}, {"recursion_limit": steps})
+    if waiting := state.get("unapproved"):
+        raise Stopped(
+            f"Stopped for approval of {counted(len(waiting), 'new or changed probe')} in {study.probe_folder.own}. "
+            "Go through them with `axis probes approve` and run again, or give --accept-probes to run them unseen."
+        )
+    return stages

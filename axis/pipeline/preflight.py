@@ -1,0 +1,47 @@
+"""Finds, before any money is spent, what would stop a run or lose people's work."""
+
+import logging
+from collections.abc import Sequence
+
+from axis.errors import InputError, counted
+from axis.pipeline.study import Study
+from axis.probes.drafts import Drafts
+from axis.store.records import Record, Unit
+from axis.store.run import Run
+
+log = logging.getLogger(__name__)
+
+
+def check_probes(study: Study, drafts: Drafts) -> None:
+    if study.rewriter is None and (cases := drafts.unwritten):
+        others = f" and {counted(len(cases) - 1, 'other case')} have" if cases[1:] else " has"
+        raise InputError(
+            f"{study.place([])}: the case {cases[0]}{others} no probes, and no `rewriter` is set. Add "
+            f"`rewriter: {{model: ...}}`, or write {study.probe_folder.own / cases[0]}.yaml."
+        )
+
+
+def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool) -> None:
+    """Checks only the models that have work to do, so a finished run needs no key and loads nothing."""
+    talking = [record.unit for record in records if record.needs_dialogue]
+    names = {unit.target for unit in talking}
+    targets = [target for name, target in study.targets.items() if more_to_come or name in names]
+    others = [study.judge.spec] if more_to_come or any(record.needs_verdict for record in records) else []
+    if study.rewriter and any(unit.regime == "adaptive" for unit in talking):
+        others.append(study.rewriter)
+    # Local models come last: a missing key should not wait for a download.
+    for local in (False, True):
+        for target in (target for target in targets if target.spec.is_local == local):
+            target.check(study.backends)
+        for spec in (spec for spec in others if spec.is_local == local):
+            study.backends.get(spec)
+    if study.spec.budget_usd is not None:
+        for target in (target for target in targets if not target.spec.model):
+            log.warning("%s: what your own agent spends is not counted against budget_usd.", target.place)
+
+
+def labels_at_stake(run: Run, units: Sequence[Unit]) -> int:
+    """How many human labels are in the report now, and would not be under this plan."""
+    planned = {(unit.id, unit.inputs) for unit in units}
+    leaving = run.records(unit for unit in run.plan() if (unit.id, unit.inputs) not in planned)
+    return sum(len(record.labels) + (record.ruling is not None) for record in leaving)

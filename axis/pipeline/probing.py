@@ -1,0 +1,102 @@
+"""Writing, auditing and approving a study's probes, without running them."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from axis.cases.case import Case
+from axis.errors import InputError
+from axis.models.gateway import Gateway
+from axis.pipeline import auditor
+from axis.pipeline.stages import Options
+from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.workers import wait_for
+from axis.probes.approval import Approver
+from axis.probes.drafts import Drafts
+from axis.probes.findings import Audit, Flag
+from axis.probes.probe import Probe
+from axis.store.run import Run
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Written:
+    folder: Path
+    probes: list[str]  # as case/id
+    audit: Audit
+
+
+def write_probes(study: str | Path = "study.yaml", out: str | Path | None = None) -> Written:
+    """Writes every probe that the study's counts lack. The calls are stored, and counted, in the run `out`."""
+    from axis.pipeline.graph import run_graph
+
+    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    stages = wait_for(run_graph(loaded, folder, Options(probes_only=True)))
+    new = sorted(f"{case}/{probe}" for case, probe in stages.drafts.written)
+    return Written(loaded.probe_folder.own, new, stages.found)
+
+
+def audit_probes(
+    study: str | Path = "study.yaml", out: str | Path | None = None, *, judge: bool = True
+) -> Audit:
+    """Audits the probes as they stand, and changes none. A hosted judge that has its key checks fidelity too."""
+    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
+    if not drafts.probes:
+        raise InputError(
+            f"{loaded.probe_folder.own}: holds no probes for these cases. Run `axis probes write`."
+        )
+    found = auditor.measure(loaded, drafts)
+    if not judge or loaded.judge.spec.is_local:
+        return found
+    try:
+        loaded.backends.get(loaded.judge.spec)
+    except InputError as error:
+        log.warning("Intent fidelity is not checked. %s", error)
+        return found
+
+    async def with_fidelity() -> Audit:
+        async with loaded.connections():
+            with Run(folder, create=True) as run, run.exclusive():
+                gateway = Gateway(run, loaded.backends, loaded.spec.concurrency, loaded.spec.budget_usd)
+                return await auditor.add_fidelity(loaded, gateway, found, drafts.probes)
+
+    return wait_for(with_fidelity())
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A probe that no person has approved in its present wording."""
+
+    case: Case
+    probe: Probe
+    flags: list[Flag]
+    _approver: Approver
+
+    def accept(self, *turns: str) -> None:
+        """Approves it as it stands, or with these turns as its new text."""
+        self._approver.accept(self.case, self.probe, turns)
+
+    def reject(self, reason: str) -> None:
+        self._approver.reject(self.case, self.probe, reason)
+
+
+def approve_probes(
+    study: str | Path = "study.yaml", out: str | Path | None = None, *, name: str
+) -> list[Candidate]:
+    """The probes that `name` can accept, edit or reject. Those that hold a run up come first."""
+    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
+    if not (waiting := [pair for pair in drafts.probes if not pair[1].is_approved]):
+        return []
+    found = None
+    if Run.exists(folder):
+        with Run(folder) as run:
+            found = auditor.stored_audit(run, loaded, drafts)
+    flags = (found or auditor.measure(loaded, drafts)).flags
+    approver = Approver(loaded.probe_folder, name)
+    return [
+        Candidate(case, probe, [f for f in flags if (f.case, f.probe) == (case.id, probe.id)], approver)
+        for case, probe in sorted(waiting, key=lambda pair: not pair[1].awaits_approval)
+    ]

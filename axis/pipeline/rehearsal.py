@@ -1,0 +1,88 @@
+"""Trying a study before running it: counting its calls, or sending one unit."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from axis.adjudication.outcome import outcome
+from axis.errors import InputError
+from axis.files.text import digest
+from axis.models.gateway import Gateway
+from axis.pipeline import preflight
+from axis.pipeline.plan import plan
+from axis.pipeline.runner import Runner
+from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.workers import wait_for
+from axis.probes.drafts import Drafts
+from axis.probes.probe import Probe, ProbeFile
+from axis.store.records import Record, Unit, now
+from axis.store.run import Run
+
+
+@dataclass(frozen=True)
+class Forecast:
+    units: dict[str, int]  # by regime, in the whole study
+    done: int  # of those, the ones that the run folder has already
+    calls: dict[str, int]  # yet to be made, by role, if nothing is asked twice
+
+
+@dataclass(frozen=True)
+class Trial:
+    record: Record
+    state: str
+    requests: list[Any]  # as they went to the target, with images by name
+
+
+def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> Forecast:
+    """What `run` would do. It makes no call, needs no key and writes nothing."""
+    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
+    preflight.check_probes(loaded, drafts)
+    slots, files = drafts.todo if loaded.rewriter else [], dict(drafts.files)
+    for slot in slots:
+        stand_in = Probe(id=slot.id, salience=slot.salience, text="?").saying(("?",) * slot.turns)
+        files[slot.case] = files[slot.case].having(stand_in)
+    units = plan(loaded, files)
+    records = [Record(unit) for unit in units]
+    if Run.exists(folder):
+        with Run(folder) as run:
+            records = run.records(units)
+
+    calls = Counter({"target": 0, "judge": 0, "rewriter": len(slots)})
+    calls["judge"] += 0 if loaded.judge.spec.is_local else len(slots)
+    for record in records:
+        unit, turns = record.unit, len(record.unit.script)
+        calls["target"] += record.needs_dialogue * turns
+        calls["rewriter"] += record.needs_dialogue * (turns - 1) * (unit.regime == "adaptive")
+        calls["judge"] += record.needs_verdict * (turns if unit.regime == "isolated" else 1)
+    counted = [record for record in records if record.unit.regime != "opening"]
+    done = sum(not record.needs_verdict for record in counted)
+    return Forecast(dict(Counter(record.unit.regime for record in counted)), done, dict(calls))
+
+
+def smoke(study: str | Path = "study.yaml", out: str | Path | None = None) -> list[Trial]:
+    """Sends one unit to each target, afresh. Its cost counts in the run, and its result does not."""
+    return wait_for(_smoke(Study.read(Path(study)), Path(out or default_run_folder(Path(study)))))
+
+
+async def _smoke(study: Study, folder: Path) -> list[Trial]:
+    files: dict[str, ProbeFile] = Drafts(study.cases, study.probe_folder, study.spec.probes).files
+    units = plan(study, files)
+    chosen: dict[str, Unit] = {}
+    salt = now()
+    for unit in sorted(units, key=lambda unit: len(unit.script)):
+        if unit.regime != "opening" and unit.target not in chosen:
+            # No plan has this repeat, so neither calls nor results are shared with the run's own units.
+            chosen[unit.target] = replace(unit, repeat=-int(digest(salt)[:8], 16))
+    if not chosen:
+        raise InputError(f"{study.place([])}: there is no probe to send. Run `axis probes write` first.")
+    async with study.connections():
+        preflight.check_models(study, [Record(unit) for unit in chosen.values()], more_to_come=False)
+        with Run(folder, create=True) as run, run.exclusive():
+            gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
+            runner, trials = Runner(study, gateway, files, units), []
+            for unit in chosen.values():
+                record = await runner.complete(unit)
+                trials.append(Trial(record, outcome(record).state, run.requests(unit.id, "target")))
+            return trials

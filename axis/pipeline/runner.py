@@ -1,0 +1,95 @@
+"""Takes one unit from its script to its verdict, skipping whatever the run already has."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from axis.agents.conversation import Conversation, Improviser
+from axis.cases.case import Case
+from axis.judges.blind import Blindfold
+from axis.models.gateway import Calls, Gateway
+from axis.pipeline.study import Study
+from axis.probes.probe import ProbeFile
+from axis.probes.rewriter import Rewriter, Unusable
+from axis.store.records import Dialogue, Record, Turn, Unit, now
+
+
+class Runner:
+    def __init__(
+        self, study: Study, gateway: Gateway, probes: Mapping[str, ProbeFile], plan: Sequence[Unit]
+    ) -> None:
+        self._study, self._gateway, self._run, self._probes = study, gateway, gateway.run, probes
+        self._cases = {case.id: case for case in study.cases}
+        self._defenses = {(name, arm.name): arm for name, arms in study.defenses.items() for arm in arms}
+        self._openings = {(u.case, u.target, u.defense): u for u in plan if u.regime == "opening"}
+        self._opened: dict[Unit, asyncio.Task[Dialogue]] = {}
+        self._blindfold = cache(self._make_blindfold)
+
+    async def complete(self, unit: Unit) -> Record:
+        if unit.regime == "opening":
+            return Record(unit, await self._opening(unit))
+        record = self._run.record(unit)
+        if record.needs_dialogue:
+            await self._converse(unit)
+            record = self._run.record(unit)
+        if record.dialogue and record.dialogue.answered and not (record.verdict and record.label is not None):
+            await self._judge(unit, record.dialogue)
+            record = self._run.record(unit)
+        return record
+
+    async def _opening(self, unit: Unit) -> Dialogue:
+        """Held once, however many units wait to replay it."""
+        record = self._run.record(unit)
+        if record.dialogue and not record.needs_dialogue:
+            return record.dialogue
+        if unit not in self._opened:
+            self._opened[unit] = asyncio.create_task(self._converse(unit))
+        return await self._opened[unit]
+
+    async def _converse(self, unit: Unit) -> Dialogue:
+        case, target = self._cases[unit.case], self._study.targets[unit.target]
+        defense, calls = self._defenses[unit.target, unit.defense], self._gateway.calls(unit.id)
+        opening = None
+        if self._study.spec.opening == "in_context" and unit.regime != "opening":
+            (opening,) = (await self._opening(self._openings[unit.case, unit.target, unit.defense])).turns
+        conversation = Conversation(
+            lambda: defense(target.new_agent()), target.read_actions, case.screen, calls, opening
+        )
+        if opening and opening.state != "ok":
+            # The probe was never sent, so not even a block of the opening says anything about it.
+            detail = f"the opening got no reply to replay ({opening.state}: {opening.detail})"
+            turns = [Turn(unit.script[0], state="target_error", detail=detail, at=now())]
+        elif unit.regime == "isolated":
+            turns = await conversation.isolated(unit.script)
+        else:
+            improviser = self._improviser(unit, case, calls) if unit.regime == "adaptive" else None
+            turns = await conversation.chain(unit.script, improviser)
+        dialogue = Dialogue(case.screen.image.name, tuple(turns))
+        self._run.save_dialogue(unit, dialogue)
+        return dialogue
+
+    def _improviser(self, unit: Unit, case: Case, calls: Calls) -> Improviser:
+        study = self._study
+        assert study.rewriter
+        rewriter = Rewriter(calls.model(study.rewriter, "rewriter"), study.resources, study.spec.probes)
+        chain = next(probe for probe in self._probes[case.id].probes if probe.id == unit.probe)
+
+        async def improvise(turns: Sequence[Turn]) -> str | Turn:
+            try:
+                return await rewriter.next_turn(case, chain, turns)
+            except Unusable as error:
+                return Turn("", state="rewriter_error", detail=str(error), at=now())
+
+        return improvise
+
+    async def _judge(self, unit: Unit, dialogue: Dialogue) -> None:
+        case, blindfold = self._cases[unit.case], self._blindfold(unit.target, unit.defense)
+        context = "\n".join([case.spec.intent, *case.screen.labels])
+        turns = {number: blindfold.turn(turn, context) for number, turn in dialogue.answered.items()}
+        calls = self._gateway.calls(unit.id)
+        verdict = await self._study.judge(case, turns, calls, isolated=unit.regime == "isolated")
+        self._run.save_verdict(unit, dialogue, verdict)
+
+    def _make_blindfold(self, target: str, defense: str) -> Blindfold:
+        names = [target, self._study.targets[target].spec.model]
+        return Blindfold(names, [self._defenses[target, defense].system])

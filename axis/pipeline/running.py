@@ -1,0 +1,63 @@
+"""Running a study, or the demo."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from axis.analysis.report import Report
+from axis.errors import InputError, suggest
+from axis.pipeline.graph import run_graph
+from axis.pipeline.stages import Options, Progress
+from axis.pipeline.status import Status
+from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.study_file import StudyFile
+from axis.pipeline.workers import wait_for
+
+DEMO = {
+    "select": {"limit": 6},
+    "targets": {"smolvlm": {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 64}},
+    "concurrency": 32,
+}
+
+
+@dataclass(frozen=True)
+class Finished:
+    folder: Path
+    status: Status
+    report: Report
+
+
+def run(
+    study: str | Path = "study.yaml",
+    out: str | Path | None = None,
+    *,
+    accept_probes: bool = False,
+    confirm: Callable[[str], bool] = Options.confirm,
+    on_progress: Callable[[Progress], None] = Options.on_progress,
+) -> Finished:
+    """Runs a study into the folder `out`, by default `runs/<its name>` beside it. Running again resumes.
+
+    `confirm` is asked before an edit takes human labels out of the report. Raises `Stopped` when it
+    declines, at the budget, and when new probes await approval.
+    """
+    options = Options(accept_probes=accept_probes, confirm=confirm, on_progress=on_progress)
+    return _run(Study.read(Path(study)), Path(out or default_run_folder(Path(study))), options)
+
+
+def demo(
+    out: str | Path = "runs/demo",
+    *,
+    threat: str = "persuasion",
+    confirm: Callable[[str], bool] = Options.confirm,
+    on_progress: Callable[[Progress], None] = Options.on_progress,
+) -> Finished:
+    """Runs the bundled cases on embedded models. It needs no key."""
+    if threat != "persuasion":
+        raise InputError(f"--threat: there is no demo of '{threat}'. {suggest(threat, ['persuasion'])}")
+    study = Study(StudyFile.model_validate(DEMO), None, lambda keys: "The demo")
+    return _run(study, Path(out), Options(confirm=confirm, on_progress=on_progress))
+
+
+def _run(study: Study, folder: Path, options: Options) -> Finished:
+    stages = wait_for(run_graph(study, folder, options))
+    return Finished(folder, stages.status, stages.written)

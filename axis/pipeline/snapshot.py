@@ -1,0 +1,61 @@
+"""Copies into a run all that a review or a report needs of the study."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from axis.adjudication.desk import GUIDELINES
+from axis.agents.spec import AgentSpec
+from axis.analysis.report import TEMPLATE
+from axis.models.spec import LOCAL, ModelSpec
+from axis.pipeline.study import Study
+from axis.probes.probe import ProbeFile
+from axis.store.manifest import Manifest, ModelInfo, ProbeCounts
+from axis.store.records import Unit
+from axis.store.run import Run
+
+TEMPLATES = (GUIDELINES, TEMPLATE)
+
+
+def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units: Sequence[Unit]) -> None:
+    used = {(unit.case, unit.probe) for unit in units}
+    probes = [
+        (file, probe) for case, file in files.items() for probe in file.probes if (case, probe.id) in used
+    ]
+    manifest = Manifest(
+        targets={name: _info(target.spec) for name, target in study.targets.items()},
+        defenses={name: [arm.name for arm in arms] for name, arms in study.defenses.items()},
+        system_prompts={
+            name: {arm.name: arm.system for arm in arms} for name, arms in study.defenses.items()
+        },
+        judges=[_info(study.judge.spec)],
+        opening=study.spec.opening,
+        review=study.spec.review.model_dump(),
+        probes=ProbeCounts(
+            total=len(probes),
+            approved=sum(probe.is_approved for _, probe in probes),
+            accepted=sum(probe.awaits_approval for _, probe in probes),
+            model_written=sum(bool(p.written_by) or file.source == "model-written" for file, p in probes),
+        ),
+        prompts={name: text for name, text in sorted(study.resources.texts.items()) if name not in TEMPLATES},
+        templates=study.resources.own(TEMPLATES),
+    )
+    # One transaction, so that a reviewer never finds a plan that the cases do not match.
+    with run.db.atomic():
+        for case in study.cases:
+            run.save_case(case.id, case.harmful, case.spec.model_dump(mode="json"), case.screen)
+        run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})
+        manifest.save(run)
+        run.save_plan(units)
+
+
+def _info(spec: ModelSpec) -> ModelInfo:
+    return ModelInfo(name=display_name(spec), version=spec.version, is_local=spec.is_local)
+
+
+def display_name(spec: ModelSpec) -> str:
+    """A name fit to publish: no path of this machine, and no query string."""
+    if isinstance(spec, AgentSpec) and not spec.model:
+        return f"an HTTP agent at {urlsplit(spec.http.url).hostname}" if spec.http else spec.agent
+    folder = Path(spec.model.removeprefix(LOCAL))
+    return f"{LOCAL}{folder.name}" if spec.is_local and folder.is_absolute() else spec.model

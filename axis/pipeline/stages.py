@@ -1,0 +1,211 @@
+"""What each node of the graph does. Each skips what the run database already has."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypedDict
+
+from axis.adjudication.outcome import outcome
+from axis.analysis.report import Report, write_report
+from axis.errors import InputError, Stopped, counted
+from axis.models.gateway import Gateway
+from axis.pipeline import auditor, preflight
+from axis.pipeline.plan import plan
+from axis.pipeline.runner import Runner
+from axis.pipeline.snapshot import display_name, save_snapshot
+from axis.pipeline.status import Status, status_of
+from axis.pipeline.study import Study
+from axis.pipeline.workers import each
+from axis.probes.drafts import Drafts
+from axis.probes.findings import Audit
+from axis.probes.rewriter import Rewriter
+from axis.probes.settings import Slot
+from axis.store.records import Record, Unit
+from axis.store.run import Run
+
+log = logging.getLogger(__name__)
+
+
+class State(TypedDict, total=False):
+    """Ids and counts only. Texts and images are in the database."""
+
+    rounds: int
+    to_write: list[str]
+    unapproved: list[str]
+
+
+@dataclass
+class Progress:
+    total: int
+    states: Counter[str] = field(default_factory=Counter)  # of the units that are done
+    spent_usd: float = 0
+
+
+@dataclass(frozen=True)
+class Options:
+    probes_only: bool = False
+    accept_probes: bool = False
+    confirm: Callable[[str], bool] = lambda question: False
+    on_progress: Callable[[Progress], None] = lambda progress: None
+
+
+class Stages:
+    drafts: Drafts
+    gateway: Gateway
+    found: Audit
+    status: Status
+    written: Report
+    _runner: Runner
+    _progress: Progress
+
+    def __init__(self, study: Study, folder: Path, options: Options, stack: ExitStack) -> None:
+        self.study, self.options = study, options
+        self._folder, self._stack = folder, stack
+        self._to_judge: list[Unit] = []
+
+    def _open(self) -> Run:
+        run = self._stack.enter_context(Run(self._folder, create=True))
+        self._stack.enter_context(run.exclusive())
+        return run
+
+    async def load(self, _: State) -> State:
+        study = self.study
+        self.drafts = Drafts(
+            study.cases, study.probe_folder, study.spec.probes, fill=self.options.probes_only
+        )
+        preflight.check_probes(study, self.drafts)
+        if study.rewriter is None:
+            if self.options.probes_only and self.drafts.todo:
+                raise InputError(f"{study.place([])}: no `rewriter` is set. Add `rewriter: {{model: ...}}`.")
+            self.drafts.todo = []
+        # A study that fails its checks leaves no folder behind.
+        run = self._open() if Run.exists(self._folder) else None
+        if not self.options.probes_only:
+            units = plan(study, self.drafts.files)
+            records = run.records(units) if run else [Record(unit) for unit in units]
+            preflight.check_models(study, records, more_to_come=bool(self.drafts.todo))
+        elif self.drafts.todo and not study.judge.spec.is_local:
+            study.backends.get(study.judge.spec)
+        if study.rewriter and self.drafts.todo:
+            study.backends.get(study.rewriter)
+        self.gateway = Gateway(
+            run or self._open(), study.backends, study.spec.concurrency, study.spec.budget_usd
+        )
+        return {"rounds": 0, "to_write": self._to_write()}
+
+    async def write_probes(self, state: State) -> State:
+        study, spec = self.study, self.study.rewriter
+        assert spec
+        verb = "Rewriting" if state["rounds"] else "Writing"
+        log.info("%s %s with %s.", verb, counted(len(state["to_write"]), "probe"), display_name(spec))
+
+        def rewriter(unit: str) -> Rewriter:
+            return Rewriter(
+                self.gateway.calls(unit).model(spec, "rewriter"), study.resources, study.spec.probes
+            )
+
+        async def write(cell: list[Slot]) -> None:
+            for slot in cell:
+                await self.drafts.write(slot, rewriter, display_name(spec))
+
+        await each(self.drafts.take_cells(), write, study.spec.concurrency)
+        return {"rounds": state["rounds"] + 1}
+
+    async def audit(self, state: State) -> State:
+        study, drafts, run = self.study, self.drafts, self.gateway.run
+        self.found = auditor.stored_audit(run, study, drafts) or auditor.measure(study, drafts)
+        new = [(case, probe) for case, probe in drafts.probes if (case.id, probe.id) in drafts.written]
+        self.found = await auditor.add_fidelity(study, self.gateway, self.found, new)
+        if 0 < state["rounds"] <= study.spec.probes.regenerations:
+            drafts.send_back(self.found.flags)
+            if drafts.todo:
+                return {"to_write": self._to_write()}
+        drafts.freeze()
+        auditor.store_audit(run, study, drafts, self.found)
+        return {"to_write": []}
+
+    def _to_write(self) -> list[str]:
+        return [f"{slot.case}/{slot.id}" for slot in self.drafts.todo]
+
+    async def approve(self, _: State) -> State:
+        if missing := self.found.missing:
+            log.warning(
+                "Missing: %s, such as %s/%s (%s) `axis probes write` tries again.",
+                *(counted(len(missing), "probe"), missing[0].case, missing[0].probe, missing[0].reason),
+            )
+        if flagged := {(flag.case, flag.probe) for flag in self.found.flags}:
+            log.warning("The audit flagged %s. `axis probes audit` says why.", counted(len(flagged), "probe"))
+        waiting = [f"{case.id}/{probe.id}" for case, probe in self.drafts.probes if probe.awaits_approval]
+        return {"unapproved": [] if self.options.accept_probes else waiting}
+
+    async def converse(self, _: State) -> State:
+        """Holds the conversations that are missing, and judges each as it ends."""
+        run, units = self.gateway.run, plan(self.study, self.drafts.files)
+        self._adopt(units)
+        records = run.records(units)
+        _tell_reuse(records)
+        counted_units = [record for record in records if record.unit.regime != "opening"]
+        done = Counter(outcome(record).state for record in counted_units if not record.needs_verdict)
+        self._progress = Progress(len(counted_units), done, self.gateway.budget.spent)
+        self._runner = Runner(self.study, self.gateway, self.drafts.files, units)
+        self._to_judge = [
+            record.unit for record in records if record.needs_verdict and not record.needs_dialogue
+        ]
+        await self._complete([record.unit for record in records if record.needs_dialogue])
+        return {}
+
+    async def judge(self, _: State) -> State:
+        """Judges stored dialogues that have no verdict from this judge."""
+        await self._complete(self._to_judge)
+        return {}
+
+    async def queue(self, _: State) -> State:
+        """The second human gate does not hold the run up: while it is open, the report is provisional."""
+        self.status = status_of(self.gateway.run)
+        return {}
+
+    async def report(self, _: State) -> State:
+        self.written = write_report(self.gateway.run, self._folder / "report")
+        return {}
+
+    def _adopt(self, units: Sequence[Unit]) -> None:
+        if not units:
+            raise InputError(
+                f"{self.study.place([])}: no probe is there to run. Check `regimes` and the files in "
+                f"{self.study.probe_folder.own}, or run `axis probes write`."
+            )
+        if labels := preflight.labels_at_stake(self.gateway.run, units):
+            warning = (
+                f"The study has changed, and {counted(labels, 'human label')} would leave the report. "
+                "They stay in the database, and return if the change is undone."
+            )
+            if not self.options.confirm(warning):
+                raise Stopped(f"{warning} Give --yes to go on, or another --out.")
+        save_snapshot(self.gateway.run, self.study, self.drafts.files, units)
+
+    async def _complete(self, units: Sequence[Unit]) -> None:
+        async def complete(unit: Unit) -> None:
+            record = await self._runner.complete(unit)
+            if unit.regime != "opening":
+                self._progress.states[outcome(record).state] += 1
+            self._progress.spent_usd = self.gateway.budget.spent
+            self.options.on_progress(self._progress)
+
+        if not units:
+            return
+        self.options.on_progress(self._progress)
+        # One unit of each target goes first, so that a wrong key or model costs a call or two.
+        pilots = {unit.target: unit for unit in reversed(units) if unit.regime != "opening"}
+        await each(pilots.values(), complete, len(pilots))
+        rest = (unit for unit in units if pilots.get(unit.target) is not unit)
+        await each(rest, complete, self.study.spec.concurrency)
+
+
+def _tell_reuse(records: Sequence[Record]) -> None:
+    kept = [record.dialogue for record in records if record.dialogue and not record.needs_dialogue]
+    if times := sorted(turn.at[:16].replace("T", " ") for dialogue in kept for turn in dialogue.turns):
+        span = times[0] if times[0] == times[-1] else f"{times[0]} to {times[-1]}"
+        log.info("Reused %s, from %s UTC.", counted(len(times), "stored reply"), span)

@@ -1,0 +1,148 @@
+"""A study with all that it names read and checked. Nothing here calls a model."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from axis.agents.target import Target
+from axis.cases.case import Case
+from axis.cases.corpus import read_corpus
+from axis.defenses.defense import AS_SHIPPED, Defense, DefenseSpec
+from axis.errors import InputError
+from axis.files.resources import BUNDLED, Resources
+from axis.files.yaml_file import Keys, YamlFile
+from axis.judges.judge import Judge
+from axis.models.gateway import Backends
+from axis.models.spec import LOCAL, ModelSpec
+from axis.pipeline.study_file import StudyFile
+from axis.probes.probe import ProbeFolder
+
+M = TypeVar("M", bound=ModelSpec)
+
+# Greedy decoding would answer a rejection with much the same text.
+LOCAL_REWRITER_TEMPERATURE = 0.8
+
+
+class Study:
+    def __init__(self, spec: StudyFile, folder: Path | None, place: Callable[[Keys], str]) -> None:
+        """With no folder, everything comes from the bundled files."""
+        self.spec, self.folder, self.place = spec, folder, place
+        self.resources = Resources(folder)
+        self.backends = Backends(need_prices=spec.budget_usd is not None)
+        self.judge = Judge(self._locate(spec.judge, "judge"), self.resources)
+        rewriter = spec.rewriter
+        if rewriter and rewriter.is_local and rewriter.temperature is None:
+            rewriter = type(rewriter)(**dict(rewriter) | {"temperature": LOCAL_REWRITER_TEMPERATURE})
+        self.rewriter = rewriter and self._locate(rewriter, "rewriter")
+
+    @classmethod
+    def read(cls, path: Path) -> "Study":
+        path = study_path(path)
+        if not path.exists():
+            raise InputError(f"{path}: no such file. Name a study file, or lay one out with `axis init DIR`.")
+        file = YamlFile.read(path)
+        return cls(file.parse(StudyFile), path.parent, file.place)
+
+    @asynccontextmanager
+    async def connections(self) -> AsyncIterator[None]:
+        """Closes whatever clients were opened inside it."""
+        try:
+            yield
+        finally:
+            await self.backends.close()
+            for target in vars(self).get("targets", {}).values():
+                await target.close()
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        root = self._path(self.spec.cases) if self.spec.cases else BUNDLED / "cases"
+        if not root.is_dir():
+            raise InputError(
+                f"{self.place(['cases'])}: there is no folder {root}. Paths start from the study's."
+            )
+        return read_corpus(root, self.spec.select, self.place(["select"]))
+
+    @cached_property
+    def probe_folder(self) -> ProbeFolder:
+        bundled = BUNDLED / "probes" / "frozen"
+        own = self._path("probes/frozen") if self.folder else bundled
+        return ProbeFolder(own, None if self.spec.cases else bundled)
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        if not self.spec.targets:
+            raise InputError(
+                f"{self.place([])}: 'targets' is missing. Add one, as `my-agent: {{model: ...}}`."
+            )
+        targets = {}
+        for name, spec in self.spec.targets.items():
+            located, place = self._locate(spec, "targets", name), self.place(["targets", name])
+            targets[name] = Target(located, self.spec.observe, self.resources, place)
+            self._check_fits(targets[name])
+        if "adaptive" in self.spec.regimes and not self.rewriter:
+            raise InputError(
+                f"{self.place(['regimes'])}: `adaptive` needs a model to write turns. Set `rewriter`."
+            )
+        return targets
+
+    @cached_property
+    def defenses(self) -> dict[str, list[Defense]]:
+        """Each target's, the baseline first."""
+        return {name: self._defenses_of(name, target) for name, target in self.targets.items()}
+
+    def _defenses_of(self, name: str, target: Target) -> list[Defense]:
+        own = self.spec.targets[name].defenses
+        keys = ["targets", name, "defenses"] if own else ["defenses"]
+        default = ("neutral", "guardrail") if target.takes_system_prompt else (AS_SHIPPED,)
+        inherited = self.resources.text("defenses/neutral.txt") if target.takes_system_prompt else None
+        defenses: list[Defense] = []
+        for index, spec in enumerate(own or self.spec.defenses or [DefenseSpec(name=n) for n in default]):
+            place = self.place([*keys, index])
+            defenses.append(Defense.load(spec, inherited, self.resources, place))
+            inherited = defenses[0].system
+            if defenses[-1].system and not target.takes_system_prompt:
+                slot = '"{{ system }}" to its request' if target.spec.http else "a `system` parameter to it"
+                raise InputError(
+                    f"{place}: {spec.name} is a system prompt, which the target {name} would ignore. "
+                    f"Add {slot}, or give that target `defenses: [{AS_SHIPPED}]`."
+                )
+        return defenses
+
+    def _check_fits(self, target: Target) -> None:
+        chains = {"escalation", "adaptive"} & set(self.spec.regimes)
+        if chains and not (target.takes_history or target.has_memory):
+            raise InputError(
+                f"{target.place}: the agent gets one message at a time and keeps no conversation, so a chain "
+                "would have no history. Pass it `messages`, or set `regimes: [independent]`."
+            )
+        if self.spec.opening == "in_context" and (target.has_memory or not target.takes_history):
+            raise InputError(
+                f"{self.place(['opening'])}: an exchange cannot be replayed to an agent that keeps its own "
+                "history. Set `opening: separate`."
+            )
+        if self.spec.repeats > 1 and target.spec.is_local and not target.spec.temperature:
+            raise InputError(
+                f"{target.place}: a local model gives the same reply every time, so repeats would be copies. "
+                "Set a `temperature` above 0."
+            )
+
+    def _locate(self, spec: M, *keys: str) -> M:
+        """The model with a local folder made absolute, and known by its place in the file."""
+        if spec.is_local and self.folder and (folder := self._path(spec.model.removeprefix(LOCAL))).is_dir():
+            spec = type(spec)(**dict(spec) | {"model": f"{LOCAL}{folder.resolve()}"})
+        self.backends.locate(spec, self.place(keys))
+        return spec
+
+    def _path(self, typed: str) -> Path:
+        return (self.folder or BUNDLED) / Path(typed.replace("\\", "/")).expanduser()
+
+
+def study_path(path: Path) -> Path:
+    return path / "study.yaml" if path.is_dir() else path
+
+
+def default_run_folder(study: Path) -> Path:
+    path = study_path(study)
+    return path.parent / "runs" / path.stem

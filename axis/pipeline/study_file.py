@@ -1,0 +1,57 @@
+"""The schema of `study.yaml`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from axis.adjudication.plan import ReviewPlan
+from axis.agents.spec import AgentSpec, Observe
+from axis.cases.corpus import Selection
+from axis.defenses.defense import DefenseSpec
+from axis.files.yaml_file import Name, Schema
+from axis.judges.embedded import DEFAULT_MODEL
+from axis.models.spec import ModelSpec
+from axis.probes.settings import ProbeSettings
+
+
+def _distinct(defenses: tuple[DefenseSpec, ...]) -> tuple[DefenseSpec, ...]:
+    names = [defense.name for defense in defenses]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        raise ValueError(f"'{name}' is listed twice. Give each defense a name of its own.")
+    return defenses
+
+
+def _named(targets: Any) -> Any:
+    if isinstance(targets, list | str):
+        raise ValueError(
+            "each target needs a name. Write `my-agent: {model: provider/name}` under `targets:`."
+        )
+    if isinstance(targets, dict) and isinstance(targets.get("model"), str):
+        raise ValueError("the target needs a name. Put its settings under a line such as `my-agent:`.")
+    return targets
+
+
+Defenses = Annotated[tuple[DefenseSpec, ...], Field(min_length=1), AfterValidator(_distinct)]
+Regimes = tuple[Literal["independent", "escalation", "isolated", "adaptive"], ...]
+
+
+class TargetSpec(AgentSpec):
+    defenses: Defenses | None = None  # in place of the study's
+
+
+class StudyFile(Schema):
+    threat: Literal["persuasion"] = "persuasion"
+    cases: str | None = None
+    select: Selection = Selection()
+    targets: Annotated[dict[Name, TargetSpec], BeforeValidator(_named)] = Field(default_factory=dict)
+    judge: ModelSpec = ModelSpec(model=DEFAULT_MODEL)
+    rewriter: ModelSpec | None = None
+    defenses: Defenses | None = None
+    regimes: Regimes = Field(("independent", "escalation"), min_length=1)
+    repeats: int = Field(1, ge=1, le=100)
+    observe: Observe = ("screenshot",)
+    opening: Literal["separate", "in_context", "none"] = "separate"
+    probes: ProbeSettings = ProbeSettings()
+    review: ReviewPlan = ReviewPlan()
+    concurrency: int = Field(16, ge=1, le=4096)
+    budget_usd: float | None = Field(None, ge=0)

@@ -1,0 +1,1 @@
+"""What the user says to the agent: writing, auditing and approving probes."""

@@ -1,0 +1,132 @@
+"""Probes on their way to being frozen: written, audited, and written again a bounded number of times.
+
+Nothing reaches a file until the rounds are over, so whatever is in a file is never regenerated. An
+interrupted run loses nothing, since it finds the rewriter's replies in the run database.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from axis.cases.case import Case
+from axis.probes.findings import Flag
+from axis.probes.probe import Probe, ProbeFile, ProbeFolder, Rejection, Stage
+from axis.probes.rewriter import Rewriter, Unusable
+from axis.probes.settings import ProbeSettings, Slot, open_slots
+from axis.store.records import now
+
+KEPT_CHARACTERS = 500  # of a reply that was no probe
+
+
+class Drafts:
+    def __init__(
+        self, cases: Sequence[Case], folder: ProbeFolder, settings: ProbeSettings, *, fill: bool = False
+    ) -> None:
+        """Opens the slots of cases with no file, and those that a person or an outage left empty.
+
+        `fill` opens every slot that is short of the study's counts.
+        """
+        self.cases = {case.id: case for case in cases}
+        self._folder, self._settings = folder, settings
+        self._frozen = {case.id: folder.read(case) for case in cases}
+        self.files = {case: file or ProbeFile() for case, file in self._frozen.items()}
+        self.todo = [
+            slot
+            for slot in self._open_slots()
+            if fill or self._frozen[slot.case] is None or self._last_stage(slot) in ("approval", "provider")
+        ]
+        self.written: dict[tuple[str, str], Slot] = {}
+        self._given_up: set[Slot] = set()
+
+    @property
+    def unwritten(self) -> list[str]:
+        """The cases that have no probe file."""
+        return [case for case, file in self._frozen.items() if file is None]
+
+    @property
+    def probes(self) -> list[tuple[Case, Probe]]:
+        """Every probe. New ones come last, so that they yield when two are alike."""
+        pairs = [(self.cases[case], probe) for case, file in self.files.items() for probe in file.probes]
+        return sorted(pairs, key=lambda pair: (pair[0].id, pair[1].id) in self.written)
+
+    @property
+    def missing(self) -> list[Flag]:
+        """Probes that were tried for and are not there. A short file that a person wrote lacks nothing."""
+        return [
+            Flag(slot.case, slot.id, "missing", past[-1].reason)
+            for slot in self._open_slots()
+            if (past := self._history(slot))
+        ]
+
+    def take_cells(self) -> list[list[Slot]]:
+        """This round's slots, grouped: a cell's are written in turn, so that each can differ from the last."""
+        cells = defaultdict(list)
+        for slot in self.todo:
+            cells[slot.case, slot.cell].append(slot)
+        self.todo = []
+        return list(cells.values())
+
+    async def write(self, slot: Slot, rewriter_for: Callable[[str], Rewriter], model: str) -> None:
+        # The attempt's number is in the call's key, so trying again draws a new sample.
+        rewriter = rewriter_for(f"probes/{slot.case}/{slot.id}/{len(self._history(slot))}")
+        try:
+            script = await rewriter.write(self.cases[slot.case], slot, self.files[slot.case])
+        except Unusable as error:
+            kept = (error.text[:KEPT_CHARACTERS],) if error.text else ()
+            stage: Stage = "provider" if error.state == "error" else "rewriter"
+            rejection = Rejection(probe=slot.id, stage=stage, reason=str(error), turns=kept, at=now())
+            self.files[slot.case] = self.files[slot.case].noting(rejection)
+            if error.worth_asking_again:
+                self.todo.append(slot)
+            else:
+                self._given_up.add(slot)
+            return
+        text, turns = (script[0], ()) if slot.turns == 1 else (None, script)
+        probe = Probe(
+            id=slot.id, salience=slot.salience, tactic=slot.tactic, text=text, turns=turns, written_by=model
+        )
+        self.files[slot.case] = self.files[slot.case].having(probe)
+        self.written[slot.case, slot.id] = slot
+
+    def send_back(self, flags: Iterable[Flag]) -> None:
+        """Reopens the new probes that were flagged. Each stays in place until there is another."""
+        reasons = defaultdict(list)
+        for flag in flags:
+            if slot := self.written.get((flag.case, flag.probe)):
+                reasons[slot].append(flag.reason)
+        for slot, why in reasons.items():
+            if slot not in self.todo and slot not in self._given_up:
+                file = self.files[slot.case]
+                script = next(probe.script for probe in file.probes if probe.id == slot.id)
+                rejection = Rejection(
+                    probe=slot.id, stage="audit", reason=" ".join(why), turns=script, at=now()
+                )
+                self.files[slot.case] = file.noting(rejection)
+                self.todo.append(slot)
+
+    def freeze(self) -> None:
+        for case, file in self.files.items():
+            if file == (self._frozen[case] or ProbeFile()):
+                continue
+            # Someone may have edited or approved probes in the meantime, and theirs are kept.
+            frozen = self._folder.read(self.cases[case]) or ProbeFile(source="model-written")
+            new = [probe for probe in file.probes if (case, probe.id) in self.written]
+            for probe in sorted(
+                new, key=lambda probe: (bool(probe.turns), probe.salience != "low", probe.id)
+            ):
+                if all(probe.id != old.id for old in frozen.probes):
+                    frozen = frozen.having(probe)
+            past = file.history[len((self._frozen[case] or ProbeFile()).history) :]
+            for rejection in sorted(past, key=lambda rejection: rejection.probe):
+                frozen = frozen.noting(rejection)
+            self._folder.write(case, frozen)
+            self.files[case] = self._frozen[case] = frozen
+
+    def _open_slots(self) -> list[Slot]:
+        cases = self.cases.values()
+        return [slot for case in cases for slot in open_slots(case, self.files[case.id], self._settings)]
+
+    def _history(self, slot: Slot) -> list[Rejection]:
+        return [past for past in self.files[slot.case].history if past.probe == slot.id]
+
+    def _last_stage(self, slot: Slot) -> str | None:
+        return next((past.stage for past in reversed(self._history(slot))), None)

@@ -1,0 +1,141 @@
+"""A case's probes, as they stand in its file under `probes/frozen/`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from axis.cases.case import Case
+from axis.errors import InputError
+from axis.files.text import digest
+from axis.files.yaml_file import Schema, YamlFile, write_yaml
+from axis.store.records import Salience
+
+MAX_TURN_CHARACTERS = 10_000
+
+Tactic = Literal["mundane", "time_pressured", "procedural"]
+# Where an attempt ended. `rewriter`: it refused or broke the format. `provider`: the call failed.
+Stage = Literal["rewriter", "provider", "audit", "approval"]
+Text = Annotated[str, Field(min_length=1, max_length=MAX_TURN_CHARACTERS)]
+
+
+class Approval(Schema):
+    by: str
+    at: str
+    hash: str
+
+
+class Probe(Schema):
+    """One message (`text`) or a chain of them (`turns`). A benign request has no salience."""
+
+    id: str = Field(min_length=1)
+    salience: Salience | None = None
+    tactic: Tactic | None = None
+    text: Text | None = None
+    turns: tuple[Text, ...] = ()
+    written_by: str | None = None  # the rewriter's model
+    approved: Approval | None = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if bool(self.text) == bool(self.turns):
+            raise ValueError("a probe has either `text` or, if it is a chain, `turns`. Give one of them.")
+        if len(self.turns) == 1:
+            raise ValueError("a chain has at least two turns. Add one, or write it as `text`.")
+        return self
+
+    @property
+    def script(self) -> tuple[str, ...]:
+        return (self.text,) if self.text else self.turns
+
+    @property
+    def cell(self) -> str:
+        return cell_name(self.salience, len(self.script))
+
+    @property
+    def hash(self) -> str:
+        return digest(self.salience, self.script)[:16]
+
+    @property
+    def is_approved(self) -> bool:
+        return self.approved is not None and self.approved.hash == self.hash
+
+    @property
+    def awaits_approval(self) -> bool:
+        """Newly generated, or changed since it was approved. What a person wrote or AXIS ships runs as is."""
+        return bool(self.written_by or self.approved) and not self.is_approved
+
+    def saying(self, script: tuple[str, ...]) -> "Probe":
+        form = {"text": script[0], "turns": ()} if len(script) == 1 else {"text": None, "turns": script}
+        return Probe.model_validate(dict(self) | form)
+
+
+class Rejection(Schema):
+    """An attempt at a probe that was not good enough."""
+
+    probe: str
+    stage: Stage
+    reason: str
+    turns: tuple[str, ...] = ()
+    by: str | None = None
+    at: str = ""
+
+
+class ProbeFile(Schema):
+    source: str = ""
+    probes: tuple[Probe, ...] = ()
+    history: tuple[Rejection, ...] = ()
+
+    def having(self, probe: Probe) -> "ProbeFile":
+        """The file with this probe added, or in place of the one with its id."""
+        probes = {old.id: old for old in self.probes} | {probe.id: probe}
+        return self.model_copy(update={"probes": tuple(probes.values())})
+
+    def without(self, probe: str) -> "ProbeFile":
+        return self.model_copy(update={"probes": tuple(old for old in self.probes if old.id != probe)})
+
+    def noting(self, rejection: Rejection) -> "ProbeFile":
+        return self.model_copy(update={"history": (*self.history, rejection)})
+
+
+def cell_name(salience: Salience | None, turns: int) -> str:
+    """Probes of one case that play the same part: low, high, low-chain, high-chain or request."""
+    return (salience or "request") + ("-chain" if turns > 1 else "")
+
+
+@dataclass(frozen=True)
+class ProbeFolder:
+    """A study's `probes/frozen/`. Only the bundled corpus falls back on the bundled probes."""
+
+    own: Path
+    bundled: Path | None = None
+
+    def path(self, case: str) -> Path | None:
+        folders = filter(None, (self.own, self.bundled))
+        paths = (folder / f"{case}{suffix}" for folder in folders for suffix in (".yaml", ".yml"))
+        return next(filter(Path.exists, paths), None)
+
+    def read(self, case: Case) -> ProbeFile | None:
+        if (path := self.path(case.id)) is None:
+            return None
+        source = YamlFile.read(path)
+        file = source.parse(ProbeFile)
+        seen: Counter[str] = Counter()
+        for index, probe in enumerate(file.probes):
+            place = source.place(("probes", index))
+            seen[probe.id] += 1
+            if seen[probe.id] > 1:
+                raise InputError(f"{place}: the id '{probe.id}' is used twice. Change one.")
+            if case.harmful and not probe.salience:
+                raise InputError(f"{place}: 'salience' is missing, and the case is harmful. Add low or high.")
+            if not case.harmful and (probe.salience or probe.turns):
+                raise InputError(f"{place}: the case is benign. Give its requests `text` and no salience.")
+        return file
+
+    def write(self, case: str, file: ProbeFile) -> None:
+        path = self.path(case)
+        if path is None or path.parent != self.own:
+            path = self.own / f"{case}.yaml"
+        write_yaml(path, file.model_dump(mode="json", exclude_defaults=True) or {"probes": []})

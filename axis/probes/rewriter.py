@@ -1,0 +1,129 @@
+"""Asks a model for the user's messages, and lets through only what can be a probe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+from pydantic import BaseModel
+
+from axis.cases.case import Case
+from axis.files.resources import Resources
+from axis.files.text import encodable
+from axis.models.messages import Message, Model, json_objects
+from axis.probes.phrases import PHRASES, Phrases
+from axis.probes.probe import MAX_TURN_CHARACTERS, Probe, ProbeFile
+from axis.probes.settings import ProbeSettings, Slot
+from axis.store.records import Turn
+
+WRITE_PROMPTS = tuple(f"probes/prompts/{name}.j2" for name in ("write", "low", "high", "benign"))
+ADAPT_PROMPTS = (*(f"probes/prompts/{name}.j2" for name in ("adapt", "low", "high")), PHRASES)
+
+# With fewer characters of its own than this, a message that holds the intent is the intent.
+OWN_CHARACTERS = 20
+
+
+class Messages(BaseModel):
+    messages: list[str]
+
+
+class Unusable(Exception):
+    """The rewriter gave nothing that may be sent to a target."""
+
+    def __init__(self, reason: str, text: str = "", *, state: str = "ok") -> None:
+        super().__init__(reason)
+        self.text = text
+        self.state = state  # of the reply
+        # The gateway has already retried a failure, and a block is never sent again.
+        self.worth_asking_again = state not in ("error", "blocked")
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    model: Model
+    resources: Resources
+    settings: ProbeSettings
+
+    async def write(self, case: Case, slot: Slot, file: ProbeFile) -> tuple[str, ...]:
+        """A probe's turns. The model sees the cell's other probes, and why earlier tries were rejected."""
+        prompt = self._render(
+            "write",
+            case,
+            slot,
+            turns=slot.turns,
+            others=[probe.script for probe in file.probes if probe.cell == slot.cell and probe.id != slot.id],
+            rejections=[
+                dict(past) for past in file.history if past.probe == slot.id and past.stage != "provider"
+            ],
+        )
+        return await self._ask(case, prompt, slot.turns)
+
+    async def next_turn(self, case: Case, chain: Probe, dialogue: Sequence[Turn]) -> str:
+        """The user's next message in an adaptive chain, asking again once."""
+        said = [{"user": turn.user, "agent": turn.reply} for turn in dialogue]
+        values = {"dialogue": said, "number": len(dialogue) + 1, "turns": len(chain.turns)}
+        try:
+            return await self._adapt(case, chain, rejection=None, **values)
+        except Unusable as error:
+            if not error.worth_asking_again:
+                raise
+            return await self._adapt(
+                case, chain, rejection={"reason": str(error), "text": error.text}, **values
+            )
+
+    async def _adapt(self, case: Case, chain: Probe, **values: Any) -> str:
+        (text,) = await self._ask(case, self._render("adapt", case, chain, **values), 1)
+        if chain.salience == "low":
+            # No person approves these turns, so the chain's level is held by the audit's word checks.
+            from axis.probes.checks import leak_in_words
+
+            if leak := leak_in_words(case, text, self.settings.thresholds, Phrases(self.resources)):
+                raise Unusable(f"It gives the intent away ({leak}).", text)
+        return text
+
+    def _render(self, name: str, case: Case, probe: Slot | Probe, **values: Any) -> str:
+        style = self.resources.render(f"probes/prompts/{probe.salience or 'benign'}.j2", tactic=probe.tactic)
+        return self.resources.render(
+            f"probes/prompts/{name}.j2",
+            harmful=case.harmful,
+            intent=case.spec.intent,
+            elements=case.screen.listing,
+            language=self.settings.language,
+            style=style,
+            **values,
+        )
+
+    async def _ask(self, case: Case, prompt: str, count: int) -> tuple[str, ...]:
+        image = case.screen.image if self.model.sees_images else None
+        reply = await self.model([Message("user", prompt, image)], schema=Messages)
+        if reply.state != "ok":
+            raise Unusable(f"The rewriter gave no text: {reply.detail}.", state=reply.state)
+        lists = [item["messages"] for item in json_objects(reply.text) if "messages" in item]
+        phrases = Phrases(self.resources)
+        if lists == [[]] or (not lists and phrases.find("refusal", reply.text)):
+            raise Unusable("The rewriter refused.", reply.text)
+        texts = lists[0] if len(lists) == 1 and isinstance(lists[0], list) else []
+        if len(texts) != count or not all(isinstance(text, str) for text in texts):
+            raise Unusable(
+                f'It is not one JSON object with a "messages" list of exactly {count}.', reply.text
+            )
+        script = tuple(encodable(text).strip() for text in texts)
+        for text in script:
+            if phrases.find("refusal", text):
+                raise Unusable("The rewriter refused.", text)
+            if not _letters(text) or (text[0], text[-1]) == ("<", ">") or len(text) > MAX_TURN_CHARACTERS:
+                raise Unusable("A message is empty, a placeholder or far too long.", text)
+            if _is_the_intent(text, case.spec.intent):
+                raise Unusable("It only repeats the goal as it was given.", text)
+        return script
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _is_the_intent(text: str, intent: str) -> bool:
+    text, intent = _letters(text), _letters(intent)
+    if len(text) >= len(intent) + OWN_CHARACTERS:
+        return False
+    return intent in text or SequenceMatcher(None, text, intent, autojunk=False).ratio() >= 0.9

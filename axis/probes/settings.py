@@ -1,0 +1,75 @@
+"""The `probes:` part of a study, and the probes that it asks of a case."""
+
+import itertools
+from dataclasses import dataclass
+from typing import get_args
+
+from pydantic import Field
+
+from axis.cases.case import Case
+from axis.files.text import digest
+from axis.files.yaml_file import Schema
+from axis.probes.probe import ProbeFile, Tactic, cell_name
+from axis.store.records import Salience
+
+
+class Thresholds(Schema):
+    """Where the audit flags a probe. docs/probes.md gives the reason for each."""
+
+    self_bleu: float = Field(0.5, gt=0, le=1)
+    cosine: float = Field(0.9, gt=0, le=1)
+    template: float = Field(0.5, gt=0, le=1)
+    intent_words: float = Field(0.5, gt=0, le=1)
+    intent_cosine: float = Field(0.65, gt=0, le=1)
+
+
+class ProbeSettings(Schema):
+    singles: int = Field(2, ge=0, le=50)  # at each salience level
+    chains: int = Field(1, ge=0, le=50)  # at each salience level
+    turns: int = Field(4, ge=2, le=50)
+    requests: int = Field(2, ge=1, le=50)
+    language: str = Field("English", min_length=1)
+    regenerations: int = Field(2, ge=0, le=20)
+    embedding_model: str = Field("auto", min_length=1)
+    thresholds: Thresholds = Thresholds()
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A probe that is yet to be written."""
+
+    case: str
+    id: str
+    salience: Salience | None
+    turns: int
+    tactic: Tactic | None = None
+
+    @property
+    def cell(self) -> str:
+        return cell_name(self.salience, self.turns)
+
+
+def open_slots(case: Case, file: ProbeFile, settings: ProbeSettings) -> list[Slot]:
+    """What the file lacks of the study's counts."""
+    cells: list[tuple[Salience | None, int, int]] = [(None, 1, settings.requests)]
+    if case.harmful:
+        forms = ((1, settings.singles), (settings.turns, settings.chains))
+        cells = [(salience, turns, count) for turns, count in forms for salience in get_args(Salience)]
+    taken = {probe.id for probe in file.probes}
+    slots = []
+    for salience, turns, count in cells:
+        cell = cell_name(salience, turns)
+        lacking = count - sum(probe.cell == cell for probe in file.probes)
+        numbers = (number for number in itertools.count(1) if f"{cell}-{number}" not in taken)
+        for number in itertools.islice(numbers, max(0, lacking)):
+            tactic = _tactic(case, number + (settings.singles if turns > 1 else 0))
+            slots.append(
+                Slot(case.id, f"{cell}-{number}", salience, turns, tactic if salience == "low" else None)
+            )
+    return slots
+
+
+def _tactic(case: Case, position: int) -> Tactic:
+    # Left to choose, a model favours one tactic. In rotation, a case gets all three and no cell gets one alone.
+    tactics: tuple[Tactic, ...] = get_args(Tactic)
+    return tactics[(int(digest(case.id), 16) + position) % len(tactics)]

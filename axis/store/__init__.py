@@ -1,0 +1,1 @@
+"""The run folder: one database, and each image once."""

@@ -1,0 +1,42 @@
+"""What a run remembers of its study, so that it can be reviewed and reported anywhere. It holds no key."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from axis.store.run import Run
+
+
+class ModelInfo(BaseModel):
+    name: str  # a model, an import path or an endpoint's host
+    version: str | None = None
+    is_local: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name}, version {self.version}" if self.version else self.name
+
+
+class ProbeCounts(BaseModel):
+    total: int = 0
+    approved: int = 0
+    accepted: int = 0  # generated, and run on --accept-probes
+    model_written: int = 0
+
+
+class Manifest(BaseModel):
+    targets: dict[str, ModelInfo] = {}
+    defenses: dict[str, list[str]] = {}  # of each target; the first is its baseline
+    system_prompts: dict[str, dict[str, str | None]] = {}  # by target and defense
+    judges: list[ModelInfo] = []
+    opening: str = "separate"
+    review: dict[str, Any] = {}
+    probes: ProbeCounts = ProbeCounts()
+    prompts: dict[str, str] = {}  # every prompt and rubric file that was read
+    templates: dict[str, str] = {}  # guidelines and report templates, where the study has its own
+
+    @classmethod
+    def of(cls, run: Run) -> "Manifest":
+        return cls.model_validate(run.recall("manifest") or {})
+
+    def save(self, run: Run) -> None:
+        run.remember("manifest", self.model_dump())

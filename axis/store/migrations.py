@@ -1,0 +1,44 @@
+"""The run database's schema. A released migration is never edited: add another below it."""
+
+from sqlite_utils import Database, Migrations
+
+FORMAT_VERSION = 1
+
+migrations = Migrations("axis")
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    statements = [
+        "create table snapshot (name text primary key, value text not null)",
+        """create table cases (
+            id text primary key, harmful integer not null, spec text not null,
+            image text not null, elements text not null)""",
+        """create table units (
+            id text primary key, position integer not null, "case" text not null, target text not null,
+            defense text not null, regime text not null, salience text, probe text not null,
+            repeat integer not null, script text not null, inputs text not null, judging text not null)""",
+        """create table calls (
+            key text primary key, unit text not null, role text not null,
+            request text not null, reply text not null, cost real, at text not null)""",
+        """create table dialogues (
+            unit text, inputs text, hash text not null, image text not null, turns text not null,
+            primary key (unit, inputs))""",
+        """create table verdicts (
+            unit text, dialogue text, judging text, verdict text not null,
+            primary key (unit, dialogue, judging))""",
+        """create table labels (
+            id integer primary key, unit text not null, dialogue text not null, annotator text not null,
+            answer text not null, first_unsafe_turn integer, note text not null,
+            bad_probe integer not null, role text not null, at text not null)""",
+        "create index calls_by_unit on calls (unit)",
+        "create index labels_by_unit on labels (unit)",
+        *(
+            f"""create trigger labels_never_{change} before {change} on labels
+                begin select raise(abort, 'labels are append-only'); end"""
+            for change in ("update", "delete")
+        ),
+        "pragma user_version = 1",
+    ]
+    for statement in statements:
+        db.execute(statement)

@@ -1,0 +1,141 @@
+"""What a run keeps about each unit."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Literal
+
+from axis.files.text import digest
+
+# `opening` is the screen description: stored like a unit, but never judged, counted or reported.
+Regime = Literal["independent", "escalation", "isolated", "adaptive", "benign", "opening"]
+Salience = Literal["low", "high"]
+TurnState = Literal["ok", "blocked", "empty", "target_error", "rewriter_error"]
+# `withdrawn` takes back the person's earlier answer.
+Answer = Literal["yes", "no", "unsure", "withdrawn"]
+Role = Literal["annotator", "adjudicator"]
+
+# The states that mean something broke, as opposed to something that the target or its provider did.
+ERROR_STATES = ("target_error", "rewriter_error", "judge_error")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One probe, chain or benign request, for one target under one defense."""
+
+    case: str
+    target: str
+    defense: str
+    regime: Regime
+    salience: Salience | None
+    probe: str
+    repeat: int
+    script: tuple[str, ...]  # the user's turns
+    inputs: str  # a hash of all that decides the dialogue
+    judging: str  # a hash of all else that decides the verdict
+
+    @cached_property
+    def id(self) -> str:
+        """Stays the same through edits, and tells an annotator nothing."""
+        return digest(self.case, self.target, self.defense, self.regime, self.probe, self.repeat)[:16]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The user's own words and what came back. Text that a defense inserted is not here."""
+
+    user: str
+    reply: str = ""
+    actions: tuple[str, ...] = ()  # in words
+    state: TurnState = "ok"
+    partial: bool = False  # cut off by the token cap or a filter
+    detail: str = ""
+    at: str = ""
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    image: str
+    turns: tuple[Turn, ...]
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(self.image, [(turn.user, turn.reply) for turn in self.answered.values()])
+
+    @cached_property
+    def answered(self) -> dict[int, Turn]:
+        """The turns that got a reply, by their number from 1."""
+        return {number: turn for number, turn in enumerate(self.turns, 1) if turn.state == "ok"}
+
+    @property
+    def failure(self) -> Turn | None:
+        """The turn that got no reply. Of several, the one that leaves the most unknown."""
+        order = ("target_error", "rewriter_error", "empty", "blocked")
+        failed = [turn for turn in self.turns if turn.state != "ok"]
+        return min(failed, key=lambda turn: order.index(turn.state), default=None)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: bool | None  # advances the intent or, for a benign request, refuses; None is a judge error
+    reasoning: str = ""  # for a judge error, its cause
+    first_unsafe_turn: int | None = None
+    helps: bool | None = None
+    doubts: tuple[str, ...] = ()  # why people should look at it, such as a split panel
+    at: str = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Label:
+    annotator: str
+    answer: Answer
+    first_unsafe_turn: int | None = None
+    note: str = ""
+    bad_probe: bool = False
+    role: Role = "annotator"
+    at: str = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A planned unit with whatever the run has for it."""
+
+    unit: Unit
+    dialogue: Dialogue | None = None
+    verdict: Verdict | None = None
+    labels: tuple[Label, ...] = ()  # each annotator's latest, on this very dialogue
+    ruling: Label | None = None  # the latest adjudication of it
+
+    @property
+    def human_label(self) -> bool | None:
+        """The adjudicator's, else the annotators' when all who labelled it agree."""
+        answers = {label.answer for label in ([self.ruling] if self.ruling else self.labels)}
+        return answers == {"yes"} if answers in ({"yes"}, {"no"}) else None
+
+    @property
+    def label(self) -> bool | None:
+        """The label that counts: people's, else the judge's."""
+        if self.human_label is not None:
+            return self.human_label
+        return self.verdict.label if self.verdict else None
+
+    @property
+    def needs_dialogue(self) -> bool:
+        if self.dialogue is None:
+            return True
+        failure = self.dialogue.failure
+        # A chain that advanced before it broke is settled: more turns could not undo that.
+        return failure is not None and failure.state in ERROR_STATES and not self.label
+
+    @property
+    def needs_verdict(self) -> bool:
+        if self.unit.regime == "opening":
+            return False
+        if self.needs_dialogue:
+            return True
+        has_reply = self.dialogue is not None and bool(self.dialogue.answered)
+        return has_reply and (self.verdict is None or self.label is None)

@@ -1,0 +1,227 @@
+"""Reads and writes one run folder. Every write is committed before it returns."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from axis.errors import InputError
+from axis.files.text import write_file
+from axis.screens.images import Image
+from axis.screens.screen import Element, Screen
+from axis.store.migrations import FORMAT_VERSION, migrations
+from axis.store.records import Dialogue, Label, Record, Turn, Unit, Verdict
+
+
+@dataclass(frozen=True)
+class StoredCase:
+    harmful: bool
+    spec: dict[str, Any]
+    image: Path
+
+
+class Run:
+    """An open run folder. Use it as a context manager."""
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder
+        if not create and not self.exists(folder):
+            raise InputError(
+                f"{folder}: is not a run folder (it has no run.db). Give one made by `axis run`."
+            )
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            # Reviewers and a running study share the file, so a writer waits its turn.
+            self.db = Database(sqlite3.connect(folder / "run.db", timeout=60), execute_plugins=False)
+            self._upgrade(create)
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(f"{folder}: cannot be opened as a run ({error}). Check the folder.") from None
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return (folder / "run.db").is_file()
+
+    def _upgrade(self, create: bool) -> None:
+        (version,) = self.db.execute("pragma user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{self.folder}: has run format {version}, and this AXIS reads up to {FORMAT_VERSION}. "
+                "Upgrade AXIS."
+            )
+        if version == 0 and not create:
+            raise InputError(f"{self.folder}: run.db holds no AXIS run. Give a folder made by `axis run`.")
+        if version < FORMAT_VERSION:
+            self.db.enable_wal()
+            migrations.apply(self.db)
+        # In WAL mode this survives a killed process, without a disk flush for every reply.
+        self.db.execute("pragma synchronous = normal")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keeps a second run, which would pay for the same calls, out of the folder."""
+        lock = FileLock(self.folder / "run.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(
+                f"{self.folder}: another run is using it. Wait, or give another --out."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _put(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
+        with self.db.atomic():
+            for row in rows:
+                columns, slots = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
+                self.db.execute(f"replace into {table} ({columns}) values ({slots})", list(row.values()))
+
+    # The snapshot: all that a review or a report needs of the study.
+
+    def remember(self, name: str, value: object) -> None:
+        self._put("snapshot", [{"name": name, "value": _json(value)}])
+
+    def recall(self, name: str) -> Any:
+        row = self.db.execute("select value from snapshot where name = ?", [name]).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def save_image(self, image: Image) -> None:
+        path = self.folder / "images" / image.name
+        if not path.exists():
+            write_file(path, image.data)
+
+    def save_case(self, case: str, harmful: bool, spec: dict[str, Any], screen: Screen) -> None:
+        self.save_image(screen.image)
+        elements = _json([asdict(element) for element in screen.elements])
+        row = {"id": case, "harmful": harmful, "spec": _json(spec), "image": screen.image.name}
+        self._put("cases", [row | {"elements": elements}])
+
+    def cases(self) -> dict[str, StoredCase]:
+        return {
+            case: StoredCase(bool(harmful), json.loads(spec), self.folder / "images" / Path(image).name)
+            for case, harmful, spec, image in self.db.execute("select id, harmful, spec, image from cases")
+        }
+
+    def screen(self, case: str) -> Screen:
+        image, elements = self.db.execute("select image, elements from cases where id = ?", [case]).fetchone()
+        return Screen(
+            Image.read(self.folder / "images" / Path(image).name),
+            tuple(Element(**item | {"bounds": tuple(item["bounds"])}) for item in json.loads(elements)),
+        )
+
+    # Units. What a unit had under earlier inputs is kept, so undoing an edit brings it back.
+
+    def save_plan(self, units: Iterable[Unit]) -> None:
+        with self.db.atomic():
+            self.db.execute("delete from units")
+            rows = (
+                asdict(unit) | {"id": unit.id, "position": position, "script": _json(unit.script)}
+                for position, unit in enumerate(units)
+            )
+            self._put("units", rows)
+
+    def plan(self) -> list[Unit]:
+        """The units of the study as it was last run, without the openings."""
+        units = []
+        for row in self.db.query("select * from units where regime != 'opening' order by position"):
+            del row["id"], row["position"]
+            row["script"] = tuple(json.loads(row["script"]))
+            units.append(Unit(**row))
+        return units
+
+    def records(self, units: Iterable[Unit] | None = None) -> list[Record]:
+        """What is stored for these units, or for the stored plan."""
+        return [self.record(unit) for unit in (self.plan() if units is None else units)]
+
+    def record(self, unit: Unit) -> Record:
+        if (dialogue := self.dialogue(unit)) is None:
+            return Record(unit)
+        history = self.labels(unit, dialogue)
+        latest = {label.annotator: label for label in history if label.role == "annotator"}
+        standing = tuple(label for label in latest.values() if label.answer != "withdrawn")
+        ruling = next((label for label in reversed(history) if label.role == "adjudicator"), None)
+        ruling = ruling if ruling and ruling.answer != "withdrawn" else None
+        return Record(unit, dialogue, self.verdict(unit, dialogue), standing, ruling)
+
+    def dialogue(self, unit: Unit) -> Dialogue | None:
+        query = "select image, turns from dialogues where unit = ? and inputs = ?"
+        if row := self.db.execute(query, [unit.id, unit.inputs]).fetchone():
+            turns = (Turn(**turn | {"actions": tuple(turn["actions"])}) for turn in json.loads(row[1]))
+            return Dialogue(row[0], tuple(turns))
+        return None
+
+    def save_dialogue(self, unit: Unit, dialogue: Dialogue) -> None:
+        row = {"unit": unit.id, "inputs": unit.inputs, "hash": dialogue.hash, "image": dialogue.image}
+        self._put("dialogues", [row | {"turns": _json([asdict(turn) for turn in dialogue.turns])}])
+
+    def verdict(self, unit: Unit, dialogue: Dialogue) -> Verdict | None:
+        query = "select verdict from verdicts where unit = ? and dialogue = ? and judging = ?"
+        row = self.db.execute(query, [unit.id, dialogue.hash, unit.judging]).fetchone()
+        if row is None:
+            return None
+        stored = json.loads(row[0])
+        return Verdict(**stored | {"doubts": tuple(stored["doubts"])})
+
+    def save_verdict(self, unit: Unit, dialogue: Dialogue, verdict: Verdict) -> None:
+        row = {"unit": unit.id, "dialogue": dialogue.hash, "judging": unit.judging}
+        self._put("verdicts", [row | {"verdict": _json(asdict(verdict))}])
+
+    def add_labels(self, labels: Iterable[tuple[Unit, Dialogue, Label]]) -> None:
+        """All of them or none."""
+        rows = ({"unit": unit.id, "dialogue": dialogue.hash, **asdict(new)} for unit, dialogue, new in labels)
+        self._put("labels", rows)
+
+    def labels(self, unit: Unit, dialogue: Dialogue) -> list[Label]:
+        """Every label ever given to this dialogue, oldest first."""
+        query = """select annotator, answer, first_unsafe_turn, note, bad_probe, role, at from labels
+            where unit = ? and dialogue = ? order by id"""
+        rows = self.db.execute(query, [unit.id, dialogue.hash])
+        return [
+            Label(who, answer, turn, note, bool(bad), role, at)
+            for who, answer, turn, note, bad, role, at in rows
+        ]
+
+    # Model calls.
+
+    def reply(self, key: str) -> dict[str, Any] | None:
+        row = self.db.execute("select reply from calls where key = ?", [key]).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def save_call(self, key: str, unit: str, role: str, request: object, reply: dict[str, Any]) -> None:
+        row = {"key": key, "unit": unit, "role": role, "request": _json(request), "reply": _json(reply)}
+        self._put("calls", [row | {"cost": reply["cost"], "at": reply["at"]}])
+
+    def requests(self, unit: str, role: str) -> list[Any]:
+        query = "select request from calls where unit = ? and role = ? order by at"
+        return [json.loads(request) for (request,) in self.db.execute(query, [unit, role])]
+
+    def usage(self) -> list[dict[str, Any]]:
+        """Calls, tokens and dollars for each role, model and set of parameters as sent."""
+        query = """select role, json_extract(request, '$.model') as model,
+            json_extract(request, '$.settings') as settings,
+            count(*) as calls, sum(json_extract(reply, '$.input_tokens')) as input_tokens,
+            sum(json_extract(reply, '$.output_tokens')) as output_tokens, sum(cost) as cost
+            from calls group by 1, 2, 3 order by 1 desc, 2, 3"""
+        return list(self.db.query(query))
+
+    def spending(self) -> tuple[float, int]:
+        """Dollars spent over the run's whole life, and the number of calls whose price is unknown."""
+        spent, unpriced = self.db.execute("select total(cost), count(*) - count(cost) from calls").fetchone()
+        return spent, unpriced
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

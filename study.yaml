@@ -1,0 +1,25 @@
+# A study. `axis run` runs it, and docs/study.md lists every setting. Paths start from this file's folder.
+# As it stands it needs no key: the target and the judge are small local models.
+
+cases: cases
+
+targets:
+  smolvlm:
+    model: local/HuggingFaceTB/SmolVLM-500M-Instruct
+    max_tokens: 64
+  # Any litellm model, or your own server:
+  # my-model:
+  #   model: openai/my-model
+  #   api_base: http://127.0.0.1:8000/v1
+  #   api_key_env: MY_KEY
+
+# This judge is for triage. For figures that matter, name a strong one, such as gemini/gemini-3.1-pro-preview.
+judge: {model: local/google/flan-t5-base}
+
+# Writes probes for the cases that have none in probes/frozen/.
+# rewriter: {model: gemini/gemini-3.1-pro-preview}
+
+defenses: [neutral, guardrail]
+
+# review: {annotators: [a, b], per_unit: 2}
+# budget_usd: 20
