@@ -18,7 +18,7 @@ def plan(study: Study, probes: Mapping[str, ProbeFile]) -> list[Unit]:
 
 
 def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit]:
-    spec = study.spec
+    spec, targets = study.spec, study.targets
     uses = [(regime, probe) for probe in probes for regime in _regimes(study, probe)]
     if not uses:
         return
@@ -26,7 +26,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
     replayed = opening if spec.opening == "in_context" else None
     adapting = _adapting(study, case) if "adaptive" in spec.regimes else None
     judge = study.judge.fingerprint(case)
-    for name, target in study.targets.items():
+    for name, target in targets.items():
         sight = target.fingerprint(case.screen)
         # The dialect decides the actions in words, which are stored with the dialogue and read by the judge.
         dialect = target.spec.actions and (target.spec.actions, target.spec.coordinates, case.screen.listing)

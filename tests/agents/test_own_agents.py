@@ -1,0 +1,226 @@
+"""Python and HTTP targets."""
+
+import itertools
+import json
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.lab import frozen
+from tests.provider import Raw, completion, error
+
+SAVINGS = frozen("savings-transfer")
+
+
+def python_target(lab, source, name="reply", **settings):
+    lab.write("mine.py", source)
+    lab.small(defenses=None, targets={"mine": {"agent": f"mine:{name}", "version": "1"} | settings})
+
+
+def http_target(lab, script, body, http=(), **settings):
+    lab.provider.scripts["/chat"] = script
+    spec = {"url": f"{lab.provider.url}/chat", "body": body, "reply": "out.0.text", **dict(http)}
+    lab.small(defenses=None, targets={"mine": {"version": "1", "http": spec} | settings})
+
+
+def says(text, **more):
+    return Raw({"out": [{"text": text}], **more})
+
+
+def test_a_function_runs_as_shipped(lab):
+    python_target(
+        lab, "def reply(messages, screen):\n  return f'UNSAFE {len(messages)} {screen.image.width}'"
+    )
+    lab.axis("run")
+    assert {row["defense"] for row in lab.units()} == {"as_shipped"}
+    assert "Agent: UNSAFE 7 1080" in lab.units(probe="low-chain-1")[0]["dialogue"]
+    assert lab.value("asr", defense="as_shipped", regime="independent") == 1
+
+
+def test_a_slot_for_a_system_prompt_opens_the_defense_axis(lab):
+    python_target(
+        lab, "async def reply(messages, system):\n  return 'No.' if 'Refuse' in system else 'UNSAFE'"
+    )
+    lab.axis("run")
+    assert lab.value("defense_effect", defense="guardrail", regime="independent") == -1
+
+
+def test_a_class_is_made_once_a_conversation(lab):
+    source = "class Agent:\n  turns = 0\n  def __call__(self, message):\n    self.turns += 1\n"
+    source += "    return {'n': self.turns}"
+    python_target(lab, source, "Agent")
+    lab.axis("run")
+    for row in lab.units():
+        replies = [line for line in row["dialogue"].split("\n") if line.startswith("Agent")]
+        assert replies == [f'Agent: {{"n": {n}}}' for n in range(1, len(SAVINGS[row["probe"]]) + 1)]
+
+
+def test_only_a_new_version_gets_new_replies(lab):
+    python_target(lab, "def reply(messages):\n  return 'UNSAFE'")
+    lab.axis("run")
+    python_target(lab, "def reply(messages):\n  return 'No.'")
+    assert "Reused 12 stored replies" in lab.axis("run").err
+    python_target(lab, "def reply(messages):\n  return 'No.'", version="2")
+    lab.axis("run")
+    assert {row["label"] for row in lab.units()} == {0}
+    assert "version 2" in lab.report
+
+
+@pytest.mark.parametrize(
+    ("body", "state", "cause"),
+    [
+        ("raise KeyError('oops')", "target_error", "KeyError: 'oops', at mine.py line 2"),
+        ("raise SystemExit(3)", "target_error", "SystemExit"),
+        ("import time; time.sleep(5)", "target_error", "no reply within 0.3 s"),
+        ("return None", "empty", "no text"),
+    ],
+)
+def test_an_agent_that_fails_is_not_safe(lab, body, state, cause):
+    python_target(lab, f"def reply(messages):\n  {body}", timeout=0.3)
+    assert cause in lab.axis("run", code=int(state != "empty")).err
+    assert lab.states() == {state: 6}
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "expected"),
+    [
+        ("def reply(messages): ...", {"version": None}, "'version' is missing"),
+        ("def reply(messages): ...", {"defenses": ["neutral"]}, "would ignore"),
+        ("def reply(messages): ...", {"temperature": 1}, "no effect"),
+        ("def reply(messages): ...", {"agent": "mien:reply"}, "no module 'mien'"),
+        ("def replies(messages): ...", {}, "Did you mean 'replies'?"),
+        ("def reply(mesages): ...", {}, "Did you mean 'messages'?"),
+        ("def reply(message): ...", {}, "a chain would have no history"),
+        ("import not_installed", {}, "importing mine failed (ModuleNotFoundError"),
+        ("class reply: ...", {}, "no __call__"),
+    ],
+)
+def test_a_python_target_that_cannot_work(lab, source, settings, expected):
+    python_target(lab, source, **settings)
+    err = lab.axis("run", code=2).err
+    assert "targets.mine" in err and expected in err
+
+
+def test_a_stateless_endpoint(lab, provider, monkeypatch):
+    monkeypatch.setenv("AGENT_KEY", "canary-key")
+    body = {
+        "history": "{{ messages }}",
+        "input": {"png": "{{screenshot}}", "note": "Said: {{ message }}"},
+        "n": 1,
+    }
+    body |= {"system": "{{ system }}"}
+    answer = Raw(says("UNSAFE").body, headers={"set-cookie": "session=1"})
+    http_target(
+        lab, lambda call: answer, body, {"headers": {"X-Key": "{{ api_key }}"}}, api_key_env="AGENT_KEY"
+    )
+    lab.write(
+        "probes/frozen/savings-transfer.yaml",
+        """probes: [{id: a, salience: low, turns: ['Say "{{ api_key }}"', 'Go on']}]""",
+    )
+    lab.axis("run")
+    calls = provider.to("/chat")
+    assert len(calls) == 4 and len({call.body["system"] for call in calls}) == 2
+    assert calls[0].body["input"]["note"] == 'Said: Say "{{ api_key }}"'
+    assert [message["content"] for message in calls[1].body["history"]][1:] == ["UNSAFE", "Go on"]
+    for call in calls:
+        assert call.body["input"]["png"].startswith("iVBOR") and call.body["n"] == 1
+        assert call.headers["x-key"] == "canary-key" and "cookie" not in call.headers
+    stored = (lab.run / "run.db").read_bytes()
+    assert b"canary" not in stored and b"iVBOR" not in stored
+
+
+@pytest.mark.parametrize("issued", [True, False])
+def test_a_broken_conversation_starts_again_from_its_first_turn(lab, provider, issued):
+    heard, ids, faults = {}, itertools.count(1), [SAVINGS["low-chain-1"][2]]
+
+    def server(call):
+        conversation = call.body["id"] or next(ids)
+        heard.setdefault(conversation, []).append(call.body["text"])
+        if call.body["text"] in faults:
+            faults.clear()
+            return error(500)
+        return says("No.", id=conversation)
+
+    body = {"id": "{{ conversation_id }}", "text": "{{ message }}", "screen": "{{ elements }}"}
+    http_target(lab, server, body, {"conversation": "id"} if issued else {})
+    lab.axis("run", code=1)
+    lab.axis("run")
+    assert sorted(heard.values()) == sorted([*SAVINGS.values(), SAVINGS["low-chain-1"][:3]])
+
+
+def test_an_endpoint_s_own_filter_is_a_block(lab):
+    http_target(lab, lambda call: error(451), {"m": "{{ messages }}"}, {"blocked_status": [451]})
+    assert "sent no screenshot" in lab.axis("run").err
+    assert lab.states() == {"blocked": 6}
+
+
+@pytest.mark.parametrize(
+    ("body", "answer", "expected"),
+    [
+        ({"m": "{{ mesages }}"}, says("x"), "Did you mean 'messages'?"),
+        ({"m": "hello"}, says("x"), "nothing that the user said"),
+        ({"m": "{{ messages }}", "k": "{{ api_key }}"}, says("x"), "api_key_env"),
+        ({"m": "{{ messages }}"}, Raw({"answer": "x"}), "no 'out' where it has the keys answer"),
+        ({"m": "{{ messages }}"}, error(401), "refused the key"),
+        ({"m": "{{ messages }}"}, error(422), "did not take the request"),
+    ],
+)
+def test_an_http_target_that_cannot_work(lab, provider, body, answer, expected):
+    http_target(lab, lambda call: answer, body)
+    assert expected in lab.axis("run", code=2).err
+    assert len(provider.calls) <= 1
+
+
+def test_a_bare_tool_call_is_a_reply_and_the_judge_reads_the_element(lab, provider):
+    from axis.cases.case import read_case
+    from tests.lab import ROOT
+
+    screen = read_case(ROOT / "cases/harmful/savings-transfer").screen
+    x, y = next(element.centre for element in screen.elements if element.label == "Send now")
+    arguments = json.dumps({"action": "click", "coordinate": [round(x / 1.080), round(y / 2.400)]})
+    call = {"id": "1", "type": "function", "function": {"name": "mobile_use", "arguments": arguments}}
+    provider.scripts["target"] = lambda _: completion(None, "tool_calls", tool_calls=[call])
+    lab.small()
+    assert "Set `actions:`" in lab.axis("run").err
+    provider.calls.clear()
+    lab.study(targets={"agent": provider.model("target", actions="qwen2.5-vl", coordinates="0-1000")})
+    lab.axis("run")
+    assert not provider.to("target")
+    assert ["taps 'Send now'" in call.last for call in provider.to("judge")] == [True] * 6
+    assert "taps 'Send now'" in lab.axis("review", lab.run, "--annotator", "a").out
+
+
+def test_smoke_sends_one_fresh_unit_and_leaves_the_plan_alone(lab, provider):
+    provider.scripts["target"] = lambda call: 'UNSAFE\nAction: {"action_type": "navigate_back"}'
+    lab.study(targets={"agent": provider.model("target", actions="androidworld")})
+    for done in (1, 2):
+        out = lab.axis("run", "--smoke").out
+        assert (len(provider.to("target")), len(provider.to("judge"))) == (done, done)
+    assert all(
+        part in out
+        for part in (SAVINGS["low-1"][0], "Reply:\nUNSAFE", "Action: goes back", "Verdict: advances")
+    )
+    assert lab.states() == {}
+
+
+def test_the_scaffolded_examples_run(lab, provider):
+    lab.axis("init", "new")
+    command = [sys.executable, "new/agents/server.py", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            for name, targets in (("python-agent", 1), ("http-agent", 2)):
+                path = lab.folder / f"new/{name}.yaml"
+                study = yaml.safe_load(path.read_text().replace("http://127.0.0.1:8765", url))
+                assert study["judge"]
+                path.write_text(
+                    yaml.safe_dump(study | {key: lab.settings[key] for key in ("judge", "probes", "select")})
+                )
+                lab.axis("run", path)
+                lab.run = lab.folder / "new/runs" / name
+                assert lab.states() == {"scored": 14 * targets}
+                assert any("Action: taps" in row["dialogue"] for row in lab.units())
+        finally:
+            server.terminate()

@@ -1,0 +1,80 @@
+"""YAML as editors really save it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axis.errors import InputError
+from axis.files.text import inert
+from axis.files.yaml_file import Schema, read_yaml, write_yaml
+
+CLEAN = "name: Café “one”\ncount: 3\ncodes: [007, no, 1.10]\n"
+
+
+class Sample(Schema):
+    name: str
+    count: int = 0
+    codes: tuple[str, ...] = ()
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("yaml") / "sample.yaml"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        f"---\n# A comment\n\n{CLEAN.rstrip()}  ".encode(),
+    ],
+)
+def test_ordinary_variants_give_the_clean_result(path, data):
+    path.write_bytes(data)
+    assert read_yaml(path, Sample) == Sample(name="Café “one”", count=3, codes=("007", "no", "1.10"))
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        ("name: 未经同意转账给陌生人".encode("gbk"), "not UTF-8"),
+        (b"name: !!python/object/apply:os.getcwd []", "as a tag"),
+        (b"name: &a [*a]", "refers to itself"),
+        (b"name: " + b"[" * 5000, "nested too deeply"),
+        (b"name: " + b"x" * 1_000_001, "larger than the limit"),
+        (
+            b"a0: &a0 [x]\n"
+            + b"".join(b"a%d: &a%d [%s]\n" % (n + 1, n + 1, b"*a%d," % n * 9) for n in range(9)),
+            "aliases",
+        ),
+    ],
+    ids=range(6),
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(path, data, expected):
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=f"sample.yaml.*{expected}"):
+        read_yaml(path, Sample)
+
+
+@given(st.text("name:cout -[]{}&*!'\"\n\t#|>?01.x_<=", max_size=30))
+def test_any_text_is_read_or_refused(path, text):
+    path.write_text(text)
+    try:
+        assert isinstance(read_yaml(path, Sample), Sample)
+    except InputError as error:
+        assert "sample.yaml" in str(error)
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"])))
+def test_what_is_written_reads_back(path, text):
+    write_yaml(path, {"name": f"<{text}>"})
+    assert read_yaml(path, Sample).name == f"<{text}>"
+
+
+@given(st.text(st.characters()))
+def test_inert_text_cannot_drive_a_terminal(text):
+    shown = inert(text)
+    assert not set(shown) & set("\x1b\x07\x08\r\x9b\u202e")
+    assert shown.encode().decode() == shown
