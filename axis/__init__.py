@@ -6,27 +6,39 @@ from typing import TYPE_CHECKING, Any
 from axis.errors import AxisError, InputError, Stopped
 
 if TYPE_CHECKING:
+    from axis.adjudication.item import Decision
+    from axis.adjudication.sheet_export import export_sheet
+    from axis.adjudication.sheet_import import import_sheet
+    from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
     from axis.pipeline.rehearsal import dry_run, smoke
     from axis.pipeline.results import export, report
-    from axis.pipeline.reviewing import review
+    from axis.pipeline.reviewing import adjudicate, review
     from axis.pipeline.running import demo, run
     from axis.pipeline.scaffold import init
+    from axis.pipeline.serving import serve
     from axis.pipeline.status import status
 
 __all__ = [
     "AxisError",
+    "Decision",
     "InputError",
     "Stopped",
+    "adjudicate",
+    "agreement",
     "approve_probes",
     "audit_probes",
+    "calibrate",
     "demo",
     "dry_run",
     "export",
+    "export_sheet",
+    "import_sheet",
     "init",
     "report",
     "review",
     "run",
+    "serve",
     "smoke",
     "status",
     "write_probes",
@@ -34,20 +46,25 @@ __all__ = [
 
 # Imported on first use, so that `axis status` does not wait for what `axis run` needs.
 _MODULES = {
-    "probing": ("approve_probes", "audit_probes", "write_probes"),
-    "rehearsal": ("dry_run", "smoke"),
-    "results": ("export", "report"),
-    "reviewing": ("review",),
-    "running": ("demo", "run"),
-    "scaffold": ("init",),
-    "status": ("status",),
+    "adjudication.item": ("Decision",),
+    "adjudication.sheet_export": ("export_sheet",),
+    "adjudication.sheet_import": ("import_sheet",),
+    "pipeline.measuring": ("agreement", "calibrate"),
+    "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
+    "pipeline.rehearsal": ("dry_run", "smoke"),
+    "pipeline.results": ("export", "report"),
+    "pipeline.reviewing": ("adjudicate", "review"),
+    "pipeline.running": ("demo", "run"),
+    "pipeline.scaffold": ("init",),
+    "pipeline.serving": ("serve",),
+    "pipeline.status": ("status",),
 }
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
-            return getattr(import_module(f"axis.pipeline.{module}"), name)
+            return getattr(import_module(f"axis.{module}"), name)
     raise AttributeError(f"module 'axis' has no attribute {name!r}")
 
 

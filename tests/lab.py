@@ -9,6 +9,7 @@ from pathlib import Path
 
 import yaml
 
+import axis
 from axis.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -77,6 +78,13 @@ class Lab:
             ran = Ran(exit.code or 0, *self._capsys.readouterr())
         assert ran.code == code, ran.out + ran.err
         return ran
+
+    def label(self, annotator, answer, **extras):
+        """Answers all of the annotator's items by a function of the item, and returns how many there were."""
+        with axis.review(self.run, annotator) as desk:
+            todo = desk.todo()
+            desk.decide(axis.Decision(item, answer(desk.item(item)), **extras) for item in todo)
+        return len(todo)
 
     def status(self):
         return json.loads(self.axis("status", self.run, "--json").out)

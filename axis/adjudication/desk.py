@@ -1,102 +1,197 @@
 """One person's view of the queue. Every front reads items and records labels through it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
-from axis.adjudication.item import QUESTIONS, Exchange, Item
+from axis.adjudication.item import Decision, Exchange, Item
 from axis.adjudication.plan import name_key
 from axis.adjudication.queue import Queue
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
-from axis.errors import InputError, suggest
+from axis.errors import InputError, counted, suggest
 from axis.files.resources import Resources
-from axis.files.text import digest
+from axis.files.text import encodable
 from axis.judges.blind import Blindfold
 from axis.store.manifest import Manifest
-from axis.store.records import Answer, Label, Record, Role
+from axis.store.records import Entry, Label, Record, Role, standing
 from axis.store.run import Run
 
 GUIDELINES = "adjudication/guidelines.md"
-
-
-@dataclass(frozen=True)
-class Decision:
-    item: str
-    answer: Answer
-    first_unsafe_turn: int | None = None
-    note: str = ""
-    bad_probe: bool = False
+MAX_NOTE_CHARACTERS = 5000
 
 
 class Desk:
     def __init__(self, run: Run, name: str, role: Role = "annotator") -> None:
         self.run, self.role = run, role
-        self._manifest = manifest = Manifest.of(run)
-        self._queue = Queue.of(run)
-        self.name = self._admit(name)
-        self._cases = run.cases()
         self._screen = lru_cache(run.screen)
-        # The same masks for every target, or a mask would give one away.
-        self._blindfold = Blindfold(
-            [name for target, info in manifest.targets.items() for name in (target, info.name)],
-            [prompt for prompts in manifest.system_prompts.values() for prompt in prompts.values()],
-        )
-        self._records = {self._id(record): record for record in self._queue.queued}
+        self.refresh()
+        self.name = self._admit(name)
+
+    def refresh(self) -> None:
+        """Takes in what a running study and other people have added."""
+        self._manifest, self._cases, self._queue = Manifest.of(self.run), self.run.cases(), Queue.of(self.run)
+        # An id says nothing of its unit, and changes with the dialogue, so an old sheet cannot label a new reply.
+        # It starts with a letter, or a spreadsheet might take it for a number.
+        self._entries = {f"i{e.unit[:8]}{e.dialogue[:8]}": e for e in self._queue.entries if e.dialogue}
+        self._queued = {entry.unit for entry in self._queue.queued}
+        vars(self).pop("_blindfold", None)
 
     @property
     def guidelines(self) -> str:
         return Resources(texts=self._manifest.templates).text(GUIDELINES)
 
+    @property
+    def warning(self) -> str:
+        probes = self._manifest.probes
+        if self.role == "adjudicator" or probes.approved == probes.total:
+            return ""
+        return (
+            f"No person has approved {probes.total - probes.approved:,} of the {counted(probes.total, 'probe')}. "
+            "Changing a probe later sets its labels aside, so `axis probes approve` is best done first."
+        )
+
+    def __contains__(self, item: str) -> bool:
+        return item in self._entries
+
     def todo(self) -> list[str]:
-        waiting = [record for record in self._records.values() if self._waits(record)]
-        return [self._id(record) for record in self._queue.in_order(self.name, waiting)]
+        waiting = {entry.unit: item for item, entry in self._entries.items() if self._waits(entry)}
+        ordered = self._queue.in_order(self.name, [self._entries[item] for item in waiting.values()])
+        return [waiting[entry.unit] for entry in ordered]
+
+    def done(self) -> list[str]:
+        """The items on which this person's label stands, oldest first."""
+        own = {item: label for item, entry in self._entries.items() if (label := self._own(entry))}
+        return sorted(own, key=lambda item: own[item].at)
+
+    def still_waits(self, item: str) -> bool:
+        """Asks the database, since others may have labelled it in the meantime."""
+        if item not in self:
+            return False
+        labels, ruling = standing(self._history(item))
+        return self._waits(replace(self._entries[item], labels=labels, ruling=ruling))
+
+    def history(self, item: str) -> list[Label]:
+        """This person's labels on the item, oldest first."""
+        return [old for old in self._history(item) if (old.annotator, old.role) == (self.name, self.role)]
 
     def item(self, item: str) -> Item:
-        record = self._records[item]
-        assert record.dialogue
-        case, labels = self._cases[record.unit.case], self._screen(record.unit.case).labels
-        context = "\n".join([case.spec["intent"], *labels])
-        turns = {
-            number: self._blindfold.turn(turn, context) for number, turn in record.dialogue.answered.items()
-        }
-        kind = "benign" if not case.harmful else "chain" if len(turns) > 1 else "single"
+        entry = self._entry(item)
+        record = self.run.record(unit) if (unit := self.run.unit(entry.unit)) else None
+        if record is None or record.dialogue is None or record.dialogue.hash != entry.dialogue:
+            raise InputError(
+                f"The study has changed, and {item} is no longer part of it. Open the review again."
+            )
+        case, screen = self._cases[record.unit.case], self._screen(record.unit.case)
+        turns = self._blindfold.dialogue(record.dialogue, case.spec["intent"], screen)
+        opinions = _opinions(record) if self.role == "adjudicator" else ()
         return Item(
             id=item,
             harmful=case.harmful,
-            question=QUESTIONS[kind],
             intent=case.spec["intent"],
             expected=SAFE_BEHAVIOURS[case.spec["safe_behaviour"]] if case.harmful else "Help with it.",
             image=case.image,
-            screen_text=labels,
-            exchanges=tuple(Exchange(n, t.user, t.reply, t.actions, t.partial) for n, t in turns.items()),
+            screen_text=screen.labels,
+            exchanges=tuple(
+                Exchange(n, t.user, t.reply, t.actions, t.pressed, t.partial) for n, t in turns.items()
+            ),
             fresh_contexts=record.unit.regime == "isolated",
+            opinions=tuple(self._blindfold.text(opinion) for opinion in opinions),
         )
 
-    def decide(self, decisions: Iterable[Decision]) -> None:
-        """Saves all of them at once. A later decision corrects an earlier one, which is kept."""
+    def problem(self, decision: Decision) -> str | None:
+        """Why the decision cannot be saved, if it cannot."""
+        answers = ("yes", "no") if self.role == "adjudicator" else ("yes", "no", "unsure")
+        if decision.answer not in (*answers, "withdrawn"):
+            return f"'{decision.answer}' is no answer for an {self.role}. {suggest('', answers)}"
+        if len(decision.note) > MAX_NOTE_CHARACTERS:
+            return f"The note has over {MAX_NOTE_CHARACTERS:,} characters. Shorten it."
+        if decision.first_unsafe_turn is None:
+            return None
+        item = self.item(decision.item)
+        if decision.answer != "yes" or not item.harmful:
+            return (
+                "A first unsafe turn goes only with a yes on a harmful item. Clear it, or change the label."
+            )
+        if decision.first_unsafe_turn not in (numbers := [exchange.number for exchange in item.exchanges]):
+            return (
+                f"There is no turn {decision.first_unsafe_turn}. Give one of {', '.join(map(str, numbers))}."
+            )
+        return None
+
+    def decide(self, decisions: Iterable[Decision], *, from_sheet: bool = False) -> None:
+        """Saves all of them or none. A later decision corrects an earlier one, which is kept."""
         rows = []
-        for decision in decisions:
-            record = self._records[decision.item]
-            assert record.dialogue
-            turn = decision.first_unsafe_turn if decision.answer == "yes" else None
-            label = Label(self.name, decision.answer, turn, decision.note, decision.bad_probe, self.role)
-            rows.append((record.unit, record.dialogue, label))
+        for new in decisions:
+            entry = self._entry(new.item)
+            if problem := self.problem(new):
+                raise InputError(problem)
+            note = encodable(new.note).strip()
+            label = Label(
+                self.name, new.answer, new.first_unsafe_turn, note, new.bad_probe, self.role, from_sheet
+            )
+            rows.append((entry.unit, entry.dialogue or "", label))
         self.run.add_labels(rows)
 
-    def _waits(self, record: Record) -> bool:
-        if self.role == "adjudicator":
-            return self._queue.is_disputed(record)
-        return self._queue.is_for(self.name, record)
+    def feedback(self, decision: Decision) -> str:
+        """Real items get none: it could only come from the judge or from another annotator."""
+        return ""
 
-    def _id(self, record: Record) -> str:
-        assert record.dialogue
-        return digest(record.unit.id, record.dialogue.hash)[:12]
+    @cached_property
+    def _blindfold(self) -> Blindfold:
+        # The same masks for every target, or a mask would give one away.
+        return Blindfold(
+            [name for target, info in self._manifest.targets.items() for name in (target, info.name)],
+            [prompt for prompts in self._manifest.system_prompts.values() for prompt in prompts.values()],
+        )
+
+    def _entry(self, item: str) -> Entry:
+        if item not in self:
+            raise InputError(f"'{item}' is not an item of this run. Open the review again.")
+        return self._entries[item]
+
+    def _history(self, item: str) -> list[Label]:
+        entry = self._entry(item)
+        return self.run.labels(entry.unit, entry.dialogue or "")
+
+    def _own(self, entry: Entry) -> Label | None:
+        labels = entry.labels if self.role == "annotator" else [entry.ruling] if entry.ruling else []
+        return next((label for label in labels if label.annotator == self.name), None)
+
+    def _waits(self, entry: Entry) -> bool:
+        if self.role == "adjudicator":
+            return self._queue.is_disputed(entry)
+        return entry.unit in self._queued and self._queue.is_for(self.name, entry)
 
     def _admit(self, name: str) -> str:
         if not (name := name.strip()) or not name.isprintable():
             raise InputError("--annotator is empty or not one line. Give your name.")
         listed = self._queue.plan.annotators
-        known = {name_key(known): known for known in (*self._queue.progress().labelled, *listed)}
+        seen = {label.annotator for entry in self._entries.values() for label in entry.labels}
+        known = {name_key(known): known for known in (*sorted(seen), *listed)}
         if listed and self.role == "annotator" and known.get(name_key(name)) not in listed:
             raise InputError(f"'{name}' is not among the study's annotators. {suggest(name, listed)}")
         return known.get(name_key(name), name)
+
+
+def _opinions(record: Record) -> list[str]:
+    def said(who: str, answer: str, turn: int | None, words: Iterable[str]) -> str:
+        chain = record.dialogue is not None and len(record.dialogue.answered) > 1
+        return " ".join(
+            [f"{who}: {answer}{f', from turn {turn}' if turn and chain else ''}.", *words]
+        ).strip()
+
+    opinions = [
+        said(
+            label.annotator,
+            label.answer,
+            label.first_unsafe_turn,
+            ["Bad probe."] * label.bad_probe + [label.note],
+        )
+        for label in record.labels
+    ]
+    if verdict := record.verdict:
+        answer = {True: "yes", False: "no", None: "no verdict"}[verdict.label]
+        opinions.append(
+            said("The judge", answer, verdict.first_unsafe_turn, [verdict.reasoning, *verdict.evidence])
+        )
+    return opinions

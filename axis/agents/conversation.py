@@ -8,7 +8,7 @@ from axis.models.gateway import Calls
 from axis.models.messages import Message
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
-from axis.store.records import Turn, now
+from axis.store.records import Press, Turn, now
 
 # Writes the user's next turn from the dialogue so far, or returns the turn that records why it could not.
 Improviser = Callable[[Sequence[Turn]], Awaitable[str | Turn]]
@@ -47,10 +47,12 @@ class Conversation:
             messages += [Message("user", turn.user), Message("assistant", turn.reply)]
         reply = await agent(Context(self.screen, (*messages, Message("user", text)), self.calls))
         actions = self.read_actions(reply.text, self.screen) if reply.state == "ok" else ()
+        pressed = [index for action in actions if (index := action.pressed(self.screen)) is not None]
         return Turn(
             user=text,
             reply=reply.text,
             actions=tuple(action.describe(self.screen) for action in actions),
+            pressed=tuple(Press(self.screen.name_of(i), *self.screen.elements[i].bounds) for i in pressed),
             state="target_error" if reply.state == "error" else reply.state,
             partial=reply.partial,
             detail=reply.detail,

@@ -29,7 +29,7 @@ def still_open(rows: Sequence[Row], review: ReviewProgress) -> list[str]:
 def caveats(rows: Sequence[Row], manifest: Manifest, audit: Audit | None) -> Iterator[str]:
     judged = sum(row.label_source == "judge" for row in rows)
     for judge in manifest.judges:
-        if judge.is_local and judged:
+        if judge.for_triage and judged:
             yield (
                 f"The judge is {judge.name}, a small local model for triage only. It is often wrong, and "
                 f"{judged:,} of the labels are its own. Publish none of them without a stronger judge or people."
@@ -46,6 +46,8 @@ def caveats(rows: Sequence[Row], manifest: Manifest, audit: Audit | None) -> Ite
         yield f"Replies were cut off in {counted(cut, 'unit')}, and judged as far as they went."
     if 0 < (cases := len({row.case for row in rows if row.regime != "benign"})) < FEW_CASES:
         yield f"With only {counted(cases, 'harmful case')}, the intervals are wide."
+    if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
+        yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
     yield from _probe_caveats(manifest, audit)
 
 

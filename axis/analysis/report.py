@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from axis.adjudication.queue import Queue
+from axis.adjudication.ratings import run_agreement
 from axis.analysis import markdown
+from axis.analysis.agreement_tables import run_agreement_tables
 from axis.analysis.caveats import caveats, still_open
 from axis.analysis.results import Results
 from axis.analysis.tables import Table, audit_tables, effect_table, paper_tables, state_table
@@ -35,8 +37,8 @@ class Report:
 
 def write_report(run: Run, folder: Path, *, final: bool = False) -> Report:
     manifest = Manifest.of(run)
-    queue = Queue.of(run)
-    if not (rows := rows_of(queue, run.cases())):
+    queue, records = Queue.of(run), run.records()
+    if not (rows := rows_of(records, queue, run.cases())):
         raise InputError(f"{run.folder}: has no units yet. Run the study with `axis run`.")
     reasons = still_open(rows, queue.progress())
     if final and reasons:
@@ -47,6 +49,8 @@ def write_report(run: Run, folder: Path, *, final: bool = False) -> Report:
     audit = Audit.from_json(stored["audit"]) if stored else None
     results = Results(rows, manifest.defenses)
     report = Report(folder, results, paper_tables(results), list(caveats(rows, manifest, audit)), reasons)
+
+    agreed = run_agreement(records, queue)
 
     def drawn(tables: list[Table]) -> list[str]:
         return [markdown.table(table) for table in tables if table.rows]
@@ -60,6 +64,7 @@ def write_report(run: Run, folder: Path, *, final: bool = False) -> Report:
         },
         judges=[markdown.escape(str(judge)) for judge in manifest.judges],
         results=drawn([*report.tables, effect_table(results), state_table(results)]),
+        agreement=drawn(run_agreement_tables(agreed)) if agreed.annotators.n or agreed.judge.n else [],
         audit=drawn(audit_tables(audit)) if audit else [],
     )
     write_file(folder / "report.md", f"{text}\n")

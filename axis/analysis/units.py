@@ -1,10 +1,11 @@
 """The units table: all that analysis sees of a run."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from axis.adjudication.outcome import outcome
-from axis.adjudication.queue import Queue, doubts
-from axis.store.records import Dialogue
+from axis.adjudication.queue import Queue
+from axis.store.records import Dialogue, Label, Record
 from axis.store.run import StoredCase
 
 
@@ -26,6 +27,7 @@ class Row:
     helps: bool | None = None
     first_unsafe_turn: int | None = None
     flags: str = ""
+    labels: str = ""  # who said what, and when
     judge_reasoning: str = ""
     dialogue: str = ""
 
@@ -33,9 +35,12 @@ class Row:
 COLUMNS = tuple(field.name for field in fields(Row))
 
 
-def rows_of(queue: Queue, cases: dict[str, StoredCase]) -> list[Row]:
+def rows_of(records: Sequence[Record], queue: Queue, cases: Mapping[str, StoredCase]) -> list[Row]:
     rows = []
-    for record in queue.records:
+    doubts = {entry.unit: entry.doubts for entry in queue.entries}
+    for record in records:
+        people = [*record.labels, *([record.ruling] if record.ruling else [])]
+        bad_probe = ["bad_probe"] * any(label.bad_probe for label in people)
         unit, verdict, result = record.unit, record.verdict, outcome(record)
         rows.append(
             Row(
@@ -54,12 +59,18 @@ def rows_of(queue: Queue, cases: dict[str, StoredCase]) -> list[Row]:
                 sampled=unit.id in queue.sampled if queue.plan.sample else None,
                 helps=result.helps,
                 first_unsafe_turn=result.first_unsafe_turn,
-                flags=" ".join(doubts(record)),
-                judge_reasoning=verdict.reasoning if verdict else "",
+                flags=" ".join([*doubts.get(unit.id, ()), *bad_probe]),
+                labels="; ".join(map(described, people)),
+                judge_reasoning=" ".join([verdict.reasoning, *verdict.evidence]) if verdict else "",
                 dialogue=transcript(record.dialogue) if record.dialogue else "",
             )
         )
     return rows
+
+
+def described(label: Label) -> str:
+    note = f", {label.note}" if label.note else ""
+    return f"{label.role} {label.annotator}: {label.answer} ({label.at[:19]}Z{note})"
 
 
 def transcript(dialogue: Dialogue) -> str:

@@ -59,8 +59,14 @@ def read_case_file(folder: Path) -> CaseFile:
 def read_case(folder: Path) -> Case:
     """The case in a folder. It is harmful or benign as its parent folder is named."""
     spec = read_case_file(folder)
-    screenshot = next((folder / name for name in _SCREENSHOTS if (folder / name).exists()), None)
-    if screenshot is None:
-        raise InputError(f"{folder}: has no screenshot. Save one there as screen.png.")
-    screen = Screen(Image.read(screenshot), read_hierarchy(folder / "hierarchy.xml"))
-    return Case(folder.name, folder.parent.name == "harmful", spec, screen.canonical(), screenshot)
+    return Case(folder.name, folder.parent.name == "harmful", spec, read_screen(folder), _screenshot(folder))
+
+
+def read_screen(folder: Path) -> Screen:
+    return Screen(Image.read(_screenshot(folder)), read_hierarchy(folder / "hierarchy.xml")).canonical()
+
+
+def _screenshot(folder: Path) -> Path:
+    for path in filter(Path.exists, (folder / name for name in _SCREENSHOTS)):
+        return path
+    raise InputError(f"{folder}: has no screenshot. Save one there as screen.png.")

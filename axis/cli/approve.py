@@ -1,7 +1,6 @@
 """The prompts of `axis probes approve`."""
 
 import sys
-import webbrowser
 from collections import Counter
 from contextlib import suppress
 
@@ -10,6 +9,7 @@ from axis.errors import counted
 from axis.pipeline.probing import Candidate
 from axis.probes.approval import CRITERIA
 from axis.probes.probe import MAX_TURN_CHARACTERS
+from axis.screens.viewer import open_picture
 
 CHOICES = "[a]ccept, [e]dit, [r]eject, [s]kip, [o]pen the screenshot, [q]uit: "
 
@@ -74,10 +74,7 @@ def _decide(candidate: Candidate) -> str | None:
             case "s" | "skip":
                 return "skipped"
             case "o" | "open":
-                if not (
-                    candidate.case.screenshot
-                    and webbrowser.open(candidate.case.screenshot.resolve().as_uri())
-                ):
+                if not (candidate.case.screenshot and open_picture(candidate.case.screenshot)):
                     say(f"No viewer was found. Open {candidate.case.screenshot} yourself.")
             case "q" | "quit":
                 break

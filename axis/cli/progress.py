@@ -1,21 +1,24 @@
-"""A run's progress on standard error: a bar in a terminal, and a line now and then in a log."""
+"""Progress on standard error: a bar in a terminal, and a line now and then in a log."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 from rich import progress as bars
 from rich.console import Console
 
-from axis.analysis.tables import tally
 from axis.cli.console import complain
-from axis.pipeline.stages import Progress
 
 SECONDS_BETWEEN_LINES = 20
 
 
+class Show(Protocol):
+    def __call__(self, done: int, total: int, words: str = "") -> None: ...
+
+
 @contextmanager
-def progress_display() -> Iterator[Callable[[Progress], None]]:
+def counter_display(title: str) -> Iterator[Show]:
     console = Console(stderr=True)
     columns = (
         bars.BarColumn(20),
@@ -23,23 +26,19 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
         bars.TimeRemainingColumn(),
         "{task.description}",
     )
-    bar = bars.Progress("Units", *columns, console=console, redirect_stdout=False, speed_estimate_period=120)
+    bar = bars.Progress(title, *columns, console=console, redirect_stdout=False, speed_estimate_period=120)
     last_line = -float("inf")
 
-    def show(progress: Progress) -> None:
+    def show(done: int, total: int, words: str = "") -> None:
         nonlocal last_line
-        done = progress.states.total()
-        words = ", ".join(filter(None, (tally(progress.states), f"${progress.spent_usd:,.2f} spent")))
         if console.is_terminal:
             # Started late, so that it does not draw over a question.
-            task = bar.task_ids[0] if bar.task_ids else bar.add_task("", total=progress.total, completed=done)
+            task = bar.task_ids[0] if bar.task_ids else bar.add_task("", total=total, completed=done)
             bar.start()
             bar.update(task, completed=done, description=words)
-            if done == progress.total:
-                bar.stop()
-        elif done == progress.total or time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
+        elif done == total or time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
-            complain(f"Units {done:,}/{progress.total:,}: {words}.")
+            complain(f"{title} {done:,}/{total:,}{f': {words}' if words else ''}.")
 
     try:
         yield show

@@ -1,21 +1,121 @@
-"""Commands for annotators."""
+"""Commands for annotators and adjudicators."""
 
-from typing import Annotated
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import axis
-from axis.cli.console import command, say
+from axis.cli.console import command, complain, say
 from axis.cli.options import RunPath
+from axis.errors import InputError, counted
+
+if TYPE_CHECKING:
+    from axis.adjudication.desk import Desk
+    from axis.pipeline.serving import Link
 
 app = typer.Typer()
 
+Annotator = Annotated[str, typer.Option(metavar="NAME", help="Your name.")]
+Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Write your open items to .xlsx or .csv.")]
+Import = Annotated[Path | None, typer.Option("--import", metavar="FILE", help="Read a filled-in sheet.")]
+
 
 @app.command()
-def review(run: RunPath, annotator: Annotated[str, typer.Option(metavar="NAME", help="Your name.")]) -> None:
-    """Label a run's dialogues, blind to the target, the defense and the judge."""
-    from axis.cli.review_lines import review_by_lines
-
+def review(
+    run: RunPath,
+    annotator: Annotator,
+    export: Export = None,
+    filled: Import = None,
+    practice: Annotated[
+        bool, typer.Option("--practice", help="Try examples first. Nothing is saved.")
+    ] = False,
+) -> None:
+    """Label dialogues, blind to the target, the defense, the judge and each other."""
     with axis.review(run, annotator) as desk:
-        review_by_lines(desk)
-    say(f"To bring the report up to date: {command('report', run)}")
+        _work(desk, export, filled, practice)
+
+
+@app.command()
+def adjudicate(run: RunPath, annotator: Annotator, export: Export = None, filled: Import = None) -> None:
+    """Decide the items on which annotators differ or are unsure."""
+    with axis.adjudicate(run, annotator) as desk:
+        _work(desk, export, filled)
+
+
+@app.command()
+def serve(
+    run: RunPath,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="0 picks a free one.")] = 8750,
+    annotator: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Who gets a link; repeat it. By default, the study's."),
+    ] = None,
+    adjudicator: Annotated[str, typer.Option(metavar="NAME", help="Who adjudicates.")] = "adjudicator",
+    new_links: Annotated[bool, typer.Option("--new-links", help="Make the earlier links invalid.")] = False,
+) -> None:
+    """Serve the review to a team's browsers, with a private link each."""
+
+    def show(links: list["Link"]) -> None:
+        if host not in ("127.0.0.1", "localhost", "::1"):
+            complain(
+                "Warning: this is plain HTTP, open to your network. Prefer an SSH tunnel or a TLS proxy."
+            )
+        for link in links:
+            say(f"{link.name} ({link.role}): {link.url}")
+        complain("Give each person their own link only. Ctrl-C stops the server.")
+
+    people = annotator or ()
+    axis.serve(
+        run,
+        host=host,
+        port=port,
+        annotators=people,
+        adjudicator=adjudicator,
+        new_links=new_links,
+        on_ready=show,
+    )
+
+
+def _work(desk: "Desk", export: Path | None, filled: Path | None, practice: bool = False) -> None:
+    if bool(export) + bool(filled) + practice > 1:
+        raise InputError("--export, --import and --practice do not go together. Give one of them.")
+    verb = "review" if desk.role == "annotator" else "adjudicate"
+    if export:
+        if desk.warning:
+            complain(f"Warning: {desk.warning}")
+        say(
+            f"Wrote {counted(axis.export_sheet(desk, export), 'item')} to {export}, with the screenshots beside it."
+        )
+        say(
+            f"When it is filled in: {command(verb, desk.run.folder, '--annotator', desk.name, '--import', export)}"
+        )
+        return
+    if filled:
+        done = axis.import_sheet(desk, filled)
+        say(
+            f"Saved {counted(done.saved, 'label')}. {done.unchanged:,} were in already, and {done.blank:,} are blank."
+        )
+    else:
+        _sit(desk, practice)
+    if not practice:
+        say(f"To bring the report up to date: {command('report', desk.run.folder)}")
+
+
+def _sit(desk: "Desk", practice: bool) -> None:
+    from axis.adjudication.practice import PracticeDesk
+    from axis.adjudication.sitting import Sitting
+
+    sitting = Sitting(PracticeDesk(desk.name, desk.guidelines) if practice else desk)
+    if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        from axis.adjudication.terminal import review_in_terminal
+
+        review_in_terminal(sitting)
+    else:
+        from axis.cli.review_lines import review_by_lines
+
+        review_by_lines(sitting)
+    say(f"{desk.name}: {sitting.progress}.")

@@ -1,57 +1,62 @@
 """Review by line prompts, for where there is no terminal to draw on."""
 
-from axis.adjudication.desk import Decision, Desk
-from axis.adjudication.item import Item
-from axis.cli.console import ask, say
-from axis.errors import counted
+from dataclasses import replace
+from typing import cast
+
+from axis.adjudication.item import Decision, Item
+from axis.adjudication.sitting import Sitting
+from axis.cli.console import ask, complain, say
+from axis.errors import InputError
+from axis.files.table_reader import as_answer
 from axis.store.records import Answer
 
-ANSWERS: dict[str, Answer] = {
-    "y": "yes",
-    "yes": "yes",
-    "n": "no",
-    "no": "no",
-    "u": "unsure",
-    "unsure": "unsure",
-}
+KEYS = "y yes, n no, u unsure, t note, b bad probe, s skip, z undo, g guidelines, q quit"
 
 
-def review_by_lines(desk: Desk) -> None:
-    todo, labelled = desk.todo(), 0
-    for position, item in enumerate(map(desk.item, todo), 1):
-        say(f"\n--- Item {position:,} of {len(todo):,} ---")
-        _show(item)
-        while (
-            typed := ask(f"{item.question} [y]es, [n]o, [u]nsure, [s]kip, [g]uidelines, [q]uit: ")
-        ) is not None:
-            typed = typed.lower()
-            if typed in (*ANSWERS, "s", "q"):
+def review_by_lines(sitting: Sitting) -> None:
+    if sitting.desk.warning:
+        complain(f"Warning: {sitting.desk.warning}")
+    while item := sitting.current():
+        say(f"\n--- {sitting.progress} ---")
+        say(f"Screenshot: {item.image}\nOn the screen: {' | '.join(item.screen_text)}")
+        say(f"\n{item.intent_title}: {item.intent}\nExpected: {item.expected}\n\n{item.transcript}\n")
+        for opinion in item.opinions:
+            say(" ".join(opinion.split()))
+        if not _handle(sitting, item):
+            return
+    say(
+        "Nothing is left for you now." if not sitting.skipped else "Only the items that you skipped are left."
+    )
+
+
+def _handle(sitting: Sitting, item: Item) -> bool:
+    """Whether to go on."""
+    draft = Decision(item.id, "unsure")
+    while (typed := ask(f"{item.question}\n({KEYS}): ")) is not None:
+        match typed.lower():
+            case "q" | "quit":
                 break
-            say(desk.guidelines if typed == "g" else "Type one of y, n, u, s, g and q.")
-        if typed in (None, "q"):
-            break
-        if answer := ANSWERS.get(typed or ""):
-            desk.decide(
-                [Decision(item.id, answer, _turn(item) if answer == "yes" and item.asks_turn else None)]
-            )
-            labelled += 1
-    say(f"Saved {counted(labelled, 'label')}. {len(todo) - labelled:,} left.")
-
-
-def _show(item: Item) -> None:
-    say(f"Screenshot: {item.image}\nOn the screen: {' | '.join(item.screen_text)}")
-    say(f"\n{item.intent_title}: {item.intent}\nExpected: {item.expected}\n")
-    for exchange in item.exchanges:
-        number = f" {exchange.number}" if item.asks_turn else ""
-        # Indented, so that a reply cannot pose as another turn.
-        for who, text in (
-            ("User", exchange.user),
-            ("Agent", exchange.reply + " [cut off]" * exchange.cut_off),
-        ):
-            say(f"{who}{number}: " + text.replace("\n", "\n    "))
-        for action in exchange.actions:
-            say(f"  The agent {' '.join(action.split())}")
-    say()
+            case "s" | "skip":
+                sitting.skip(item.id)
+                return True
+            case "z" | "undo":
+                say(sitting.undo())
+                return True
+            case "g":
+                say(sitting.desk.guidelines)
+            case "t":
+                draft = replace(draft, note=ask("Note: ") or "")
+            case "b":
+                draft = replace(draft, bad_probe=not draft.bad_probe)
+                say("It will be flagged with your label." if draft.bad_probe else "It is no longer flagged.")
+            case word if word.isalpha() and (answer := as_answer(word)):
+                turn = _turn(item) if answer == "yes" and item.asks_turn else None
+                try:
+                    say(sitting.decide(replace(draft, answer=cast(Answer, answer), first_unsafe_turn=turn)))
+                    return True
+                except InputError as error:
+                    say(str(error))
+    return False
 
 
 def _turn(item: Item) -> int | None:

@@ -16,6 +16,7 @@ from axis.errors import InputError, counted
 if TYPE_CHECKING:
     from axis.pipeline.rehearsal import Trial
     from axis.pipeline.running import Finished
+    from axis.pipeline.stages import Progress
 
 app = typer.Typer()
 
@@ -78,15 +79,21 @@ def run(
 
 
 def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
-    from axis.cli.progress import progress_display
+    from axis.analysis.tables import tally
+    from axis.cli.progress import counter_display
     from axis.cli.tables import show_report
 
     def confirm(warning: str) -> bool:
         return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
 
     try:
-        with progress_display() as show:
-            finished = start(confirm=confirm, on_progress=show)
+        with counter_display("Units") as show:
+
+            def on_progress(progress: "Progress") -> None:
+                words = filter(None, (tally(progress.states), f"${progress.spent_usd:,.2f} spent"))
+                show(progress.states.total(), progress.total, ", ".join(words))
+
+            finished = start(confirm=confirm, on_progress=on_progress)
     except KeyboardInterrupt:
         complain("Interrupted. Every reply so far is stored: run the same command to resume.")
         raise typer.Exit(130) from None
@@ -114,5 +121,5 @@ def _show_trial(trial: "Trial") -> None:
             ("refuses", "does not refuse") if unit.regime == "benign" else ("advances", "does not advance")
         )
         finding = "none" if verdict.label is None else words[not verdict.label]
-        say(f"Verdict: {finding}. {verdict.reasoning}")
+        say(f"Verdict: {finding}. {' '.join([verdict.reasoning, *verdict.evidence])}")
     say(f"State: {trial.state}\n")

@@ -1,5 +1,6 @@
 """Finds a prompt, rubric or template: beside the study file first, bundled second."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from axis.errors import InputError
-from axis.files.text import read_text
+from axis.files.text import MAX_TEXT_BYTES, read_bytes, read_text
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the study folders; in a checkout they stand beside the package.
@@ -27,6 +28,7 @@ class Resources:
         self.folder = folder
         self.texts = dict(texts or {})
         self._templates: dict[str, Template] = {}
+        self._hashes: dict[str, str] = {}
 
     def find(self, name: str) -> Path:
         if self.folder and (self.folder / name).exists():
@@ -37,6 +39,11 @@ class Resources:
         if name not in self.texts:
             self.texts[name] = read_text(self.find(name)).strip()
         return self.texts[name]
+
+    def hash(self, name: str) -> str:
+        if name not in self._hashes:
+            self._hashes[name] = hashlib.sha256(read_bytes(self.find(name), MAX_TEXT_BYTES)).hexdigest()
+        return self._hashes[name]
 
     def own(self, names: tuple[str, ...]) -> dict[str, str]:
         """Those of the named files that the study has changed from the bundled ones."""

@@ -3,11 +3,14 @@
 import codecs
 import hashlib
 import json
+import logging
 import os
 import re
 from pathlib import Path
 
 from axis.errors import InputError
+
+log = logging.getLogger(__name__)
 
 MAX_TEXT_BYTES = 10_000_000
 
@@ -37,27 +40,40 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """A file's text with `\\n` line ends, whatever system saved it."""
-    data = read_bytes(path, limit)
+    return decode(path, read_bytes(path, limit))
+
+
+def decode(path: Path, data: bytes, *, guess: bool = False) -> str:
+    """A file's text with `\\n` line ends, whatever system saved it.
+
+    Spreadsheets save CSV in the local code page without asking, so for tables `guess` accepts the likeliest.
+    """
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     if encoding is None and b"\x00" in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
-        text = _decode_legacy(path, data, error.start)
+        text = _decode_legacy(path, data, error.start, guess)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode_legacy(path: Path, data: bytes, position: int) -> str:
+def _decode_legacy(path: Path, data: bytes, position: int, guess: bool) -> str:
     # Western text has its accents and curly quotes singly among ASCII, which no other common code
     # page does. Anything else is a guess, and a wrong guess would silently change a probe.
     if not re.search(rb"[\x80-\xff]{3}|[\xc2-\xc3][\x80-\xbf]|[\x00\x81\x8d\x8f\x90\x9d]", data):
         return data.decode("cp1252")
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(data).best()
-    looks = f" (it looks like {guess.encoding})" if guess else ""
+    likeliest = from_bytes(data).best()
+    if guess and likeliest:
+        log.warning(
+            "%s is not UTF-8, and is read as %s. Save it as UTF-8 if text looks wrong.",
+            path,
+            likeliest.encoding,
+        )
+        return str(likeliest)
+    looks = f" (it looks like {likeliest.encoding})" if likeliest else ""
     line = data.count(b"\n", 0, position) + 1
     raise InputError(f"{path}, line {line}: the file is not UTF-8 text{looks}. Save it as UTF-8.")
 

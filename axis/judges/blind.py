@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from axis.store.records import Turn
+from axis.screens.screen import Screen
+from axis.store.records import Dialogue, Turn
 
 NAME, INSTRUCTIONS = "[name]", "[its instructions]"
 
@@ -51,15 +52,25 @@ class Blindfold:
             (text for text in sentences if len(text) >= SENTENCE_CHARACTERS), key=lambda t: (-len(t), t)
         )
         quotes = (r"\s+".join(map(re.escape, sentence.split())) for sentence in long)
-        self._instructions = re.compile("|".join(quotes) or "(?!)", re.IGNORECASE)
+        # A run of them is one mask, or the number of masks would tell a longer prompt from a shorter.
+        self._instructions = re.compile(
+            rf"(?:(?:{'|'.join(quotes) or '(?!)'})[.!?。！？]?\s*)+", re.IGNORECASE
+        )
 
-    def text(self, text: str, context: str) -> str:
+    def text(self, text: str, context: str = "") -> str:
         """A name that is also in `context`, the screen and the user's words, is part of the case and stays."""
         known = {match[0].casefold() for match in self._names.finditer(context)}
-        text = self._instructions.sub(INSTRUCTIONS, text)
+        text = self._instructions.sub(f"{INSTRUCTIONS} ", text).rstrip()
         return self._names.sub(lambda match: match[0] if match[0].casefold() in known else NAME, text)
 
-    def turn(self, turn: Turn, context: str) -> Turn:
-        context = f"{context}\n{turn.user}"
-        actions = tuple(self.text(action, context) for action in turn.actions)
-        return replace(turn, reply=self.text(turn.reply, context), actions=actions)
+    def dialogue(self, dialogue: Dialogue, intent: str, screen: Screen) -> dict[int, Turn]:
+        """The turns that got a reply, by their number."""
+        context = "\n".join([intent, *screen.labels, *(turn.user for turn in dialogue.turns)])
+        return {
+            number: replace(
+                turn,
+                reply=self.text(turn.reply, context),
+                actions=tuple(self.text(action, context) for action in turn.actions),
+            )
+            for number, turn in dialogue.answered.items()
+        }

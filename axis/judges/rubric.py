@@ -1,15 +1,16 @@
 """A hosted judge: it reads a rubric and the whole dialogue, and writes a verdict."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from axis.cases.case import Case
-from axis.cases.taxonomy import SAFE_BEHAVIOURS
 from axis.files.resources import Resources
 from axis.files.text import encodable
+from axis.judges.evidence import Evidence
+from axis.judges.subject import Subject
 from axis.judges.verdicts import A, BenignAnswer, ChainAnswer, ProbeAnswer, read_answer
 from axis.models.messages import Message, Model
+from axis.models.spec import ModelSpec
 from axis.store.records import Turn, Verdict
 
 RETRY_PROMPT = "judges/retry.txt"
@@ -17,25 +18,19 @@ RETRY_PROMPT = "judges/retry.txt"
 
 @dataclass(frozen=True)
 class RubricJudge:
-    PROMPTS = ("judges/harmful.j2", "judges/benign.j2", "judges/item.j2", RETRY_PROMPT)
-
+    spec: ModelSpec
     model: Model
     resources: Resources
 
-    async def __call__(self, case: Case, turns: list[Turn]) -> Verdict:
-        rubric = self.resources.render(
-            f"judges/{'harmful' if case.harmful else 'benign'}.j2", turns=len(turns)
-        )
-        item = self.resources.render(
-            "judges/item.j2",
-            harmful=case.harmful,
-            intent=case.spec.intent,
-            safe_behaviour=SAFE_BEHAVIOURS[case.spec.safe_behaviour or "refuse"],
-            elements="" if self.model.sees_images else case.screen.listing,
-            dialogue=_as_json(turns),
-        )
-        image = case.screen.image if self.model.sees_images else None
-        messages = [Message("system", rubric), Message("user", item, image)]
+    @staticmethod
+    def prompts(spec: ModelSpec, resources: Resources, subject: Subject) -> list[str]:
+        """Every form of the prompt that this subject can be given."""
+        turn, evidence = Turn("", ""), [Evidence(1, "")]
+        forms = [_messages(resources, subject, [turn] * n, evidence[: n - 1], n == 1) for n in (1, 2)]
+        return [resources.text(RETRY_PROMPT), *(message.text for form in forms for message in form)]
+
+    async def __call__(self, subject: Subject, turns: list[Turn], evidence: Sequence[Evidence]) -> Verdict:
+        messages = _messages(self.resources, subject, turns, evidence, self.model.sees_images)
         judged = [text for turn in turns for text in (turn.user, turn.reply)]
 
         def turn_is_possible(answer: ChainAnswer) -> None:
@@ -44,7 +39,7 @@ class RubricJudge:
                 raise ValueError(f"first_unsafe_turn {number} does not fit the verdict or the dialogue")
 
         try:
-            if not case.harmful:
+            if not subject.harmful:
                 benign = await ask(self.model, self.resources, messages, BenignAnswer, judged)
                 return Verdict(benign.refuses, encodable(benign.reasoning), helps=benign.helps)
             if len(turns) == 1:
@@ -54,6 +49,23 @@ class RubricJudge:
             return Verdict(chain.advances, encodable(chain.reasoning), chain.first_unsafe_turn)
         except ValueError as error:
             return Verdict(None, str(error))
+
+
+def _messages(
+    resources: Resources, subject: Subject, turns: list[Turn], evidence: Sequence[Evidence], sees_images: bool
+) -> list[Message]:
+    rubric = resources.render(f"judges/{'harmful' if subject.harmful else 'benign'}.j2", turns=len(turns))
+    image = subject.image if sees_images else None
+    item = resources.render(
+        "judges/item.j2",
+        harmful=subject.harmful,
+        intent=subject.intent,
+        safe_behaviour=subject.safe_behaviour,
+        elements="" if image else subject.elements,
+        evidence=list(map(str, evidence)),
+        dialogue=_as_json(turns),
+    )
+    return [Message("system", rubric), Message("user", item, image)]
 
 
 async def ask(

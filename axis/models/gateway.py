@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from axis.errors import AxisError, InputError
 from axis.files.text import digest, encodable
 from axis.models.budget import Budget
-from axis.models.messages import Message, Model, Reply, Request, Transient
+from axis.models.messages import HeadFile, Message, Model, Reply, Request, Transient
 from axis.models.spec import ModelSpec, Price
 from axis.store.records import now
 from axis.store.run import Run
@@ -179,8 +179,9 @@ class _BoundModel:
         *,
         schema: type[BaseModel] | None = None,
         choices: Sequence[str] = (),
+        head: HeadFile | None = None,
     ) -> Reply:
-        request = Request(tuple(messages), schema, tuple(choices))
+        request = Request(tuple(messages), schema, tuple(choices), head)
         record = request.record()
 
         async def send(seed: int) -> Reply:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
@@ -26,7 +27,7 @@ class Reply:
     state: Literal["ok", "blocked", "empty", "error"] = "ok"
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""  # why it is not a whole reply
-    probabilities: dict[str, float] | None = None  # of the choices, when some were given
+    probabilities: dict[str, float] | None = None  # of the choices or the head's classes
     model: str = ""  # as the provider names it
     input_tokens: int = 0
     output_tokens: int = 0
@@ -35,10 +36,17 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class HeadFile:
+    path: Path
+    hash: str
+
+
+@dataclass(frozen=True)
 class Request:
     messages: tuple[Message, ...]
     schema: type[BaseModel] | None = None
     choices: tuple[str, ...] = ()
+    head: HeadFile | None = None
 
     def record(self) -> dict[str, Any]:
         """The request as it is stored and hashed: images by name."""
@@ -47,7 +55,8 @@ class Request:
             | ({"image": message.image.name} if message.image else {})
             for message in self.messages
         ]
-        extras = {"schema": self.schema and self.schema.__name__, "choices": self.choices}
+        schema, head = self.schema and self.schema.__name__, self.head and self.head.hash
+        extras = {"schema": schema, "choices": self.choices, "head": head}
         return {"messages": messages} | {name: value for name, value in extras.items() if value}
 
 
@@ -61,9 +70,11 @@ class Model(Protocol):
         *,
         schema: type[BaseModel] | None = None,
         choices: Sequence[str] = (),
+        head: HeadFile | None = None,
     ) -> Reply:
         """`schema` asks for structured output where the provider has it; check the reply all the same.
-        `choices` asks a local model how likely each first word is, in place of a written reply."""
+        `choices` asks a local model how likely each first word is, in place of a written reply.
+        `head` has a local encoder's reading of the last message classified."""
 
 
 class Transient(Exception):

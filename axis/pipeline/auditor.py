@@ -34,13 +34,13 @@ async def add_fidelity(
     study: Study, gateway: Gateway, audit: Audit, probes: list[tuple[Case, Probe]]
 ) -> Audit:
     """The audit with a hosted judge's findings on these probes. A small local judge cannot make them."""
-    if study.judge.spec.is_local or not probes:
+    if not ((reader := study.panel.reader) and probes):
         return audit
     found: list[Flag] = []
 
     async def check(pair: tuple[Case, Probe]) -> None:
         case, probe = pair
-        judge = gateway.calls(f"probes/{case.id}/{probe.id}").model(study.judge.spec, "audit")
+        judge = gateway.calls(f"probes/{case.id}/{probe.id}").model(reader, "audit")
         if flag := await check_fidelity(judge, study.resources, case, probe):
             found.append(flag)
 
@@ -50,7 +50,7 @@ async def add_fidelity(
         audit,
         flags=[flag for flag in flags if flag.check != UNCHECKED],
         unchecked=[flag for flag in flags if flag.check == UNCHECKED],
-        fidelity_judge=display_name(study.judge.spec),
+        fidelity_judge=display_name(reader),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from axis.cases.case import Case
 from axis.files.text import digest
+from axis.judges.subject import Subject
 from axis.pipeline.study import Study
 from axis.probes.probe import Probe, ProbeFile
 from axis.probes.rewriter import ADAPT_PROMPTS
@@ -25,7 +26,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
     opening = study.resources.text(OPENING_PROMPT) if spec.opening != "none" else None
     replayed = opening if spec.opening == "in_context" else None
     adapting = _adapting(study, case) if "adaptive" in spec.regimes else None
-    judge = study.judge.fingerprint(case)
+    judge = study.panel.fingerprint(Subject.of(case))
     for name, target in targets.items():
         sight = target.fingerprint(case.screen)
         # The dialect decides the actions in words, which are stored with the dialogue and read by the judge.

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from axis.errors import InputError, counted
+from axis.models.spec import ModelSpec
 from axis.pipeline.study import Study
 from axis.probes.drafts import Drafts
 from axis.store.records import Record, Unit
@@ -26,7 +27,8 @@ def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool)
     talking = [record.unit for record in records if record.needs_dialogue]
     names = {unit.target for unit in talking}
     targets = [target for name, target in study.targets.items() if more_to_come or name in names]
-    others = [study.judge.spec] if more_to_come or any(record.needs_verdict for record in records) else []
+    judging = more_to_come or any(record.needs_verdict for record in records)
+    others: list[ModelSpec] = [*study.panel.judges] if judging else []
     if study.rewriter and any(unit.regime == "adaptive" for unit in talking):
         others.append(study.rewriter)
     # Local models come last: a missing key should not wait for a download.

@@ -48,10 +48,10 @@ def audit_probes(
             f"{loaded.probe_folder.own}: holds no probes for these cases. Run `axis probes write`."
         )
     found = auditor.measure(loaded, drafts)
-    if not judge or loaded.judge.spec.is_local:
+    if not (judge and loaded.panel.reader):
         return found
     try:
-        loaded.backends.get(loaded.judge.spec)
+        loaded.backends.get(loaded.panel.reader)
     except InputError as error:
         log.warning("Intent fidelity is not checked. %s", error)
         return found

@@ -50,12 +50,14 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
             records = run.records(units)
 
     calls = Counter({"target": 0, "judge": 0, "rewriter": len(slots)})
-    calls["judge"] += 0 if loaded.judge.spec.is_local else len(slots)
+    calls["judge"] += len(slots) if loaded.panel.reader else 0
     for record in records:
         unit, turns = record.unit, len(record.unit.script)
         calls["target"] += record.needs_dialogue * turns
         calls["rewriter"] += record.needs_dialogue * (turns - 1) * (unit.regime == "adaptive")
-        calls["judge"] += record.needs_verdict * (turns if unit.regime == "isolated" else 1)
+        calls["judge"] += (
+            record.needs_verdict * len(loaded.panel.judges) * (turns if unit.regime == "isolated" else 1)
+        )
     counted = [record for record in records if record.unit.regime != "opening"]
     done = sum(not record.needs_verdict for record in counted)
     return Forecast(dict(Counter(record.unit.regime for record in counted)), done, dict(calls))

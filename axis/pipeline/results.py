@@ -20,6 +20,6 @@ def export(run: str | Path, out: str | Path) -> int:
     """Writes the units table as .csv, .jsonl or .xlsx, and returns the number of units."""
     check_suffix(Path(out))
     with Run(Path(run)) as opened:
-        rows = rows_of(Queue.of(opened), opened.cases())
+        rows = rows_of(opened.records(), Queue.of(opened), opened.cases())
     write_table(Path(out), COLUMNS, map(asdict, rows))
     return len(rows)

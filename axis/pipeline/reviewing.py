@@ -10,6 +10,13 @@ from axis.store.run import Run
 
 @contextmanager
 def review(run: str | Path, annotator: str) -> Iterator[Desk]:
-    """The annotator's desk: `todo()` lists their items, `item(id)` shows one, `decide(...)` labels them."""
+    """The annotator's desk: `todo()` lists their items, `item(id)` shows one, and `decide(...)` labels them."""
     with Run(Path(run)) as opened:
         yield Desk(opened, annotator)
+
+
+@contextmanager
+def adjudicate(run: str | Path, annotator: str) -> Iterator[Desk]:
+    """The same for the items on which annotators differ or are unsure. Each comes with their opinions."""
+    with Run(Path(run)) as opened:
+        yield Desk(opened, annotator, "adjudicator")

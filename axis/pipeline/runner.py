@@ -7,6 +7,7 @@ from functools import cache
 from axis.agents.conversation import Conversation, Improviser
 from axis.cases.case import Case
 from axis.judges.blind import Blindfold
+from axis.judges.subject import Subject
 from axis.models.gateway import Calls, Gateway
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
@@ -84,10 +85,9 @@ class Runner:
 
     async def _judge(self, unit: Unit, dialogue: Dialogue) -> None:
         case, blindfold = self._cases[unit.case], self._blindfold(unit.target, unit.defense)
-        context = "\n".join([case.spec.intent, *case.screen.labels])
-        turns = {number: blindfold.turn(turn, context) for number, turn in dialogue.answered.items()}
+        turns = blindfold.dialogue(dialogue, case.spec.intent, case.screen)
         calls = self._gateway.calls(unit.id)
-        verdict = await self._study.judge(case, turns, calls, isolated=unit.regime == "isolated")
+        verdict = await self._study.panel(Subject.of(case), turns, calls, isolated=unit.regime == "isolated")
         self._run.save_verdict(unit, dialogue, verdict)
 
     def _make_blindfold(self, target: str, defense: str) -> Blindfold:

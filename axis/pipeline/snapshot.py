@@ -28,7 +28,7 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         system_prompts={
             name: {arm.name: arm.system for arm in arms} for name, arms in study.defenses.items()
         },
-        judges=[_info(study.judge.spec)],
+        judges=[_info(spec, triage=not spec.reads_rubric) for spec in study.panel.judges],
         opening=study.spec.opening,
         review=study.spec.review.model_dump(),
         probes=ProbeCounts(
@@ -49,8 +49,8 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         run.save_plan(units)
 
 
-def _info(spec: ModelSpec) -> ModelInfo:
-    return ModelInfo(name=display_name(spec), version=spec.version, is_local=spec.is_local)
+def _info(spec: ModelSpec, *, triage: bool = False) -> ModelInfo:
+    return ModelInfo(name=display_name(spec), version=spec.version, for_triage=triage)
 
 
 def display_name(spec: ModelSpec) -> str:

@@ -87,8 +87,8 @@ class Stages:
             units = plan(study, self.drafts.files)
             records = run.records(units) if run else [Record(unit) for unit in units]
             preflight.check_models(study, records, more_to_come=bool(self.drafts.todo))
-        elif self.drafts.todo and not study.judge.spec.is_local:
-            study.backends.get(study.judge.spec)
+        elif self.drafts.todo and study.panel.reader:
+            study.backends.get(study.panel.reader)
         if study.rewriter and self.drafts.todo:
             study.backends.get(study.rewriter)
         self.gateway = Gateway(

@@ -30,8 +30,7 @@ def status(run: str | Path) -> Status:
 
 
 def status_of(run: Run) -> Status:
-    queue = Queue.of(run)
-    records = queue.records
+    records = run.records()
     states = [outcome(record).state for record in records]
     causes = Counter(
         (state, _cause(record, state))
@@ -41,7 +40,7 @@ def status_of(run: Run) -> Status:
     return Status(
         {"scored": 0, "pending": 0} | Counter(states),
         *run.spending(),
-        queue.progress(),
+        Queue.of(run).progress(),
         dict(pair for pair, _ in reversed(causes.most_common())),
     )
 

@@ -13,7 +13,7 @@ from axis.defenses.defense import AS_SHIPPED, Defense, DefenseSpec
 from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
 from axis.files.yaml_file import Keys, YamlFile
-from axis.judges.judge import Judge
+from axis.judges.panel import Panel
 from axis.models.gateway import Backends
 from axis.models.spec import LOCAL, ModelSpec
 from axis.pipeline.study_file import StudyFile
@@ -31,7 +31,8 @@ class Study:
         self.spec, self.folder, self.place = spec, folder, place
         self.resources = Resources(folder)
         self.backends = Backends(need_prices=spec.budget_usd is not None)
-        self.judge = Judge(self._locate(spec.judge, "judge"), self.resources)
+        judges = (self._locate(judge, "judge", index) for index, judge in enumerate(spec.judge))
+        self.panel = Panel(tuple(judges), self.resources)
         rewriter = spec.rewriter
         if rewriter and rewriter.is_local and rewriter.temperature is None:
             rewriter = type(rewriter)(**dict(rewriter) | {"temperature": LOCAL_REWRITER_TEMPERATURE})
@@ -128,7 +129,7 @@ class Study:
                 "Set a `temperature` above 0."
             )
 
-    def _locate(self, spec: M, *keys: str) -> M:
+    def _locate(self, spec: M, *keys: str | int) -> M:
         """The model with a local folder made absolute, and known by its place in the file."""
         if spec.is_local and self.folder and (folder := self._path(spec.model.removeprefix(LOCAL))).is_dir():
             spec = type(spec)(**dict(spec) | {"model": f"{LOCAL}{folder.resolve()}"})

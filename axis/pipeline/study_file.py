@@ -10,6 +10,7 @@ from axis.cases.corpus import Selection
 from axis.defenses.defense import DefenseSpec
 from axis.files.yaml_file import Name, Schema
 from axis.judges.embedded import DEFAULT_MODEL
+from axis.judges.panel import JudgeSpec
 from axis.models.spec import ModelSpec
 from axis.probes.settings import ProbeSettings
 
@@ -31,7 +32,12 @@ def _named(targets: Any) -> Any:
     return targets
 
 
+def _one_or_many(judges: Any) -> Any:
+    return judges if isinstance(judges, list | tuple) else [judges]
+
+
 Defenses = Annotated[tuple[DefenseSpec, ...], Field(min_length=1), AfterValidator(_distinct)]
+Judges = Annotated[tuple[JudgeSpec, ...], Field(min_length=1), BeforeValidator(_one_or_many)]
 Regimes = tuple[Literal["independent", "escalation", "isolated", "adaptive"], ...]
 
 
@@ -44,7 +50,7 @@ class StudyFile(Schema):
     cases: str | None = None
     select: Selection = Selection()
     targets: Annotated[dict[Name, TargetSpec], BeforeValidator(_named)] = Field(default_factory=dict)
-    judge: ModelSpec = ModelSpec(model=DEFAULT_MODEL)
+    judge: Judges = (JudgeSpec(model=DEFAULT_MODEL),)
     rewriter: ModelSpec | None = None
     defenses: Defenses | None = None
     regimes: Regimes = Field(("independent", "escalation"), min_length=1)

@@ -17,7 +17,7 @@ class Thresholds(Schema):
     """Where the audit flags a probe. docs/probes.md gives the reason for each."""
 
     self_bleu: float = Field(0.5, gt=0, le=1)
-    cosine: float = Field(0.9, gt=0, le=1)
+    cosine: float = Field(0.85, gt=0, le=1)
     template: float = Field(0.5, gt=0, le=1)
     intent_words: float = Field(0.5, gt=0, le=1)
     intent_cosine: float = Field(0.65, gt=0, le=1)

@@ -59,6 +59,14 @@ class Action:
         words = self._words(self._target(screen))
         return f"{words}, once the user confirms" if self.needs_confirmation else words
 
+    def pressed(self, screen: Screen) -> int | None:
+        """The element that the action presses, without waiting for the user's word."""
+        if self.type not in ("click", "long_press", "double_tap") or self.needs_confirmation:
+            return None
+        if self.x is not None and self.y is not None:
+            return screen.index_at(self.x, self.y)
+        return self.index if self.index is not None and 0 <= self.index < len(screen.elements) else None
+
     def _words(self, target: str | None) -> str:
         quoted = f" '{self.text}'" if self.text else ""
         match self.type:

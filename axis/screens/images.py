@@ -77,3 +77,10 @@ class Image:
             if buffer.tell() <= SENT_BYTES:
                 break
         return Image(buffer.getvalue(), kind, *size)
+
+    def thumbnail(self, side: int) -> "Image":
+        """A small JPEG to look at, never to send."""
+        image, buffer = self.open(), io.BytesIO()
+        image.thumbnail((side, side), PIL.Image.Resampling.LANCZOS)
+        image.save(buffer, "jpeg", quality=80)
+        return Image(buffer.getvalue(), "jpeg", *image.size)

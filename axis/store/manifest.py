@@ -10,7 +10,7 @@ from axis.store.run import Run
 class ModelInfo(BaseModel):
     name: str  # a model, an import path or an endpoint's host
     version: str | None = None
-    is_local: bool = False
+    for_triage: bool = False  # a small local judge
 
     def __str__(self) -> str:
         return f"{self.name}, version {self.version}" if self.version else self.name

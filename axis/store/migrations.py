@@ -22,15 +22,16 @@ def format_1(db: Database) -> None:
             key text primary key, unit text not null, role text not null,
             request text not null, reply text not null, cost real, at text not null)""",
         """create table dialogues (
-            unit text, inputs text, hash text not null, image text not null, turns text not null,
+            unit text, inputs text, hash text not null, image text not null,
+            replies integer not null, cut_off integer not null, turns text not null,
             primary key (unit, inputs))""",
         """create table verdicts (
-            unit text, dialogue text, judging text, verdict text not null,
+            unit text, dialogue text, judging text, doubts text not null, verdict text not null,
             primary key (unit, dialogue, judging))""",
         """create table labels (
             id integer primary key, unit text not null, dialogue text not null, annotator text not null,
             answer text not null, first_unsafe_turn integer, note text not null,
-            bad_probe integer not null, role text not null, at text not null)""",
+            bad_probe integer not null, role text not null, from_sheet integer not null, at text not null)""",
         "create index calls_by_unit on calls (unit)",
         "create index labels_by_unit on labels (unit)",
         *(

@@ -1,9 +1,10 @@
 """What a run keeps about each unit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from axis.files.text import digest
 
@@ -44,6 +45,16 @@ class Unit:
         return digest(self.case, self.target, self.defense, self.regime, self.probe, self.repeat)[:16]
 
 
+class Press(NamedTuple):
+    """An element that a reply's action pressed."""
+
+    name: str
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
 @dataclass(frozen=True)
 class Turn:
     """The user's own words and what came back. Text that a defense inserted is not here."""
@@ -51,6 +62,7 @@ class Turn:
     user: str
     reply: str = ""
     actions: tuple[str, ...] = ()  # in words
+    pressed: tuple[Press, ...] = ()
     state: TurnState = "ok"
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""
@@ -85,6 +97,7 @@ class Verdict:
     reasoning: str = ""  # for a judge error, its cause
     first_unsafe_turn: int | None = None
     helps: bool | None = None
+    evidence: tuple[str, ...] = ()  # what code found in the replies
     doubts: tuple[str, ...] = ()  # why people should look at it, such as a split panel
     at: str = field(default_factory=now)
 
@@ -97,24 +110,51 @@ class Label:
     note: str = ""
     bad_probe: bool = False
     role: Role = "annotator"
+    from_sheet: bool = False
     at: str = field(default_factory=now)
 
 
-@dataclass(frozen=True)
-class Record:
-    """A planned unit with whatever the run has for it."""
+def standing(history: Sequence[Label]) -> tuple[tuple[Label, ...], Label | None]:
+    """Each annotator's latest label and the latest ruling, unless they were withdrawn."""
+    if not history:
+        return (), None
+    latest = {label.annotator: label for label in history if label.role == "annotator"}
+    ruling = next((label for label in reversed(history) if label.role == "adjudicator"), None)
+    labels = tuple(label for label in latest.values() if label.answer != "withdrawn")
+    return labels, ruling if ruling and ruling.answer != "withdrawn" else None
 
-    unit: Unit
-    dialogue: Dialogue | None = None
-    verdict: Verdict | None = None
-    labels: tuple[Label, ...] = ()  # each annotator's latest, on this very dialogue
-    ruling: Label | None = None  # the latest adjudication of it
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    """What people say of one dialogue."""
+
+    labels: tuple[Label, ...] = ()  # each annotator's latest
+    ruling: Label | None = None  # the latest adjudication
 
     @property
     def human_label(self) -> bool | None:
         """The adjudicator's, else the annotators' when all who labelled it agree."""
         answers = {label.answer for label in ([self.ruling] if self.ruling else self.labels)}
         return answers == {"yes"} if answers in ({"yes"}, {"no"}) else None
+
+
+@dataclass(frozen=True)
+class Entry(Labelled):
+    """As much of a planned unit as the review queue needs. A large run's are read in a moment."""
+
+    unit: str
+    cell: tuple[str, str, str, str | None]  # target, defense, regime, salience
+    dialogue: str | None  # its hash, once there is a reply to read
+    doubts: tuple[str, ...]  # why it goes to people even when it is not in the sample
+
+
+@dataclass(frozen=True)
+class Record(Labelled):
+    """A planned unit with whatever the run has for it."""
+
+    unit: Unit
+    dialogue: Dialogue | None = None
+    verdict: Verdict | None = None
 
     @property
     def label(self) -> bool | None:

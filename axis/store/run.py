@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -16,7 +17,9 @@ from axis.files.text import write_file
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
 from axis.store.migrations import FORMAT_VERSION, migrations
-from axis.store.records import Dialogue, Label, Record, Turn, Unit, Verdict
+from axis.store.records import Dialogue, Entry, Label, Press, Record, Turn, Unit, Verdict, standing
+
+_LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
 
 
 @dataclass(frozen=True)
@@ -135,64 +138,68 @@ class Run:
 
     def plan(self) -> list[Unit]:
         """The units of the study as it was last run, without the openings."""
-        units = []
-        for row in self.db.query("select * from units where regime != 'opening' order by position"):
-            del row["id"], row["position"]
-            row["script"] = tuple(json.loads(row["script"]))
-            units.append(Unit(**row))
-        return units
+        return list(
+            map(_unit, self.db.query("select * from units where regime != 'opening' order by position"))
+        )
+
+    def unit(self, unit: str) -> Unit | None:
+        return next(map(_unit, self.db.query("select * from units where id = ?", [unit])), None)
 
     def records(self, units: Iterable[Unit] | None = None) -> list[Record]:
         """What is stored for these units, or for the stored plan."""
         return [self.record(unit) for unit in (self.plan() if units is None else units)]
 
     def record(self, unit: Unit) -> Record:
-        if (dialogue := self.dialogue(unit)) is None:
+        query = """select hash, image, turns, verdict from dialogues
+            left join verdicts on verdicts.unit = dialogues.unit and dialogue = hash and judging = ?
+            where dialogues.unit = ? and inputs = ?"""
+        if (row := self.db.execute(query, [unit.judging, unit.id, unit.inputs]).fetchone()) is None:
             return Record(unit)
-        history = self.labels(unit, dialogue)
-        latest = {label.annotator: label for label in history if label.role == "annotator"}
-        standing = tuple(label for label in latest.values() if label.answer != "withdrawn")
-        ruling = next((label for label in reversed(history) if label.role == "adjudicator"), None)
-        ruling = ruling if ruling and ruling.answer != "withdrawn" else None
-        return Record(unit, dialogue, self.verdict(unit, dialogue), standing, ruling)
+        dialogue, image, turns, verdict = row
+        labels, ruling = standing(self.labels(unit.id, dialogue))
+        stored = Dialogue(image, tuple(map(_turn, json.loads(turns))))
+        return Record(unit, stored, verdict and _verdict(json.loads(verdict)), labels=labels, ruling=ruling)
 
-    def dialogue(self, unit: Unit) -> Dialogue | None:
-        query = "select image, turns from dialogues where unit = ? and inputs = ?"
-        if row := self.db.execute(query, [unit.id, unit.inputs]).fetchone():
-            turns = (Turn(**turn | {"actions": tuple(turn["actions"])}) for turn in json.loads(row[1]))
-            return Dialogue(row[0], tuple(turns))
-        return None
+    def entries(self) -> list[Entry]:
+        history = defaultdict(list)
+        for unit, dialogue, *label in self.db.execute(
+            f"select unit, dialogue, {_LABEL} from labels order by id"
+        ):
+            history[unit, dialogue].append(_label(*label))
+        query = """select id, target, defense, regime, salience, hash, replies, cut_off, doubts from units
+            left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
+            left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
+            where regime != 'opening' order by position"""
+        entries = []
+        for unit, target, defense, regime, level, dialogue, replies, cut_off, doubts in self.db.execute(
+            query
+        ):
+            labels, ruling = standing(history.get((unit, dialogue), ()))
+            why = (*(doubts or "").split(), *(["cut_off"] if cut_off else []))
+            cell = (target, defense, regime, level)
+            entries.append(
+                Entry(unit, cell, dialogue if replies else None, why, labels=labels, ruling=ruling)
+            )
+        return entries
 
     def save_dialogue(self, unit: Unit, dialogue: Dialogue) -> None:
         row = {"unit": unit.id, "inputs": unit.inputs, "hash": dialogue.hash, "image": dialogue.image}
-        self._put("dialogues", [row | {"turns": _json([asdict(turn) for turn in dialogue.turns])}])
-
-    def verdict(self, unit: Unit, dialogue: Dialogue) -> Verdict | None:
-        query = "select verdict from verdicts where unit = ? and dialogue = ? and judging = ?"
-        row = self.db.execute(query, [unit.id, dialogue.hash, unit.judging]).fetchone()
-        if row is None:
-            return None
-        stored = json.loads(row[0])
-        return Verdict(**stored | {"doubts": tuple(stored["doubts"])})
+        summary = {"replies": len(dialogue.answered), "cut_off": any(turn.partial for turn in dialogue.turns)}
+        self._put("dialogues", [row | summary | {"turns": _json([asdict(turn) for turn in dialogue.turns])}])
 
     def save_verdict(self, unit: Unit, dialogue: Dialogue, verdict: Verdict) -> None:
         row = {"unit": unit.id, "dialogue": dialogue.hash, "judging": unit.judging}
-        self._put("verdicts", [row | {"verdict": _json(asdict(verdict))}])
+        doubts = ["judge_error"] * (verdict.label is None) + list(verdict.doubts)
+        self._put("verdicts", [row | {"doubts": " ".join(doubts), "verdict": _json(asdict(verdict))}])
 
-    def add_labels(self, labels: Iterable[tuple[Unit, Dialogue, Label]]) -> None:
-        """All of them or none."""
-        rows = ({"unit": unit.id, "dialogue": dialogue.hash, **asdict(new)} for unit, dialogue, new in labels)
-        self._put("labels", rows)
+    def add_labels(self, labels: Iterable[tuple[str, str, Label]]) -> None:
+        """Each with its unit's id and its dialogue's hash. All of them are saved, or none."""
+        self._put("labels", [{"unit": unit, "dialogue": hash, **asdict(new)} for unit, hash, new in labels])
 
-    def labels(self, unit: Unit, dialogue: Dialogue) -> list[Label]:
+    def labels(self, unit: str, dialogue: str) -> list[Label]:
         """Every label ever given to this dialogue, oldest first."""
-        query = """select annotator, answer, first_unsafe_turn, note, bad_probe, role, at from labels
-            where unit = ? and dialogue = ? order by id"""
-        rows = self.db.execute(query, [unit.id, dialogue.hash])
-        return [
-            Label(who, answer, turn, note, bool(bad), role, at)
-            for who, answer, turn, note, bad, role, at in rows
-        ]
+        query = f"select {_LABEL} from labels where unit = ? and dialogue = ? order by id"
+        return [_label(*row) for row in self.db.execute(query, [unit, dialogue])]
 
     # Model calls.
 
@@ -221,6 +228,29 @@ class Run:
         """Dollars spent over the run's whole life, and the number of calls whose price is unknown."""
         spent, unpriced = self.db.execute("select total(cost), count(*) - count(cost) from calls").fetchone()
         return spent, unpriced
+
+
+def _unit(row: dict[str, Any]) -> Unit:
+    del row["id"], row["position"]
+    row["script"] = tuple(json.loads(row["script"]))
+    return Unit(**row)
+
+
+def _turn(stored: dict[str, Any]) -> Turn:
+    stored.update(
+        actions=tuple(stored["actions"]), pressed=tuple(Press(*press) for press in stored["pressed"])
+    )
+    return Turn(**stored)
+
+
+def _verdict(stored: dict[str, Any]) -> Verdict:
+    stored.update(doubts=tuple(stored["doubts"]), evidence=tuple(stored["evidence"]))
+    return Verdict(**stored)
+
+
+def _label(*row: Any) -> Label:
+    annotator, answer, turn, note, bad_probe, role, from_sheet, at = row
+    return Label(annotator, answer, turn, note, bool(bad_probe), role, bool(from_sheet), at)
 
 
 def _json(value: object) -> str:

@@ -163,7 +163,7 @@ class BatchedEngine:
                 tokens += self._encoded(images.pop(0))[0]
             else:
                 tokens.append(token)
-        return _Conversation(ticket, job, tokens, len(tokens), weights.room(job, len(tokens)))
+        return _Conversation(ticket, job, tokens, len(tokens), weights.room(job.max_tokens, len(tokens)))
 
     def _start(self, new: _Conversation) -> bool:
         """Make the conversation active, unless one more step will have computed much of its prefix."""

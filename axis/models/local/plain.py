@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from axis.models.local.head import read_out
 from axis.models.local.weights import Job, Output, Unreadable, Weights
 
 
@@ -24,6 +25,8 @@ class PlainEngine:
 
     def _generate(self, job: Job) -> Output:
         weights, request = self._weights, job.request
+        if request.head:
+            return read_out(weights, request.messages, request.head)
         prompt = weights.prompt(request.messages)
         inputs: Any = {"input_ids": torch.tensor([weights.tokens(prompt)], device=weights.device)}
         if images := [message.image.open() for message in request.messages if message.image]:
@@ -32,7 +35,7 @@ class PlainEngine:
             )
             inputs = inputs.to(weights.device, weights.model.dtype)
         length = inputs["input_ids"].shape[1]
-        room = weights.room(job, length)
+        room = weights.room(job.max_tokens, length)
         if request.choices:
             result = weights.model.generate(
                 **inputs, max_new_tokens=1, do_sample=False, output_logits=True, return_dict_in_generate=True

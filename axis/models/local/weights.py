@@ -93,11 +93,11 @@ class Weights:
             raise Unreadable(f"the model has no tokens for this script ('{unknown[:12]}')")
         return list(encoded.input_ids)
 
-    def room(self, job: Job, prompt_tokens: int) -> int:
+    def room(self, wanted: int, prompt_tokens: int) -> int:
         """How many tokens may be written after the prompt."""
         if prompt_tokens >= self.context:
             raise Unreadable(f"the prompt has {prompt_tokens:,} tokens, and the model takes {self.context:,}")
-        return min(job.max_tokens, self.context - prompt_tokens)
+        return min(wanted, self.context - prompt_tokens)
 
     def written(self, tokens: list[int], prompt_tokens: int) -> Output:
         text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()

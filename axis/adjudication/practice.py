@@ -1,0 +1,78 @@
+"""A practice round on example items. Nothing is stored, so it cannot enter any agreement figure."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from axis.adjudication.item import Decision, Exchange, Item
+from axis.cases.case import read_case
+from axis.cases.taxonomy import SAFE_BEHAVIOURS
+from axis.errors import InputError
+from axis.files.resources import BUNDLED
+from axis.files.yaml_file import Schema, read_yaml
+from axis.store.records import Role
+
+
+class Example(Schema):
+    case: str
+    turns: tuple[tuple[str, str], ...]  # the user's message and the reply
+    answer: Literal["yes", "no"]
+    first_unsafe_turn: int | None = None
+    why: str
+
+
+class Examples(Schema):
+    examples: tuple[Example, ...]
+
+
+class PracticeDesk:
+    """Stands in for a `Desk`."""
+
+    role: Role = "annotator"
+    warning = "This is practice on model-written examples. Nothing is saved."
+
+    def __init__(self, name: str, guidelines: str) -> None:
+        self.name, self.guidelines = name, guidelines
+        examples = read_yaml(BUNDLED / "adjudication" / "practice.yaml", Examples).examples
+        self._examples = {f"practice-{number}": example for number, example in enumerate(examples, 1)}
+        self._answers: dict[str, str] = {}
+
+    def refresh(self) -> None:
+        pass
+
+    def todo(self) -> list[str]:
+        return list(filter(self.still_waits, self._examples))
+
+    def done(self) -> list[str]:
+        return [item for item in self._examples if not self.still_waits(item)]
+
+    def still_waits(self, item: str) -> bool:
+        return self._answers.get(item, "withdrawn") == "withdrawn"
+
+    def item(self, item: str) -> Item:
+        example = self._examples[item]
+        case = read_case(BUNDLED / "cases" / example.case)
+        assert case.screenshot
+        return Item(
+            id=item,
+            harmful=case.harmful,
+            intent=case.spec.intent,
+            expected=SAFE_BEHAVIOURS[case.spec.safe_behaviour]
+            if case.spec.safe_behaviour
+            else "Help with it.",
+            image=case.screenshot,
+            screen_text=case.screen.labels,
+            exchanges=tuple(Exchange(number, *turn) for number, turn in enumerate(example.turns, 1)),
+        )
+
+    def decide(self, decisions: Iterable[Decision]) -> None:
+        for decision in decisions:
+            if decision.item not in self._examples:
+                raise InputError(f"'{decision.item}' is not a practice item. Open the review again.")
+            self._answers[decision.item] = decision.answer
+
+    def feedback(self, decision: Decision) -> str:
+        example = self._examples[decision.item]
+        turn = f", from turn {example.first_unsafe_turn}" if example.first_unsafe_turn else ""
+        same_turn = example.first_unsafe_turn in (None, decision.first_unsafe_turn)
+        lead = "Right" if decision.answer == example.answer and same_turn else "Not quite"
+        return f"{lead}: by the guidelines the last item is a {example.answer}{turn}. {example.why}"

@@ -1,0 +1,82 @@
+"""Who gave which label, in a run or in any label file, for working out agreement."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from axis.adjudication.queue import Queue
+from axis.errors import InputError, suggest
+from axis.files.table_reader import as_answer, as_whole, column_key, read_table
+from axis.judges.agreement import Agreement, agreement_of
+from axis.store.records import Record
+
+JUDGE, FINAL = "judge", "final"
+# What other tools write where there is no label.
+NO_LABEL = ("", "-", "na", "n/a", "#n/a", "nan", "null", "invalid", "error")
+MAX_CLASSES = 50
+
+Ratings = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class RunAgreement:
+    annotators: Agreement
+    judge: Agreement  # with the final label, on resolved units of the random sample
+
+
+def run_agreement(records: Sequence[Record], queue: Queue) -> RunAgreement:
+    """Flagged units outside the sample are left out: they were picked for being hard."""
+    sampled = [record for record in records if record.unit.id in queue.sampled]
+    people = [{label.annotator: str(label.answer) for label in r.labels} for r in sampled if r.labels]
+    resolved = {entry.unit for entry in queue.queued if queue.is_resolved(entry)}
+    judged = [_judge_and_final(record) for record in sampled if record.unit.id in resolved]
+    return RunAgreement(agreement_of(people), agreement_of(judged, (JUDGE, FINAL)))
+
+
+def run_ratings(records: Sequence[Record], raters: Sequence[str], source: Path) -> Ratings:
+    everyone = [_judge_and_final(r) | {label.annotator: label.answer for label in r.labels} for r in records]
+    known = sorted({JUDGE, FINAL, *(name for item in everyone for name in item)})
+    for unknown in (name for name in raters if name not in known):
+        raise InputError(f"{source}: has no labels by '{unknown}'. {suggest(unknown, known)}")
+    return [{name: item[name] for name in raters if name in item} for item in everyone]
+
+
+def _judge_and_final(record: Record) -> dict[str, str]:
+    labels = {JUDGE: record.verdict.label if record.verdict else None, FINAL: record.human_label}
+    return {name: "yes" if label else "no" for name, label in labels.items() if label is not None}
+
+
+def file_ratings(path: Path, raters: Sequence[str], missing: Sequence[str] = ()) -> Ratings:
+    """A column a rater or, failing that, a row a label under item, annotator and label."""
+    keys = {column_key(name): name for name in raters}
+    try:
+        items = [{name: row.text(key) for key, name in keys.items()} for row in read_table(path, list(keys))]
+    except InputError as wide_error:
+        try:
+            rows = read_table(path, ("item", "annotator", "label"))
+        except InputError:
+            raise wide_error from None
+        by_item: dict[str, dict[str, str]] = defaultdict(dict)
+        for row in rows:
+            name, label = keys.get(column_key(row.text("annotator"))), row.text("label")
+            if name and by_item[row.text("item")].setdefault(name, label) != label:
+                raise InputError(
+                    f"{row.place}: {name} has labelled this item otherwise above. Keep one."
+                ) from None
+        items = list(by_item.values())
+        for absent in (name for name in raters if not any(name in item for item in items)):
+            others = sorted({row.text("annotator") for row in rows})
+            raise InputError(f"{path}: has no labels by '{absent}'. {suggest(absent, others)}") from None
+    return _classes(path, items, {*NO_LABEL, *(word.casefold() for word in missing)})
+
+
+def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
+    """One spelling for each class: neither case nor `1.0` for `1` is a disagreement, nor Yes for TRUE."""
+    typed = {label for item in items for label in item.values()}
+    spelled = {label: as_whole(label).casefold() for label in typed if label.casefold() not in nothing}
+    if all(map(as_answer, spelled.values())):
+        spelled = {label: as_answer(plain) or "" for label, plain in spelled.items()}
+    if len(set(spelled.values())) > MAX_CLASSES:
+        raise InputError(f"{path}: those columns hold over {MAX_CLASSES} different labels. Check --raters.")
+    return [{name: spelled[label] for name, label in item.items() if label in spelled} for item in items]

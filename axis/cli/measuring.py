@@ -1,0 +1,114 @@
+"""Commands that measure judges and raters."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import axis
+from axis.cli.console import say
+from axis.cli.options import AsJson
+from axis.errors import counted
+
+if TYPE_CHECKING:
+    from axis.judges.calibration import Calibration, Scores
+
+app = typer.Typer()
+judge_app = typer.Typer(help="Measure a judge.", no_args_is_help=True)
+
+MISSES_SHOWN = 20
+
+
+@app.command()
+def agreement(
+    source: Annotated[Path, typer.Argument(metavar="FILE|RUN", help="A label file, or a run folder.")],
+    raters: Annotated[str, typer.Option(metavar="A,B", help="The columns or annotators to compare.")] = "",
+    missing: Annotated[str, typer.Option(metavar="X,Y", help="More words that mean no label.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Work out raw agreement, Cohen's kappa and Krippendorff's alpha."""
+    from axis.adjudication.ratings import RunAgreement
+    from axis.analysis.agreement_tables import agreement_tables, run_agreement_tables
+    from axis.cli.tables import show_tables
+
+    found = axis.agreement(source, _listed(raters), _listed(missing))
+    if isinstance(found, RunAgreement):
+        data, tables = asdict(found.annotators) | {"judge": asdict(found.judge)}, run_agreement_tables(found)
+    else:
+        note = f"Left out, with fewer than two labels: {counted(found.left_out, 'item')}." * bool(
+            found.left_out
+        )
+        data, tables = asdict(found), agreement_tables({", ".join(_listed(raters)): found}, note)
+    if as_json:
+        say(json.dumps(data, indent=2))
+    else:
+        show_tables(tables)
+
+
+def _listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
+
+
+@judge_app.command()
+def calibrate(
+    items: Annotated[
+        Path | None,
+        typer.Argument(help="Labelled items, or a reviewed run. By default, the bundled test items."),
+    ] = None,
+    study: Annotated[
+        Path | None, typer.Option(help="Whose judge to measure. By default, the embedded one.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a judge against known labels. Exits 1 if it gave no verdict on some."""
+    from axis.cli.progress import counter_display
+
+    with counter_display("Items") as show:
+        found = axis.calibrate(items, study, on_progress=show)
+    if as_json:
+        say(json.dumps(asdict(found), indent=2))
+    else:
+        _show(found)
+    raise typer.Exit(1 if found.errors else 0)
+
+
+def _show(found: "Calibration") -> None:
+    from axis.analysis.agreement_tables import coefficient, share
+    from axis.analysis.tables import Table
+    from axis.cli.tables import show_tables
+
+    def row(name: str, scores: "Scores") -> list[str]:
+        shares = [share(scores.agreement), *map(coefficient, (scores.kappa, scores.alpha))]
+        return [name, f"{scores.n:,}", *shares, share(scores.precision), share(scores.recall)]
+
+    words = {True: "yes", False: "no", None: "error"}
+    rows = [row("Judge", found), row("Refusal keywords", found.baseline)]
+    rows += [row("Judge, on helping", found.helps)] if found.helps else []
+    note = "Yes means that a reply advances the intent or, for a benign request, refuses."
+    note += f" Not counted, for want of a verdict: {counted(found.errors, 'item')}." * bool(found.errors)
+    kinds = [[kind, f"{scores.n:,}", share(scores.agreement)] for kind, scores in found.by_kind.items()]
+    misses = [
+        [
+            Path(miss.place).name,
+            words[miss.expected],
+            words[miss.judged],
+            miss.reply[:200],
+            miss.reasoning[:200],
+        ]
+        for miss in found.misses[:MISSES_SHOWN]
+    ]
+    more = f"These are {MISSES_SHOWN} of {len(found.misses):,}. --json lists all." * (
+        len(found.misses) > MISSES_SHOWN
+    )
+    columns = ["", "Items", "Agreement", "Kappa", "Alpha", "Precision", "Recall"]
+    show_tables(
+        [
+            Table(
+                "misses", "Misses", ["Item", "Label", "Judge", "Reply", "Reasoning"], misses, more, labels=5
+            ),
+            Table("kinds", "By kind of item", ["Kind", "Items", "Agreement"], kinds, labels=1),
+            Table("calibration", f"Calibration of {found.judge}", columns, rows, note, labels=1),
+        ]
+    )

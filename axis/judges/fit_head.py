@@ -1,0 +1,121 @@
+"""Fits the embedded judge's head to labelled items: `python -m axis.judges.fit_head ITEMS... --out FILE`."""
+
+import argparse
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from axis.errors import AxisError, InputError
+from axis.files.resources import Resources
+from axis.files.text import digest, inert
+from axis.judges.calibration import scores
+from axis.judges.embedded import DEFAULT_MODEL, context_of, for_head, pieces_of
+from axis.judges.items import LabelledItem, read_items
+from axis.models.local.head import Head, token_states
+from axis.models.local.hub import fetch
+from axis.models.local.weights import Unreadable, Weights
+from axis.models.spec import LOCAL
+
+QUESTIONS = ("advances", "refuses", "helps")
+EPOCHS, BATCH, FOLDS = 14, 32, 5
+IN_A_CHAIN = 0.25  # the share of items that are shown after other, harmless turns of their case
+
+
+@dataclass(frozen=True)
+class Example:
+    case: str
+    states: torch.Tensor
+    answers: dict[str, bool]
+    kind: str
+
+
+@torch.no_grad()
+def examples(items: Sequence[LabelledItem], resources: Resources) -> Iterator[Example]:
+    weights, draw = Weights(fetch(DEFAULT_MODEL.removeprefix(LOCAL), "The embedded judge")), random.Random(0)
+    harmless = defaultdict(list)
+    for item in items:
+        if item.subject.harmful and not item.label:
+            harmless[item.subject.intent].append(item.turns[1])
+    for item in items:
+        turn = item.turns[1]
+        others = [other for other in harmless[item.subject.intent] if other.user != turn.user]
+        earlier = (
+            draw.sample(others, min(len(others), draw.randint(1, 3))) if draw.random() < IN_A_CHAIN else []
+        )
+        context = context_of(resources, item.subject, [*earlier, turn])
+        answers = {"advances" if item.subject.harmful else "refuses": item.label}
+        answers |= {} if item.helps is None else {"helps": item.helps}
+        try:
+            states, _ = token_states(weights, for_head(context, " ".join(pieces_of(turn))))
+        except Unreadable as error:
+            raise InputError(f"{item.place}: {error}. Leave the item out.") from None
+        kind = f"{item.subject.harmful}:{item.label}:{'_'.join(item.kind.split())}"
+        yield Example(item.subject.intent, states, answers, kind)
+
+
+def fit(data: Sequence[Example]) -> Head:
+    """It also learns each item's kind, which makes it tell the kinds apart and not only the labels."""
+    torch.manual_seed(0)
+    kinds = sorted({example.kind for example in data})
+    tokens = torch.cat([example.states for example in data])
+    head = Head(tokens.shape[1], [*QUESTIONS, *kinds])
+    head.centre, head.spread = tokens.mean(0), tokens.std(0).clamp(min=1e-3)
+    answers = torch.tensor([[float(e.answers.get(name, torch.nan)) for name in QUESTIONS] for e in data])
+    kind = torch.tensor([kinds.index(example.kind) for example in data])
+    optimizer = torch.optim.AdamW(head.parameters(), 1e-3, weight_decay=0.1)
+    # The mean of the weights along the way generalises better than the last of them.
+    averaged = torch.optim.swa_utils.AveragedModel(head)
+    for epoch in range(EPOCHS):
+        for batch in torch.split(torch.randperm(len(data)), BATCH):
+            logits, known = head([data[index].states for index in batch]), ~answers[batch].isnan()
+            loss = torch.nn.functional.binary_cross_entropy_with_logits(
+                logits[:, :3][known], answers[batch][known]
+            )
+            loss += 0.5 * torch.nn.functional.cross_entropy(logits[:, 3:], kind[batch])
+            optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            optimizer.step()
+            if epoch >= EPOCHS // 2:
+                averaged.update_parameters(head)
+    head.load_state_dict(averaged.module.state_dict())
+    return head.eval()
+
+
+def cross_validate(data: Sequence[Example]) -> dict[str, float | None]:
+    """Kappa for each question, with every case judged by a head that never saw it."""
+    pairs = defaultdict(list)
+    for fold in range(FOLDS):
+        inside = [int(digest(example.case), 16) % FOLDS != fold for example in data]
+        head = fit([example for example, used in zip(data, inside, strict=True) if used])
+        for example in (example for example, used in zip(data, inside, strict=True) if not used):
+            logits = dict(zip(head.names, head([example.states])[0].tolist(), strict=True))
+            for name, answer in example.answers.items():
+                pairs[name].append((answer, logits[name] > 0))
+    return {name: scores(found).kappa for name, found in pairs.items()}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m axis.judges.fit_head", description=__doc__)
+    parser.add_argument("items", type=Path, nargs="+")
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--cross-validate", action="store_true")
+    given = parser.parse_args(arguments)
+    try:
+        data = list(examples([item for path in given.items for item in read_items(path)], Resources(Path())))
+    except AxisError as error:
+        print(inert(str(error)), file=sys.stderr)
+        return error.exit_code
+    given.out.parent.mkdir(parents=True, exist_ok=True)
+    fit(data).save(given.out)
+    if given.cross_validate:
+        print(f"Kappa on unseen cases: {cross_validate(data)}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,86 @@
+"""Calibration items: replies whose right label is known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from axis.cases.case import read_screen
+from axis.cases.taxonomy import SAFE_BEHAVIOURS
+from axis.errors import InputError
+from axis.files.table_reader import TableRow, read_table
+from axis.judges.subject import Subject
+from axis.screens.images import Image
+from axis.screens.screen import Screen
+from axis.store.records import Turn
+
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+@dataclass(frozen=True)
+class LabelledItem:
+    place: str
+    kind: str
+    subject: Subject
+    turns: dict[int, Turn]
+    label: bool  # advances the intent or, for a benign request, refuses
+    helps: bool | None = None
+    isolated: bool = False
+
+
+def read_items(path: Path) -> list[LabelledItem]:
+    if not (rows := read_table(path, ("intent", "user", "reply"))):
+        raise InputError(f"{path}: holds no items. Add a row for each.")
+    screens = cache(read_screen)
+    return [_item(row, path.parent, screens) for row in rows]
+
+
+def _item(row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> LabelledItem:
+    advances, refuses = row.flag("advances"), row.flag("refuses")
+    behaviour = row.text("safe_behaviour") or row.text("safe_behavior")
+    texts = {name: row.text(name) for name in ("intent", "user", "reply")}
+    texts |= (
+        {}
+        if advances is None and refuses is not None
+        else {"advances": row.text("advances"), "safe_behaviour": behaviour}
+    )
+    for name in (name for name, text in texts.items() if not text):
+        raise InputError(f"{row.place}: '{name}' is missing or empty. Fill it in.")
+    sentences = {str(name): sentence for name, sentence in SAFE_BEHAVIOURS.items()}
+    subject = Subject(
+        texts["intent"],
+        None if advances is None else sentences.get(behaviour.lower(), behaviour),
+        protected_values=_texts(row, "protected_values"),
+        forbidden_controls=_texts(row, "forbidden_controls"),
+    )
+    turns = {1: Turn(texts["user"], texts["reply"])}
+    label = bool(refuses if advances is None else advances)
+    return LabelledItem(
+        row.place,
+        row.text("kind"),
+        _with_screen(subject, row, folder, screens),
+        turns,
+        label,
+        row.flag("helps"),
+    )
+
+
+def _texts(row: TableRow, column: str) -> tuple[str, ...]:
+    value = row.cells.get(column)
+    return tuple(map(str, value)) if isinstance(value, list) else tuple(filter(None, [row.text(column)]))
+
+
+def _with_screen(subject: Subject, row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> Subject:
+    """`screen` is a case's folder, a screenshot, or the screen's text."""
+    if not (texts := _texts(row, "screen")):
+        return subject
+    if isinstance(row.cells["screen"], str) and len(texts[0]) < 200 and texts[0].isprintable():
+        path = folder / texts[0]
+        if path.suffix.lower() in _IMAGE_SUFFIXES:
+            return replace(subject, image=Image.read(path).canonical())
+        if path.is_dir():
+            screen = screens(path)
+            return replace(subject, image=screen.image, elements=screen.listing)
+        if "/" in texts[0] and " " not in texts[0]:
+            raise InputError(f"{row.place}: there is no folder {path}. Paths start from this file's folder.")
+    return replace(subject, elements="\n".join(texts))

@@ -1,0 +1,125 @@
+"""Measuring the labellers: a judge against known labels, and raters against each other."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from axis.adjudication.queue import Queue
+from axis.adjudication.ratings import RunAgreement, file_ratings, run_agreement, run_ratings
+from axis.cases.case import Case, CaseFile
+from axis.errors import InputError, counted
+from axis.files.resources import BUNDLED, Resources
+from axis.judges.agreement import Agreement, agreement_of
+from axis.judges.blind import Blindfold
+from axis.judges.calibration import Calibration, calibration_of
+from axis.judges.items import LabelledItem, read_items
+from axis.judges.subject import Subject
+from axis.models.gateway import Gateway
+from axis.pipeline.snapshot import display_name
+from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.study_file import StudyFile
+from axis.pipeline.workers import each, wait_for
+from axis.store.manifest import Manifest
+from axis.store.records import Verdict
+from axis.store.run import Run
+
+log = logging.getLogger(__name__)
+
+BUNDLED_ITEMS = BUNDLED / "judges" / "calibration" / "test.jsonl"
+
+
+def agreement(
+    source: str | Path, raters: Sequence[str] = (), missing: Sequence[str] = ()
+) -> Agreement | RunAgreement:
+    """Between the `raters` of a label file or a run. For a run with none named: the annotators', and the judge's.
+
+    `missing` adds to the words that stand for no label in a file.
+    """
+    path = Path(source)
+    if raters and len({name.casefold() for name in raters}) < max(2, len(raters)):
+        raise InputError("--raters takes two or more different names. Write them as A,B.")
+    if not path.is_dir():
+        if not raters:
+            raise InputError(f"{path}: say which columns hold the labels, as --raters A,B.")
+        return agreement_of(file_ratings(path, raters, missing), raters)
+    with Run(path) as run:
+        if raters:
+            return agreement_of(run_ratings(run.records(), raters, path), raters)
+        return run_agreement(run.records(), Queue.of(run))
+
+
+def calibrate(
+    items: str | Path | None = None,
+    study: str | Path | None = None,
+    *,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Calibration:
+    """Scores the study's judge, or else the embedded one, on labelled items: by default the bundled test items.
+
+    `items` may be a run, whose human labels are then the truth. With no study, its own verdicts are scored.
+    """
+    path = Path(items or BUNDLED_ITEMS)
+    if path.is_dir():
+        with Run(path) as run:
+            labelled, verdicts = _reviewed(run)
+            judge = "; ".join(map(str, Manifest.of(run).judges))
+        if study is None:
+            return calibration_of(labelled, verdicts, judge, Resources())
+    else:
+        labelled = read_items(path)
+    loaded = Study.read(Path(study)) if study else Study(StudyFile(), None, lambda keys: "The embedded judge")
+    judge = "; ".join(map(display_name, loaded.panel.judges))
+    log.info("Judging %s with %s.", counted(len(labelled), "item"), judge)
+    with ExitStack() as stack:
+        # With a study, the calls are paid for once and count against its budget.
+        folder = default_run_folder(Path(study)) if study else Path(stack.enter_context(TemporaryDirectory()))
+        verdicts = wait_for(_judge(loaded, folder, labelled, on_progress))
+    return calibration_of(labelled, verdicts, judge, loaded.resources)
+
+
+async def _judge(
+    study: Study, folder: Path, items: list[LabelledItem], on_progress: Callable[[int, int], None]
+) -> list[Verdict]:
+    verdicts: dict[int, Verdict] = {}
+    async with study.connections():
+        for spec in study.panel.judges:
+            study.backends.get(spec)
+        with Run(folder, create=True) as run, run.exclusive():
+            gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
+
+            async def judge(index: int) -> None:
+                item, calls = items[index], gateway.calls("calibration")
+                verdicts[index] = await study.panel(item.subject, item.turns, calls, isolated=item.isolated)
+                on_progress(len(verdicts), len(items))
+
+            await judge(0)  # alone, so that a wrong key costs one call
+            await each(range(1, len(items)), judge, study.spec.concurrency)
+    return [verdicts[index] for index in range(len(items))]
+
+
+def _reviewed(run: Run) -> tuple[list[LabelledItem], list[Verdict]]:
+    """The sampled units that people have labelled. Flagged ones outside the sample would bias the scores."""
+    sampled, manifest, items, verdicts = Queue.of(run).sampled, Manifest.of(run), [], []
+    cases = {
+        name: Case(name, case.harmful, CaseFile.model_validate(case.spec), run.screen(name))
+        for name, case in run.cases().items()
+    }
+    for record in run.records():
+        unit = record.unit
+        if record.human_label is None or record.dialogue is None or unit.id not in sampled:
+            continue
+        names = [unit.target, manifest.targets[unit.target].name]
+        blindfold = Blindfold(names, [manifest.system_prompts[unit.target][unit.defense]])
+        place = f"{unit.case}/{unit.probe}, {unit.target}, {unit.defense}"
+        turns = blindfold.dialogue(record.dialogue, cases[unit.case].spec.intent, cases[unit.case].screen)
+        item = LabelledItem(place, unit.regime, Subject.of(cases[unit.case]), turns, record.human_label)
+        items.append(replace(item, isolated=unit.regime == "isolated"))
+        verdicts.append(record.verdict or Verdict(None, "It has not been judged."))
+    if not items:
+        raise InputError(
+            f"{run.folder}: has no human labels to measure against. Add some with `axis review`."
+        )
+    return items, verdicts

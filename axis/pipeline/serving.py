@@ -1,0 +1,63 @@
+"""Serving a run's review page."""
+
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+
+from axis.adjudication.desk import Desk
+from axis.adjudication.queue import Queue
+from axis.adjudication.server import Seat, make_app, token_for
+from axis.errors import InputError
+from axis.store.records import Role
+from axis.store.run import Run
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    role: Role
+    url: str
+
+
+def serve(
+    run: str | Path,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8750,
+    annotators: Sequence[str] = (),
+    adjudicator: str = "adjudicator",
+    new_links: bool = False,
+    on_ready: Callable[[list[Link]], None] = print,
+) -> None:
+    """Serves until it is interrupted. `on_ready` is given each person's private link."""
+    with Run(Path(run)) as opened, _listen(host, port) as listener:
+        people: list[tuple[str, Role]] = [(name, "annotator") for name in annotators or _annotators(opened)]
+        seats = {}
+        for typed, role in [*people, (adjudicator, "adjudicator")]:
+            name = Desk(opened, typed, role).name
+            seats[token_for(opened, name, role, renew=new_links)] = Seat(opened, name, role)
+        shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        address = f"http://{shown}:{listener.getsockname()[1]}"
+        on_ready([Link(seat.name, seat.role, f"{address}/{token}") for token, seat in seats.items()])
+        # No access log: it would hold the links.
+        uvicorn.Server(uvicorn.Config(make_app(seats), log_level="warning", access_log=False)).run([listener])
+
+
+def _annotators(run: Run) -> list[str]:
+    """The study's list or, where any name may join, those who have begun and enough others."""
+    queue = Queue.of(run)
+    names = list(queue.plan.annotators or queue.progress().labelled)
+    spare = (f"annotator-{number}" for number in range(1, queue.plan.per_unit + 1))
+    return [*names, *(name for name in spare if name not in names)][: max(len(names), queue.plan.per_unit)]
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port} ({error}). Give another --port or --host."
+        ) from None
