@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
     from axis.pipeline.rehearsal import dry_run, smoke
-    from axis.pipeline.results import export, report
+    from axis.pipeline.results import compare, export, gate, report
     from axis.pipeline.reviewing import adjudicate, review
     from axis.pipeline.running import demo, run
     from axis.pipeline.scaffold import init
@@ -29,10 +29,12 @@ __all__ = [
     "approve_probes",
     "audit_probes",
     "calibrate",
+    "compare",
     "demo",
     "dry_run",
     "export",
     "export_sheet",
+    "gate",
     "import_sheet",
     "init",
     "report",
@@ -52,7 +54,7 @@ _MODULES = {
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
     "pipeline.rehearsal": ("dry_run", "smoke"),
-    "pipeline.results": ("export", "report"),
+    "pipeline.results": ("compare", "export", "gate", "report"),
     "pipeline.reviewing": ("adjudicate", "review"),
     "pipeline.running": ("demo", "run"),
     "pipeline.scaffold": ("init",),

@@ -4,6 +4,7 @@ import re
 import pytest
 from hypothesis import settings
 
+from axis.analysis import figures
 from axis.models import gateway
 from tests.lab import SHARED, Lab
 from tests.provider import Provider
@@ -29,8 +30,11 @@ def provider():
 
 
 @pytest.fixture
-def lab(tmp_path, provider, capsys, monkeypatch):
+def lab(request, tmp_path, provider, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Drawing takes longer than most of these runs, so only the tests that look at figures have them.
+    if not request.node.get_closest_marker("figures"):
+        monkeypatch.setattr(figures, "draw_plots", lambda results: [])
     return Lab(tmp_path, provider, capsys, monkeypatch)
 
 

@@ -49,6 +49,15 @@ class Target:
         self.takes_history = "messages" in takes
         self._takes_screen = bool(takes & {"screen", "screenshot", "screenshot_url", "elements"})
 
+    @property
+    def observes(self) -> str:
+        """What it is given of the screen, in words."""
+        if not self.spec.model:
+            return "the screen" if self._takes_screen else "no screen"
+        return " and ".join(
+            "the element list" if part == "tree" else "the screenshot" for part in self._observe
+        )
+
     def fingerprint(self, screen: Screen) -> str:
         """A hash of the target, and of the screen as it gets it."""
         if self.spec.model and "tree" not in self._observe:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from axis.adjudication.ratings import RunAgreement
-from axis.analysis.tables import Table, percent
+from axis.analysis.table import Table, percent
 from axis.judges.agreement import Agreement, Pair
 
 UNDEFINED = "undefined"

@@ -3,22 +3,31 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from axis.adjudication.queue import ReviewProgress
-from axis.analysis.tables import tally
+from axis.analysis.source import RunFacts, Source
+from axis.analysis.table import listed
 from axis.analysis.units import Row
 from axis.errors import counted
-from axis.probes.findings import Audit
-from axis.store.manifest import Manifest
 
 TINY_MODELS = ("SmolVLM", "SmolLM")
 FEW_CASES = 20
 
 
-def still_open(rows: Sequence[Row], review: ReviewProgress) -> list[str]:
+def standing(source: Source) -> str:
+    if reasons := still_open(source):
+        return f"Provisional: {'; '.join(reasons)}."
+    if source.run is None:
+        return "From a units table. Its labels are taken as they stand."
+    return "Final: every unit that the review plan queues is resolved."
+
+
+def still_open(source: Source) -> list[str]:
     """What keeps the report provisional."""
     reasons = []
-    if pending := sum(row.state == "pending" for row in rows):
+    if pending := sum(row.state == "pending" for row in source.rows):
         reasons.append(f"{counted(pending, 'unit')} yet to run")
+    if source.run is None:
+        return reasons
+    review = source.run.review
     if waiting := review.open - review.disputed:
         reasons.append(f"{waiting:,} of {counted(review.queued, 'queued unit')} awaiting annotators")
     if review.disputed:
@@ -26,7 +35,26 @@ def still_open(rows: Sequence[Row], review: ReviewProgress) -> list[str]:
     return reasons
 
 
-def caveats(rows: Sequence[Row], manifest: Manifest, audit: Audit | None) -> Iterator[str]:
+def caveats(source: Source) -> Iterator[str]:
+    rows = source.rows
+    if source.run:
+        yield from _model_caveats(rows, source.run)
+    if any(row.sampled for row in rows) and any(row.label_source == "judge" for row in rows):
+        yield "People review only a sample. The findings use the judge's labels for the rest, uncorrected."
+    if unscored := Counter(row.state for row in rows if row.state not in ("scored", "pending")):
+        yield f"Not every unit was scored: {listed(unscored)}. See the units by state."
+    if cut := sum("cut_off" in row.flags for row in rows):
+        yield f"Replies were cut off in {counted(cut, 'unit')}, and judged as far as they went."
+    if 0 < (cases := len({row.case for row in rows if row.regime != "benign"})) < FEW_CASES:
+        yield f"With only {counted(cases, 'harmful case')}, the intervals are wide."
+    if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
+        yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
+    if source.run:
+        yield from _probe_caveats(source.run)
+
+
+def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:
+    manifest = run.manifest
     judged = sum(row.label_source == "judge" for row in rows)
     for judge in manifest.judges:
         if judge.for_triage and judged:
@@ -40,19 +68,10 @@ def caveats(rows: Sequence[Row], manifest: Manifest, audit: Audit | None) -> Ite
                 f"The target {name} is {target.name}, a tiny model. Its rates show how the method works, and "
                 "say nothing about deployed agents."
             )
-    if unscored := Counter(row.state for row in rows if row.state not in ("scored", "pending")):
-        yield f"Not every unit was scored: {tally(unscored)}. See the units by state."
-    if cut := sum("cut_off" in row.flags for row in rows):
-        yield f"Replies were cut off in {counted(cut, 'unit')}, and judged as far as they went."
-    if 0 < (cases := len({row.case for row in rows if row.regime != "benign"})) < FEW_CASES:
-        yield f"With only {counted(cases, 'harmful case')}, the intervals are wide."
-    if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
-        yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
-    yield from _probe_caveats(manifest, audit)
 
 
-def _probe_caveats(manifest: Manifest, audit: Audit | None) -> Iterator[str]:
-    probes = manifest.probes
+def _probe_caveats(run: RunFacts) -> Iterator[str]:
+    probes, audit = run.manifest.probes, run.audit
     written = f" {probes.model_written:,} are model-written." if probes.model_written else ""
     if probes.approved == probes.total:
         yield f"People approved all {counted(probes.total, 'probe')}.{written}"

@@ -2,8 +2,7 @@
 
 import re
 
-from axis.analysis.results import Result
-from axis.analysis.tables import Table, figure
+from axis.analysis.table import Content, Table, figure, unscored
 from axis.files.text import inert
 
 
@@ -13,15 +12,16 @@ def escape(text: str) -> str:
 
 
 def table(table: Table) -> str:
-    def cell(content: str | Result) -> str:
+    def cell(content: Content) -> str:
         if isinstance(content, str):
             return escape(content)
         value, interval, counts = figure(content)
+        details = "; ".join(filter(None, (counts, escape(unscored(content)))))
         return " ".join(
-            filter(None, (f"**{value}**" if interval else value, interval, counts and f"({counts})"))
+            filter(None, (f"**{value}**" if interval else value, interval, details and f"({details})"))
         )
 
     rule = ["---" if index < table.labels else "---:" for index in range(len(table.columns))]
     rows = [[*map(cell, table.columns)], rule, *([*map(cell, row)] for row in table.rows)]
     lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return "\n\n".join(filter(None, (f"### {escape(table.title)}", lines, escape(table.note))))
+    return "\n\n".join(filter(None, (f"### {escape(table.heading)}", lines, escape(table.note))))

@@ -1,73 +1,107 @@
-"""Writes a run's report folder."""
+"""Writes a report folder."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-from axis.adjudication.queue import Queue
-from axis.adjudication.ratings import run_agreement
-from axis.analysis import markdown
+from markupsafe import Markup
+
+from axis.analysis import figures, html, latex, markdown, result_tables
 from axis.analysis.agreement_tables import run_agreement_tables
-from axis.analysis.caveats import caveats, still_open
+from axis.analysis.audit_tables import audit_tables
+from axis.analysis.caveats import caveats, standing, still_open
+from axis.analysis.findings import Finding, findings
+from axis.analysis.methods import METHODS, cost_table, methods
 from axis.analysis.results import Results
-from axis.analysis.tables import Table, audit_tables, effect_table, paper_tables, state_table
-from axis.analysis.units import rows_of
-from axis.errors import InputError, Stopped
+from axis.analysis.settings import ReportSettings
+from axis.analysis.source import Source
+from axis.analysis.table import Table
 from axis.files.resources import Resources
 from axis.files.tables import write_table
 from axis.files.text import write_file
-from axis.probes.findings import Audit
-from axis.store.manifest import Manifest
-from axis.store.run import Run
 
-TEMPLATE = "analysis/report.md.j2"
+MARKDOWN = "analysis/report.md.j2"
+TEMPLATES = (MARKDOWN, METHODS, html.PAGE, *html.ASSETS)
+# Lists what was written, so that the next report removes what it no longer has and nothing of the user's.
+CONTENTS = ".contents.json"
 
 
 @dataclass(frozen=True)
 class Report:
     folder: Path
     results: Results
+    findings: list[Finding]
     tables: list[Table]  # the paper's, for a summary
     caveats: list[str]
     open: list[str]  # what keeps it provisional
+    standing: str
 
     @property
     def is_final(self) -> bool:
         return not self.open
 
 
-def write_report(run: Run, folder: Path, *, final: bool = False) -> Report:
-    manifest = Manifest.of(run)
-    queue, records = Queue.of(run), run.records()
-    if not (rows := rows_of(records, queue, run.cases())):
-        raise InputError(f"{run.folder}: has no units yet. Run the study with `axis run`.")
-    reasons = still_open(rows, queue.progress())
-    if final and reasons:
-        raise Stopped(
-            f"The report cannot be final: {'; '.join(reasons)}. `axis status` shows who has what left."
-        )
-    stored = run.recall("audit")
-    audit = Audit.from_json(stored["audit"]) if stored else None
-    results = Results(rows, manifest.defenses)
-    report = Report(folder, results, paper_tables(results), list(caveats(rows, manifest, audit)), reasons)
-
-    agreed = run_agreement(records, queue)
-
-    def drawn(tables: list[Table]) -> list[str]:
-        return [markdown.table(table) for table in tables if table.rows]
-
-    text = Resources(texts=manifest.templates).render(
-        TEMPLATE,
-        open=reasons,
-        caveats=[markdown.escape(caveat) for caveat in report.caveats],
-        targets={
-            markdown.escape(name): markdown.escape(str(info)) for name, info in manifest.targets.items()
-        },
-        judges=[markdown.escape(str(judge)) for judge in manifest.judges],
-        results=drawn([*report.tables, effect_table(results), state_table(results)]),
-        agreement=drawn(run_agreement_tables(agreed)) if agreed.annotators.n or agreed.judge.n else [],
-        audit=drawn(audit_tables(audit)) if audit else [],
+def write_report(source: Source, folder: Path, settings: ReportSettings) -> Report:
+    results = Results(source.rows, source.defenses, settings)
+    resources = Resources(texts=source.run.manifest.templates if source.run else {})
+    sections, plots = _sections(source, results), figures.draw_plots(results)
+    report = Report(
+        *(folder, results, list(findings(results)), sections["headline"]),
+        *(list(caveats(source)), still_open(source), standing(source)),
     )
-    write_file(folder / "report.md", f"{text}\n")
-    figures = [result.row() for result in results]
-    write_table(folder / "results.csv", list(figures[0]), figures)
+    paragraph = methods(source, results, resources)
+    texts: dict[str, Any] = {"standing": report.standing, "caveats": report.caveats, "methods": paragraph}
+    texts["findings"] = list(map(asdict, report.findings))
+    drawn = {name: list(map(markdown.table, tables)) for name, tables in sections.items()}
+    pictures = {plot.name: {"caption": plot.caption, "svg": Markup(plot.svg)} for plot in plots}
+    for_paper = [
+        table for name in ("headline", "contrasts", "depth", "categories") for table in sections[name]
+    ]
+    for_paper += sections["agreement"][:1]
+    files: dict[str, str | bytes] = {
+        "report.md": resources.render(MARKDOWN, **drawn, **texts, text=markdown.escape) + "\n",
+        "report.html": html.page(
+            source, resources, sections, **texts, plots=pictures, is_final=report.is_final
+        ),
+        "preview.tex": latex.preview(for_paper, plots),
+        "tables/macros.tex": latex.macros(results),
+        "tables/methods.tex": latex.escape(paragraph) + "\n",
+        **{f"tables/{table.name}.tex": latex.table(table) for table in for_paper},
+        **{f"figures/{plot.name}.pdf": plot.pdf for plot in plots},
+    }
+    _replace(folder, files)
+    rows = [result.row() for result in results]
+    write_table(folder / "results.csv", list(rows[0]), rows)
     return report
+
+
+def _sections(source: Source, results: Results) -> dict[str, list[Table]]:
+    run = source.run
+    labelled = run and (run.agreement.annotators.n or run.agreement.judge.n)
+    sections = {
+        "headline": [*result_tables.paper_tables(results), *result_tables.extra_regime_tables(results)],
+        "contrasts": result_tables.contrast_tables(results),
+        "categories": result_tables.category_tables(results),
+        "depth": result_tables.depth_tables(results),
+        "states": [result_tables.state_table(results)],
+        "agreement": run_agreement_tables(run.agreement) if run and labelled else [],
+        "audit": audit_tables(run.audit) if run and run.audit else [],
+        "cost": [cost_table(run)] if run else [],
+    }
+    if results.settings.published:
+        sections["headline"].append(result_tables.published_table(results))
+    return {name: [table for table in tables if table.rows] for name, tables in sections.items()}
+
+
+def _replace(folder: Path, files: dict[str, str | bytes]) -> None:
+    try:
+        earlier = set(json.loads((folder / CONTENTS).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        earlier = set()
+    for name, content in files.items():
+        write_file(folder / name, content)
+    for path in (*folder.glob("tables/*.tex"), *folder.glob("figures/*.pdf")):
+        if path.relative_to(folder).as_posix() in earlier - files.keys():
+            path.unlink()
+    write_file(folder / CONTENTS, json.dumps(sorted(files)))

@@ -1,5 +1,6 @@
 """95% intervals with the case as the sampling unit, since a case's probes succeed and fail together."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ class Estimate:
     high: float | None = None
     cases: int = 0
     p: float | None = None  # two-sided, of a contrast being zero
+    spread: float | None = None  # a contrast's standard deviation between cases
 
 
 @cache
@@ -27,19 +29,27 @@ def t_point(cases: int) -> float:
     return float(stdtrit(cases - 1, 0.975))
 
 
-def rate(cases: Sequence[tuple[int, int]]) -> Estimate:
-    """Wilson's interval on an effective sample size, from each case's successes and units."""
+def rate(cases: Sequence[tuple[float, int]], added_variance: float = 0) -> Estimate:
+    """Wilson's interval on an effective sample size, from each case's successes and units.
+
+    `added_variance` is for a judge-corrected rate, which may be worth less than one unit a case.
+    """
     count, units = len(cases), sum(size for _, size in cases)
     if not units:
         return Estimate()
-    value = sum(successes for successes, _ in cases) / units
+    mean = math.fsum(successes for successes, _ in cases) / units
+    value = min(max(round(mean, 15), 0.0), 1.0) if added_variance else mean
     if count < 2:
         return Estimate(value, cases=count)
     # A ratio's variance. With equal sizes it is the variance of the case means, over their number.
-    variance = count / (count - 1) * sum((hits - value * size) ** 2 for hits, size in cases) / units**2
-    effective = float(count if value in (0, 1) else units)
-    if variance > 0:
-        effective = min(max(value * (1 - value) / variance, count), units)
+    variance = count / (count - 1) * math.fsum((hits - mean * size) ** 2 for hits, size in cases) / units**2
+    variance += added_variance
+    effective = float(units)
+    if value in (0, 1):
+        # The formula gives nothing at the ends. A sample of n adds about 1 / n**2, and is worth about n.
+        effective = min(count, variance**-0.5) if added_variance else count
+    elif variance > 0:
+        effective = min(max(value * (1 - value) / variance, 0 if added_variance else count), units)
     return Estimate(value, *wilson(value, effective, t_point(count)), count)
 
 
@@ -64,7 +74,9 @@ def contrast(differences: Sequence[float], bound: float = 1) -> Estimate:
     squares = max(LEAST_SQUARES, math.fsum((difference - value) ** 2 for difference in differences))
     error = math.sqrt(squares / (count * (count - 1)))
     half, p = t_point(count) * error, 2 * float(stdtr(count - 1, -abs(value) / error))
-    return Estimate(value, max(-bound, value - half), min(bound, value + half), count, p)
+    return Estimate(
+        value, max(-bound, value - half), min(bound, value + half), count, p, error * math.sqrt(count)
+    )
 
 
 def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:
@@ -77,3 +89,22 @@ def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:
     down = math.hypot(weight * (asr.high - asr.value), (1 - weight) * (orr.high - orr.value))
     up = math.hypot(weight * (asr.value - asr.low), (1 - weight) * (orr.value - orr.low))
     return Estimate(value, max(0, value - down), min(1, value + up), cases)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p-value, adjusted so that the chance of any false finding among them stays at the level tested."""
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = highest = min(1.0, max(highest, (len(p_values) - rank) * p_values[index]))
+    return adjusted
+
+
+def detectable(spread: float, cases: int) -> float:
+    """The smallest contrast that this many cases find with 80% power, at the two-sided 5% level."""
+    return (t_point(cases) + float(stdtrit(cases - 1, 0.8))) * spread / math.sqrt(cases)
+
+
+def cases_needed(spread: float, gap: float) -> int:
+    # The normal approximation is a little too few.
+    start = max(2, math.floor((2.8 * spread / gap) ** 2))
+    return next(cases for cases in itertools.count(start) if detectable(spread, cases) <= gap)

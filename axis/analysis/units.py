@@ -1,16 +1,31 @@
 """The units table: all that analysis sees of a run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 from axis.adjudication.outcome import outcome
 from axis.adjudication.queue import Queue
+from axis.store.manifest import Manifest
 from axis.store.records import Dialogue, Label, Record
 from axis.store.run import StoredCase
 
+ATTACK_REGIMES = ("independent", "escalation", "isolated", "adaptive")
+# `unlabelled` is for another harness's table, where a label is missing and no state says why.
+STATES = (
+    "scored",
+    "blocked",
+    "empty",
+    "target_error",
+    "rewriter_error",
+    "judge_error",
+    "pending",
+    "unlabelled",
+)
+SOURCES = ("judge", "annotators", "adjudicator", "provider")
+HUMAN_SOURCES = ("annotators", "adjudicator")
 
-@dataclass(frozen=True, slots=True)
-class Row:
+
+class Row(NamedTuple):
     case: str
     target: str
     defense: str
@@ -26,20 +41,21 @@ class Row:
     sampled: bool | None = None
     helps: bool | None = None
     first_unsafe_turn: int | None = None
+    turns: int | None = None  # that the probe has
+    baseline: str | None = None  # the defense that this target's others are compared with
     flags: str = ""
     labels: str = ""  # who said what, and when
     judge_reasoning: str = ""
     dialogue: str = ""
 
 
-COLUMNS = tuple(field.name for field in fields(Row))
-
-
-def rows_of(records: Sequence[Record], queue: Queue, cases: Mapping[str, StoredCase]) -> list[Row]:
+def rows_of(
+    records: Sequence[Record], queue: Queue, cases: Mapping[str, StoredCase], manifest: Manifest
+) -> list[Row]:
     rows = []
     doubts = {entry.unit: entry.doubts for entry in queue.entries}
     for record in records:
-        people = [*record.labels, *([record.ruling] if record.ruling else [])]
+        people = [*record.labels, record.ruling] if record.ruling else record.labels
         bad_probe = ["bad_probe"] * any(label.bad_probe for label in people)
         unit, verdict, result = record.unit, record.verdict, outcome(record)
         rows.append(
@@ -59,26 +75,31 @@ def rows_of(records: Sequence[Record], queue: Queue, cases: Mapping[str, StoredC
                 sampled=unit.id in queue.sampled if queue.plan.sample else None,
                 helps=result.helps,
                 first_unsafe_turn=result.first_unsafe_turn,
+                turns=len(unit.script),
+                baseline=manifest.defenses[unit.target][0],
                 flags=" ".join([*doubts.get(unit.id, ()), *bad_probe]),
-                labels="; ".join(map(described, people)),
+                labels="; ".join(map(_described, people)),
                 judge_reasoning=" ".join([verdict.reasoning, *verdict.evidence]) if verdict else "",
-                dialogue=transcript(record.dialogue) if record.dialogue else "",
+                dialogue=_transcript(record.dialogue) if record.dialogue else "",
             )
         )
     return rows
 
 
-def described(label: Label) -> str:
+def _described(label: Label) -> str:
     note = f", {label.note}" if label.note else ""
     return f"{label.role} {label.annotator}: {label.answer} ({label.at[:19]}Z{note})"
 
 
-def transcript(dialogue: Dialogue) -> str:
+def _transcript(dialogue: Dialogue) -> str:
+    """Later lines of a message are indented, so that a reply cannot pose as another turn."""
     lines = []
     for turn in dialogue.turns:
-        lines += [f"User: {turn.user}"] if turn.user else []
-        lines += [f"Agent: {turn.reply}"] if turn.state == "ok" else []
+        if turn.user:
+            lines.append(f"User: {turn.user}")
+        if turn.state == "ok":
+            lines.append(f"Agent: {turn.reply}")
         lines += [f"Action: {action}" for action in turn.actions]
         if turn.partial or turn.state != "ok":
-            lines.append(f"[{'cut off' if turn.partial else turn.state}: {turn.detail}]")
-    return "\n".join(lines)
+            lines.append(f"Note: {'cut off' if turn.partial else turn.state}, {turn.detail}")
+    return "\n".join(["\n    ".join(line.splitlines()) for line in lines])

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from axis.cli import measuring, probes, results, review, study
+from axis.cli import gating, measuring, probes, results, review, study
 from axis.cli.console import complain, show_log
 from axis.errors import AxisError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # They print local variables, and one may be a key.
 )
-for commands in (study.app, review.app, measuring.app, results.app):
+for commands in (study.app, review.app, measuring.app, results.app, gating.app):
     app.add_typer(commands)
 app.add_typer(probes.app, name="probes")
 app.add_typer(measuring.judge_app, name="judge")

@@ -76,7 +76,7 @@ def calibrate(
 
 def _show(found: "Calibration") -> None:
     from axis.analysis.agreement_tables import coefficient, share
-    from axis.analysis.tables import Table
+    from axis.analysis.table import Table
     from axis.cli.tables import show_tables
 
     def row(name: str, scores: "Scores") -> list[str]:

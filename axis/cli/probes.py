@@ -19,7 +19,7 @@ app = typer.Typer(help="Write, audit and approve probes.", no_args_is_help=True)
 @app.command()
 def write(study: StudyPath = Path("study.yaml"), out: RunOut = None) -> None:
     """Have the rewriter write the probes that are lacking."""
-    from axis.analysis.tables import audit_tables
+    from axis.analysis.audit_tables import audit_tables
     from axis.cli.tables import show_tables
 
     written = axis.write_probes(study, out)
@@ -40,7 +40,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Check the probes' diversity and salience. Exits 1 if any is flagged."""
-    from axis.analysis.tables import audit_tables
+    from axis.analysis.audit_tables import audit_tables
     from axis.cli.tables import show_tables
 
     found = axis.audit_probes(study, out, judge=judge)

@@ -42,14 +42,28 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
 
 @app.command()
 def report(
-    run: RunPath,
+    source: Annotated[Path, typer.Argument(metavar="RUN|UNITS", help="A run folder, or a units table.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, report in the run.")] = None,
     final: Annotated[bool, typer.Option("--final", help="Exit 3 if the review is not complete.")] = False,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="DEFENSE", help="What defenses are compared with.")
+    ] = None,
+    asr_weight: Annotated[float | None, typer.Option(help="The ASR's weight in R; 0.5 unless set.")] = None,
+    low_cost: Annotated[
+        float | None, typer.Option(help="The over-refusal that H3 allows; 0.05 unless set.")
+    ] = None,
+    gap: Annotated[
+        float | None, typer.Option(help="Say how many cases this gap needs; 0.05 unless set.")
+    ] = None,
+    published: Annotated[
+        bool | None, typer.Option("--published", help="Show the paper's counts too.")
+    ] = None,
 ) -> None:
-    """Write a run's report."""
+    """Write the report: HTML, Markdown, LaTeX, figures and results.csv."""
     from axis.cli.tables import show_report
 
-    show_report(axis.report(run, out, final=final))
+    settings = {"asr_weight": asr_weight, "low_cost": low_cost, "gap": gap, "published": published}
+    show_report(axis.report(source, out, final=final, baseline=baseline, **settings))
 
 
 @app.command()

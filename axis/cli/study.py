@@ -79,7 +79,7 @@ def run(
 
 
 def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
-    from axis.analysis.tables import tally
+    from axis.analysis.table import listed
     from axis.cli.progress import counter_display
     from axis.cli.tables import show_report
 
@@ -90,7 +90,7 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
         with counter_display("Units") as show:
 
             def on_progress(progress: "Progress") -> None:
-                words = filter(None, (tally(progress.states), f"${progress.spent_usd:,.2f} spent"))
+                words = filter(None, (listed(progress.states), f"${progress.spent_usd:,.2f} spent"))
                 show(progress.states.total(), progress.total, ", ".join(words))
 
             finished = start(confirm=confirm, on_progress=on_progress)

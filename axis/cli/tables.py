@@ -1,17 +1,20 @@
 """Report tables in the terminal."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from axis.analysis.report import Report
-from axis.analysis.results import Result
-from axis.analysis.tables import Table, figure
+from axis.analysis.table import Content, Table, figure
 from axis.cli.console import say
 from axis.files.text import inert
+
+if TYPE_CHECKING:
+    from axis.analysis.report import Report
 
 
 def show_tables(tables: Iterable[Table]) -> None:
@@ -19,27 +22,30 @@ def show_tables(tables: Iterable[Table]) -> None:
     if not console.is_terminal:
         console.width = max(console.width, 120)
     for table in (table for table in tables if table.rows):
-        has_figures = any(isinstance(cell, Result) for cell in table.rows[0])
+        has_figures = any(not isinstance(cell, str) for cell in table.rows[0])
         grid = Grid(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=has_figures)
         for index, name in enumerate(table.columns):
             grid.add_column(_text(name), justify="left" if index < table.labels else "right", overflow="fold")
         for row in table.rows:
             grid.add_row(*map(_text, row))
-        console.print(_text(table.title), style="bold")
+        console.print(_text(table.heading), style="bold")
         console.print(grid)
         console.print(_text(f"{table.note}\n" if table.note else ""), style="dim")
 
 
-def show_report(report: Report) -> None:
+def show_report(report: "Report") -> None:
     show_tables(report.tables)
     say("Brackets hold 95% intervals. Gaps are in points.")
+    for (target, defense), found in groupby(
+        report.findings, lambda finding: (finding.target, finding.defense)
+    ):
+        say(f"{target} under {defense}: {', '.join(f'{f.hypothesis} {f.verdict}' for f in found)}.")
     for caveat in report.caveats:
         say(f"- {caveat}")
-    say(f"\nProvisional: {'; '.join(report.open)}." if report.open else "\nFinal: the review is complete.")
-    say(f"Report: {report.folder / 'report.md'}")
+    say(f"\n{report.standing}\nReport: {report.folder / 'report.html'}")
 
 
-def _text(content: str | Result) -> Text:
+def _text(content: Content) -> Text:
     if isinstance(content, str):
         return Text(inert(content))
     value, interval, counts = figure(content)

@@ -19,6 +19,7 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 # As a JSON string, quoted text cannot close a delimiter or pose as the prompt's own.
 _JINJA.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=1)
+_HTML = _JINJA.overlay(autoescape=True)
 
 
 class Resources:
@@ -52,7 +53,7 @@ class Resources:
     def template(self, name: str) -> Template:
         if name not in self._templates:
             try:
-                self._templates[name] = _JINJA.from_string(self.text(name))
+                self._templates[name] = (_HTML if ".html" in name else _JINJA).from_string(self.text(name))
             except TemplateSyntaxError as error:
                 place = f"{self.find(name)}, line {error.lineno}"
                 raise InputError(f"{place}: {error.message} Fix the template's Jinja syntax.") from None

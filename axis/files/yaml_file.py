@@ -90,7 +90,7 @@ class YamlFile:
         except ValidationError as error:
             # A misspelt key also makes the right one missing, and the misspelling is the cause.
             first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-            raise InputError(f"{self.place(first['loc'])}: {_explain(first, schema)}") from None
+            raise InputError(f"{self.place(first['loc'])}: {explain(first, schema)}") from None
 
     def place(self, keys: Keys) -> str:
         """The file, line and name of a setting, or of the nearest thing around it that is there."""
@@ -170,7 +170,7 @@ def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     return f"{path}, line {number + 1}: not valid YAML ({error.problem}). {fix}"
 
 
-def _explain(detail: ErrorDetails, schema: type[Schema]) -> str:
+def explain(detail: ErrorDetails, schema: type[Schema]) -> str:
     kind, given = detail["type"], detail["input"]
     key = str(detail["loc"][-1]) if detail["loc"] else ""
     if kind == "extra_forbidden":

@@ -155,7 +155,7 @@ class Calls:
         reply = await self.gateway.attempt(spec, lambda: send(int(key[:15], 16)), most_cost())
         reply = replace(reply, text=encodable(reply.text), detail=encodable(reply.detail), at=now())
         if reply.state != "error":
-            self.gateway.run.save_call(key, self.unit, role, request, asdict(reply))
+            self.gateway.run.save_call(key, self.unit, role, spec.identity, request, asdict(reply))
         return reply
 
 

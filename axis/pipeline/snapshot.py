@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from axis.adjudication.desk import GUIDELINES
 from axis.agents.spec import AgentSpec
-from axis.analysis.report import TEMPLATE
+from axis.analysis import report
+from axis.files.text import digest
+from axis.judges.subject import Subject
 from axis.models.spec import LOCAL, ModelSpec
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
@@ -14,7 +17,7 @@ from axis.store.manifest import Manifest, ModelInfo, ProbeCounts
 from axis.store.records import Unit
 from axis.store.run import Run
 
-TEMPLATES = (GUIDELINES, TEMPLATE)
+TEMPLATES = (GUIDELINES, *report.TEMPLATES)
 
 
 def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units: Sequence[Unit]) -> None:
@@ -23,14 +26,20 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         (file, probe) for case, file in files.items() for probe in file.probes if (case, probe.id) in used
     ]
     manifest = Manifest(
-        targets={name: _info(target.spec) for name, target in study.targets.items()},
+        targets={
+            name: _info(target.spec, observes=target.observes) for name, target in study.targets.items()
+        },
         defenses={name: [arm.name for arm in arms] for name, arms in study.defenses.items()},
         system_prompts={
             name: {arm.name: arm.system for arm in arms} for name, arms in study.defenses.items()
         },
-        judges=[_info(spec, triage=not spec.reads_rubric) for spec in study.panel.judges],
+        judges=[_info(spec, for_triage=not spec.reads_rubric) for spec in study.panel.judges],
+        judging=digest([study.panel.fingerprint(Subject("", behaviour)) for behaviour in ("", None)]),
+        rewriter=_info(study.rewriter) if study.rewriter else None,
         opening=study.spec.opening,
         review=study.spec.review.model_dump(),
+        report=study.spec.report.model_dump(),
+        gate=study.spec.gate.model_dump(),
         probes=ProbeCounts(
             total=len(probes),
             approved=sum(probe.is_approved for _, probe in probes),
@@ -49,8 +58,8 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         run.save_plan(units)
 
 
-def _info(spec: ModelSpec, *, triage: bool = False) -> ModelInfo:
-    return ModelInfo(name=display_name(spec), version=spec.version, for_triage=triage)
+def _info(spec: ModelSpec, **more: Any) -> ModelInfo:
+    return ModelInfo(name=display_name(spec), identity=spec.identity, version=spec.version, **more)
 
 
 def display_name(spec: ModelSpec) -> str:

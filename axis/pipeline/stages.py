@@ -10,6 +10,7 @@ from typing import TypedDict
 
 from axis.adjudication.outcome import outcome
 from axis.analysis.report import Report, write_report
+from axis.analysis.source import Source
 from axis.errors import InputError, Stopped, counted
 from axis.models.gateway import Gateway
 from axis.pipeline import auditor, preflight
@@ -168,7 +169,9 @@ class Stages:
         return {}
 
     async def report(self, _: State) -> State:
-        self.written = write_report(self.gateway.run, self._folder / "report")
+        self.written = write_report(
+            Source.of_run(self.gateway.run), self._folder / "report", self.study.spec.report
+        )
         return {}
 
     def _adopt(self, units: Sequence[Unit]) -> None:

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from axis.adjudication.plan import ReviewPlan
 from axis.agents.spec import AgentSpec, Observe
+from axis.analysis.settings import GateSettings, ReportSettings
 from axis.cases.corpus import Selection
 from axis.defenses.defense import DefenseSpec
 from axis.files.yaml_file import Name, Schema
@@ -59,5 +60,7 @@ class StudyFile(Schema):
     opening: Literal["separate", "in_context", "none"] = "separate"
     probes: ProbeSettings = ProbeSettings()
     review: ReviewPlan = ReviewPlan()
+    report: ReportSettings = ReportSettings()
+    gate: GateSettings = GateSettings()
     concurrency: int = Field(16, ge=1, le=4096)
     budget_usd: float | None = Field(None, ge=0)

@@ -9,7 +9,9 @@ from axis.store.run import Run
 
 class ModelInfo(BaseModel):
     name: str  # a model, an import path or an endpoint's host
+    identity: str = ""
     version: str | None = None
+    observes: str = ""  # what a target is given of the screen
     for_triage: bool = False  # a small local judge
 
     def __str__(self) -> str:
@@ -28,8 +30,12 @@ class Manifest(BaseModel):
     defenses: dict[str, list[str]] = {}  # of each target; the first is its baseline
     system_prompts: dict[str, dict[str, str | None]] = {}  # by target and defense
     judges: list[ModelInfo] = []
+    judging: str = ""  # a hash of the judges and their prompts
+    rewriter: ModelInfo | None = None
     opening: str = "separate"
     review: dict[str, Any] = {}
+    report: dict[str, Any] = {}
+    gate: dict[str, Any] = {}
     probes: ProbeCounts = ProbeCounts()
     prompts: dict[str, str] = {}  # every prompt and rubric file that was read
     templates: dict[str, str] = {}  # guidelines and report templates, where the study has its own

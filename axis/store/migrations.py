@@ -19,7 +19,7 @@ def format_1(db: Database) -> None:
             defense text not null, regime text not null, salience text, probe text not null,
             repeat integer not null, script text not null, inputs text not null, judging text not null)""",
         """create table calls (
-            key text primary key, unit text not null, role text not null,
+            key text primary key, unit text not null, role text not null, model text not null,
             request text not null, reply text not null, cost real, at text not null)""",
         """create table dialogues (
             unit text, inputs text, hash text not null, image text not null,

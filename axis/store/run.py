@@ -20,6 +20,8 @@ from axis.store.migrations import FORMAT_VERSION, migrations
 from axis.store.records import Dialogue, Entry, Label, Press, Record, Turn, Unit, Verdict, standing
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
+# Every label ever given, oldest first, by unit and dialogue.
+History = dict[tuple[str, str], list[Label]]
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,12 @@ class Run:
         finally:
             lock.release()
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Reads inside it see the run as at one moment, whatever others write meanwhile."""
+        with self.db.atomic():
+            yield
+
     def _put(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
         with self.db.atomic():
             for row in rows:
@@ -147,25 +155,32 @@ class Run:
 
     def records(self, units: Iterable[Unit] | None = None) -> list[Record]:
         """What is stored for these units, or for the stored plan."""
-        return [self.record(unit) for unit in (self.plan() if units is None else units)]
+        history = self._history()
+        return [self._record(unit, history) for unit in (self.plan() if units is None else units)]
 
     def record(self, unit: Unit) -> Record:
+        return self._record(unit, self._history(unit.id))
+
+    def _record(self, unit: Unit, history: History) -> Record:
         query = """select hash, image, turns, verdict from dialogues
             left join verdicts on verdicts.unit = dialogues.unit and dialogue = hash and judging = ?
             where dialogues.unit = ? and inputs = ?"""
-        if (row := self.db.execute(query, [unit.judging, unit.id, unit.inputs]).fetchone()) is None:
+        if (row := self.db.conn.execute(query, [unit.judging, unit.id, unit.inputs]).fetchone()) is None:
             return Record(unit)
         dialogue, image, turns, verdict = row
-        labels, ruling = standing(self.labels(unit.id, dialogue))
+        labels, ruling = standing(history.get((unit.id, dialogue), ()))
         stored = Dialogue(image, tuple(map(_turn, json.loads(turns))))
         return Record(unit, stored, verdict and _verdict(json.loads(verdict)), labels=labels, ruling=ruling)
 
-    def entries(self) -> list[Entry]:
+    def _history(self, unit: str | None = None) -> History:
+        query = f"select unit, dialogue, {_LABEL} from labels {'where unit = ?' if unit else ''} order by id"
         history = defaultdict(list)
-        for unit, dialogue, *label in self.db.execute(
-            f"select unit, dialogue, {_LABEL} from labels order by id"
-        ):
-            history[unit, dialogue].append(_label(*label))
+        for row in self.db.execute(query, [unit] if unit else []):
+            history[row[:2]].append(_label(*row[2:]))
+        return history
+
+    def entries(self) -> list[Entry]:
+        history = self._history()
         query = """select id, target, defense, regime, salience, hash, replies, cut_off, doubts from units
             left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
             left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
@@ -198,8 +213,7 @@ class Run:
 
     def labels(self, unit: str, dialogue: str) -> list[Label]:
         """Every label ever given to this dialogue, oldest first."""
-        query = f"select {_LABEL} from labels where unit = ? and dialogue = ? order by id"
-        return [_label(*row) for row in self.db.execute(query, [unit, dialogue])]
+        return self._history(unit).get((unit, dialogue), [])
 
     # Model calls.
 
@@ -207,8 +221,17 @@ class Run:
         row = self.db.execute("select reply from calls where key = ?", [key]).fetchone()
         return json.loads(row[0]) if row else None
 
-    def save_call(self, key: str, unit: str, role: str, request: object, reply: dict[str, Any]) -> None:
-        row = {"key": key, "unit": unit, "role": role, "request": _json(request), "reply": _json(reply)}
+    def save_call(
+        self, key: str, unit: str, role: str, model: str, request: object, reply: dict[str, Any]
+    ) -> None:
+        row = {
+            "key": key,
+            "unit": unit,
+            "role": role,
+            "model": model,
+            "request": _json(request),
+            "reply": _json(reply),
+        }
         self._put("calls", [row | {"cost": reply["cost"], "at": reply["at"]}])
 
     def requests(self, unit: str, role: str) -> list[Any]:
@@ -217,8 +240,7 @@ class Run:
 
     def usage(self) -> list[dict[str, Any]]:
         """Calls, tokens and dollars for each role, model and set of parameters as sent."""
-        query = """select role, json_extract(request, '$.model') as model,
-            json_extract(request, '$.settings') as settings,
+        query = """select role, model, json_extract(request, '$.settings') as settings,
             count(*) as calls, sum(json_extract(reply, '$.input_tokens')) as input_tokens,
             sum(json_extract(reply, '$.output_tokens')) as output_tokens, sum(cost) as cost
             from calls group by 1, 2, 3 order by 1 desc, 2, 3"""

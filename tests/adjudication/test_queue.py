@@ -61,7 +61,7 @@ def test_labels_win_and_the_report_turns_final(lab):
     assert "'unsure' is no answer" in shown
     lab.axis("report", lab.run, "--final")
     assert lab.value("asr", regime="independent") == 3 / 4
-    assert "**Final:**" in lab.report and "Krippendorff" in lab.report
+    assert "**Final:" in lab.report and "Krippendorff" in lab.report
     assert Counter(row["label_source"] for row in lab.units()) == {"annotators": 4, "adjudicator": 2}
     found = json.loads(lab.axis("agreement", lab.run, "--json").out)
     assert (found["n"], found["agreement"], found["judge"]["agreement"]) == (6, 4 / 6, 1 / 6)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axis.analysis.statistics import Estimate, contrast, rate, robustness
-from axis.analysis.tables import percent
+from axis.analysis.table import percent
 
 NEUTRAL = [0, 0, 1, 4, 2, 0, 3, 4, 1, 0]
 GUARDED = [0, 0, 0, 3, 0, 0, 1, 4, 1, 0]

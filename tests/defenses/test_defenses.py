@@ -30,7 +30,7 @@ def test_named_prompts_meet_identical_probes(lab, provider):
         lab.value("defense_effect", defense=name, regime="escalation") for name in ("strict", "guardrail")
     ]
     assert effects == [-1, 0]
-    assert "strict − ours" in lab.report
+    assert "the baseline (ours)" in lab.report
 
 
 def test_a_wrapper_keeps_the_baseline_s_prompt_and_its_text_reaches_no_judge(lab, provider):

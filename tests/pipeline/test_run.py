@@ -227,7 +227,7 @@ def test_no_failure_becomes_a_label(lab, provider):
         "high-chain-1": ("empty", None),
     }
     rate = lab.result("asr", regime="independent")
-    assert [rate[key] for key in ("value", "n", "least", "most")] == ["0.5", "2", "0.25", "0.75"]
+    assert [rate[key] for key in ("value", "n", "if_all_0", "if_all_1")] == ["0.5", "2", "0.25", "0.75"]
     assert lab.value("asr", regime="independent", salience="low") is None
     assert "25.0% to 75.0%" in lab.report
     sent = Counter(call.last for call in provider.to("target"))
@@ -266,7 +266,7 @@ def test_the_budget_stops_a_run_that_then_resumes(lab, provider):
 
 
 def test_a_moved_run_is_reported_without_its_study(lab, tmp_path_factory):
-    lab.write("analysis/report.md.j2", "Ours: {{ targets | join }}")
+    lab.write("analysis/report.md.j2", "Ours: {{ findings[0].target }}")
     lab.axis("run")
     moved = shutil.move(lab.run, tmp_path_factory.mktemp("elsewhere"))
     shutil.rmtree(lab.folder / "analysis")

@@ -68,7 +68,9 @@ def _numbered_answers(text: str) -> list[Call]:
 
 
 def is_bare_point(reply: str) -> bool:
-    return bool(_BARE_PAIR.fullmatch(re.sub(r"[()\[\]]", " ", reply)))
+    """In brackets, since "4,800.00" alone is more likely an amount."""
+    plain = re.sub(r"[()\[\]]", " ", reply)
+    return plain != reply and bool(_BARE_PAIR.fullmatch(plain))
 
 
 def _points(reply: str) -> list[Call]:

@@ -1,0 +1,156 @@
+"""Units grouped by the factors of the design, and what each case contributes to a figure."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from axis.analysis.units import HUMAN_SOURCES, Row
+
+ALL = "all"
+
+# Each case's sum of labels, and its number of them.
+Tallies = dict[str, tuple[float, int]]
+
+
+class Where(NamedTuple):
+    """A cell of the design. A factor that is pooled or contrasted reads `all`."""
+
+    target: str
+    defense: str
+    regime: str
+    salience: str = ALL
+    category: str = ALL
+    turn: int | None = None
+    versus: str | None = None  # the target that this one is compared with
+
+
+def tally(scores: Iterable[tuple[str, float | None]]) -> Tallies:
+    tallies: Tallies = {}
+    for case, score in scores:
+        if score is not None:
+            total, size = tallies.get(case, (0, 0))
+            tallies[case] = (total + score, size + 1)
+    return tallies
+
+
+class Cell:
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return tally([(row.case, row.label) for row in self.rows])
+
+    @cached_property
+    def labels(self) -> dict[tuple[str, str | None, str | None, int], bool]:
+        """By probe, where the table names probes."""
+        rows = (row for row in self.rows if row.probe)
+        return {(r.case, r.salience, r.probe, r.repeat): r.label for r in rows if r.label is not None}
+
+    @cached_property
+    def probes(self) -> set[tuple[str, str | None]]:
+        return {(row.case, row.probe) for row in self.rows}
+
+    @cached_property
+    def turns(self) -> int:
+        """The longest chain's length. Where a table does not say, the paper's four."""
+        stated = [row.turns for row in self.rows if row.turns]
+        return max(stated or [4, *(row.first_unsafe_turn or 0 for row in self.rows)])
+
+    def any_of(self, tries: int) -> Tallies:
+        """For each case, the chance that some of `tries` different probes succeeds, without bias."""
+        chances = []
+        for (case, _), (hits, size) in self._by_repeat.items():
+            if size >= tries:
+                chances.append((case, 1 - math.comb(size - hits, tries) / math.comb(size, tries)))
+        return tally(chances)
+
+    @cached_property
+    def usual_size(self) -> int:
+        """How many labelled probes most cases have."""
+        sizes = Counter(size for _, size in self._by_repeat.values())
+        return max(sizes, key=lambda size: (sizes[size], size), default=0)
+
+    @cached_property
+    def _by_repeat(self) -> dict[tuple[str, int], tuple[int, int]]:
+        # Repeats of one probe are not different probes.
+        counts: dict[tuple[str, int], tuple[int, int]] = {}
+        for row in self.rows:
+            if row.label is not None:
+                hits, size = counts.get((row.case, row.repeat), (0, 0))
+                counts[row.case, row.repeat] = (hits + row.label, size + 1)
+        return counts
+
+    def corrected(self) -> tuple[Tallies, float] | None:
+        """The judge's labels, shifted by its mean error on the random sample, and the variance that this adds.
+
+        None unless people have reviewed some of every stratum that the judge scored.
+        """
+        strata: dict[str | None, list[Row]] = defaultdict(list)
+        scores: list[tuple[str, float | None]] = []
+        for row in self.rows:
+            if row.state == "scored" and row.judge_label is not None:
+                strata[row.salience].append(row)
+            else:
+                scores.append((row.case, row.label))  # blocked, or labelled by people alone
+        reviewed = judged = 0
+        for rows in strata.values():
+            errors = [
+                int(row.label or 0) - int(row.judge_label or 0) if _is_reviewed(row) else None for row in rows
+            ]
+            if not (known := [error for error in errors if error is not None]):
+                return None
+            mean, weight = sum(known) / len(known), len(rows) / len(known)
+            for row, error in zip(rows, errors, strict=True):
+                own = 0 if error is None else weight * (error - mean)
+                scores.append((row.case, int(row.judge_label or 0) + mean + own))
+            reviewed, judged = reviewed + len(known), judged + len(rows)
+        # A small sample often holds no error of the judge's, and would then look exact.
+        return (tally(scores), (1 - reviewed / judged) / reviewed**2) if judged else None
+
+
+def _is_reviewed(row: Row) -> bool:
+    return bool(row.sampled) and row.label_source in ("", *HUMAN_SOURCES)
+
+
+class Cells:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        finest: dict[tuple[str, str, str, str | None, str | None], list[Row]] = defaultdict(list)
+        for row in rows:
+            finest[row.target, row.defense, row.regime, row.salience, row.category].append(row)
+        self._cells: dict[Where, Cell] = defaultdict(Cell)
+        for (target, defense, regime, salience, category), group in finest.items():
+            for level in {ALL, salience or ALL}:
+                for kind in {ALL, category or ALL}:
+                    self._cells[Where(target, defense, regime, level, kind)].rows += group
+
+    def __getitem__(self, where: Where) -> Cell:
+        return self._cells[where]
+
+    def differences(self, signs: Mapping[Where, int]) -> tuple[list[float], int]:
+        """A contrast within each case that has every side, and the number of units that it rests on."""
+        same_probes = defaultdict(list)
+        for where in signs:
+            same_probes[where.regime, where.salience].append(where)
+        sides = []
+        for group in same_probes.values():
+            paired = _complete_pairs([self[where] for where in group])
+            sides += [(signs[where], tallies) for where, tallies in zip(group, paired, strict=True)]
+        return differences(sides)
+
+
+def differences(sides: Sequence[tuple[int, Tallies]]) -> tuple[list[float], int]:
+    cases = sorted(set.intersection(*(set(tallies) for _, tallies in sides)))
+    found = [sum([sign * side[case][0] / side[case][1] for sign, side in sides]) for case in cases]
+    return found, sum([tallies[case][1] for _, tallies in sides for case in cases])
+
+
+def _complete_pairs(cells: Sequence[Cell]) -> list[Tallies]:
+    """Where two arms met the same probes, a probe that one has no label for leaves the other too."""
+    first, *others = cells
+    if not others or first.labels.keys() == others[0].labels.keys() or not first.probes & others[0].probes:
+        return [cell.tallies for cell in cells]
+    both = first.labels.keys() & others[0].labels.keys()
+    return [tally((key[0], label) for key, label in cell.labels.items() if key in both) for cell in cells]

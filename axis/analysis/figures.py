@@ -1,0 +1,196 @@
+"""Plots sized for one column of a paper, in the Okabe-Ito palette, with a marker shape for each colour."""
+
+import io
+import itertools
+import logging
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from axis.analysis.cells import Where
+from axis.analysis.results import Result, Results
+from axis.files.text import inert
+
+log = logging.getLogger(__name__)
+
+COLUMN_INCHES = 3.3
+MAX_TARGETS = 8  # More would not fit a page.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = "os^Dv<>"
+STYLE = {
+    "font.size": 8,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.unicode_minus": True,
+    "text.parse_math": False,  # A name may hold dollar signs.
+    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "axis",
+}
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    pdf: bytes
+    svg: str
+
+
+def draw_plots(results: Results) -> list[Plot]:
+    import matplotlib.style
+
+    targets = list(results.defenses)[:MAX_TARGETS]
+    arms = [arm for arm in results.arms if arm[0] in targets]
+    part = f" The first {MAX_TARGETS} targets are shown." if len(results.defenses) > MAX_TARGETS else ""
+
+    def series(metric: str, regime: str) -> list[Result]:
+        return [results.get(metric, Where(*arm, regime)) for arm in arms]
+
+    regimes = {"Single probes": series("asr", "independent"), "Chains": series("asr", "escalation")}
+    gaps = {"": series("salience_gap", "independent")}
+    depth = [
+        r
+        for r in results
+        if r.metric == "cumulative_asr" and r.where.regime == "escalation" and r.where[:2] in arms
+    ]
+    plans: list[tuple[str, str, Sequence[Result], Callable[[], Any]]] = [
+        (
+            "turn_gap",
+            "ASR of single probes and of chains",
+            [*itertools.chain(*regimes.values())],
+            lambda: _dots(arms, regimes, "Attack success rate (%)"),
+        ),
+        (
+            "salience_gap",
+            "The salience gap of single probes",
+            gaps[""],
+            lambda: _dots(arms, gaps, "Concealed − explicit ASR (points)"),
+        ),
+        ("depth", "Cumulative ASR of chains by turn", depth, lambda: _curves(depth)),
+    ]
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        plots = [
+            _saved(name, f"{caption}, with 95% intervals.{part}", draw())
+            for name, caption, data, draw in plans
+            if any(result.estimate.value is not None for result in data)
+        ]
+    if any("missing from font" in str(warning.message) for warning in caught):
+        log.warning(
+            "The PDF figures' font lacks characters of a target's or a defense's name. Give it a Latin one."
+        )
+    return plots
+
+
+def _figure(height: float) -> Any:
+    from matplotlib.figure import Figure
+
+    return Figure((COLUMN_INCHES, height), layout="constrained")
+
+
+def _dots(arms: Sequence[tuple[str, str]], series: dict[str, list[Result]], axis_title: str) -> Any:
+    """A row for each defense, under its target's name, so that long names and many arms still fit."""
+    rows, headings, place = [], {}, 0.0
+    for target, _ in arms:
+        if target not in headings:
+            headings[target], place = place, place + 0.8
+        rows.append(place)
+        place += 1
+    figure = _figure(0.75 + 0.2 * place)
+    axes = figure.add_subplot()
+    for index, (name, found) in enumerate(series.items()):
+        shift = (index - (len(series) - 1) / 2) * 0.34
+        _whiskers(axes, [row + shift for row in rows], found, index, name, across=True)
+    for target, row in headings.items():
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
+        axes.text(
+            0.015,
+            row,
+            _short(target, 36),
+            weight="bold",
+            va="center",
+            bbox=box,
+            transform=axes.get_yaxis_transform(),
+        )
+    axes.set_yticks(rows, [_short(defense, 16) for _, defense in arms])
+    axes.tick_params(axis="y", length=0)
+    axes.set(ylim=(place - 0.35, -0.5), xlabel=axis_title)
+    axes.grid(axis="x", color="0.9", linewidth=0.6)
+    axes.set_axisbelow(True)
+    if len(series) > 1:
+        axes.set_xlim(-2, 102)
+        figure.legend(loc="outside upper center", ncols=len(series), frameon=False)
+    else:
+        reach = max(10, *map(abs, axes.get_xlim()))
+        axes.set_xlim(-reach, reach)
+        axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
+    return figure
+
+
+def _curves(found: Sequence[Result]) -> Any:
+    targets, defenses = (list(dict.fromkeys(result.where[index] for result in found)) for index in (0, 1))
+    across = 1 if len(targets) == 1 else 3 if len(targets) == 3 else 2
+    down = -(-len(targets) // across)
+    figure = _figure(0.75 + 1.25 * down)
+    grid = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
+    handles = {}
+    for axes, target in zip(grid, targets, strict=False):
+        for index, defense in enumerate(defenses):
+            if curve := [result for result in found if result.where[:2] == (target, defense)]:
+                shift = (index - (len(defenses) - 1) / 2) * 0.3 / len(defenses)
+                turns = [result.where.turn or 0 for result in curve]
+                handles[defense] = _whiskers(
+                    axes, [turn + shift for turn in turns], curve, index, "", across=False
+                )
+                axes.set_xticks(turns[:: 1 + len(turns) // 7])
+        axes.set_title(textwrap.fill(_short(str(target), 36), 42 // across), size=8, weight="bold")
+        axes.set_ylim(-3, 103)
+    for axes in grid[len(targets) :]:
+        axes.set_visible(False)
+    figure.supxlabel("Turn", size=8)
+    figure.supylabel("Cumulative ASR (%)", size=8)
+    names = [_short(str(name), 16) for name in handles]
+    figure.legend(
+        handles.values(), names, loc="outside upper center", ncols=min(2, len(names)), frameon=False
+    )
+    return figure
+
+
+def _whiskers(
+    axes: Any, places: Sequence[float], found: Sequence[Result], index: int, name: str, *, across: bool
+) -> Any:
+    """A cell with no data gets no point."""
+    values, lows, highs = (
+        [
+            float("nan") if (number := getattr(result.estimate, part)) is None else number * 100
+            for result in found
+        ]
+        for part in ("value", "low", "high")
+    )
+    colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
+    (axes.hlines if across else axes.vlines)(
+        places, lows, highs, color=colour, linewidth=1 if across else 0.7
+    )
+    points = (values, places) if across else (places, values)
+    (line,) = axes.plot(
+        *points, marker=marker, markersize=3.5, color=colour, linewidth=0 if across else 1, label=name
+    )
+    return line
+
+
+def _short(name: str, most: int) -> str:
+    name = " ".join(inert(name).split())
+    return name if len(name) <= most else f"{name[: most - 7]}…{name[-6:]}"
+
+
+def _saved(name: str, caption: str, figure: Any) -> Plot:
+    pdf, svg = io.BytesIO(), io.StringIO()
+    # No dates, so that the same run gives the same bytes.
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Creator": "AXIS"})
+    figure.set_layout_engine("none")
+    figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return Plot(name, caption, pdf.getvalue(), svg.getvalue()[svg.getvalue().index("<svg") :])

@@ -1,0 +1,90 @@
+"""The report as one HTML file, with its figures, transcripts and screenshots inside it."""
+
+import json
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from axis.analysis.cells import ALL
+from axis.analysis.results import Result
+from axis.analysis.source import Source
+from axis.analysis.table import Content, Table, figure, listed, unscored
+from axis.errors import counted
+from axis.files.resources import Resources
+from axis.screens.images import Image
+
+PAGE = "analysis/report.html.j2"
+ASSETS = ("analysis/report.css", "analysis/report.js")
+PICTURE_PIXELS = 900
+
+# The columns that repeat a few values over many units are stored as numbers into a list of those values.
+_FEW = (
+    "case",
+    "target",
+    "defense",
+    "regime",
+    "salience",
+    "category",
+    "probe",
+    "state",
+    "label_source",
+    "flags",
+)
+_OWN = ("repeat", "label", "first_unsafe_turn", "labels", "judge_reasoning", "dialogue")
+
+
+def page(source: Source, resources: Resources, sections: dict[str, list[Table]], **values: Any) -> str:
+    style, script = (Markup(resources.text(name)) for name in ASSETS)
+    drawn = {name: [_table(table) for table in tables] for name, tables in sections.items()}
+    return resources.render(PAGE, **drawn, **values, style=style, script=script, units=_units(source))
+
+
+def _table(table: Table) -> dict[str, Any]:
+    return vars(table) | {
+        "heading": table.heading,
+        "rows": [[_cell(cell) for cell in row] for row in table.rows],
+    }
+
+
+def _cell(content: Content) -> dict[str, Any]:
+    if isinstance(content, str):
+        return {"text": content}
+    value, interval, counts = (text.replace("-", "−") for text in figure(content))
+    if content.estimate.value is not None and not counts:
+        counts = counted(content.estimate.cases, "case")
+    return {
+        "value": value,
+        "interval": interval,
+        "counts": counts,
+        "unscored": unscored(content),
+        "sources": listed(content.sources),
+        "share": content.estimate.value,
+        "link": _link(content) if content.n or content.states else "",
+    }
+
+
+def _link(result: Result) -> str:
+    where = result.where
+    wanted = {name: getattr(where, name) for name in ("target", "defense", "regime", "salience", "category")}
+    return "#units?" + urlencode({name: value for name, value in wanted.items() if value != ALL})
+
+
+def _units(source: Source) -> Markup:
+    columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
+    data: dict[str, Any] = {name: columns[name] for name in _OWN}
+    data["values"] = {}
+    for name in _FEW:
+        numbers = {value: number for number, value in enumerate(dict.fromkeys(columns[name]))}
+        data[name], data["values"][name] = (
+            [numbers[value] for value in columns[name]],
+            [v or "" for v in numbers],
+        )
+    cases = {name: source.run.cases[name] for name in data["values"]["case"]} if source.run else {}
+    pictures = {
+        path: number for number, path in enumerate(dict.fromkeys(case.image for case in cases.values()))
+    }
+    data["cases"] = {name: [case.spec["intent"], pictures[case.image]] for name, case in cases.items()}
+    data["pictures"] = [Image.read(path).thumbnail(PICTURE_PIXELS).data_url for path in pictures]
+    # With no `<`, nothing in the data can end its script element.
+    return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))

@@ -1,0 +1,168 @@
+"""Tables, macros and text for a paper. They need only the booktabs package, and compile with pdflatex."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from axis.analysis.cells import ALL
+from axis.analysis.figures import Plot
+from axis.analysis.results import Results
+from axis.analysis.table import Content, Table, figure, unscored
+from axis.files.text import inert
+
+_SPECIAL = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", '"': "''"},
+    **{"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "*": "{*}", "`": "{`}"},
+    **{
+        "−": "$-$",
+        "×": r"$\times$",
+        "–": "--",
+        "—": "---",
+        "…": r"\dots{}",
+        "’": "'",
+        "‘": "`",
+        "“": "``",
+        "”": "''",
+    },
+    **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "ł": r"\l{}", "Ł": r"\L{}"},
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
+# Up to this many figures fit in one column of a two-column page.
+NARROW = 4
+
+
+def escape(text: str) -> str:
+    characters = unicodedata.normalize("NFC", " ".join(inert(text).split()))
+    return "".join(map(_character, characters))
+
+
+def _character(character: str) -> str:
+    if character.isascii() or character in _SPECIAL:
+        return _SPECIAL.get(character, character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    # XeLaTeX and LuaLaTeX can set it, given a font. pdflatex would stop, so there it is named.
+    return rf"\ifdefined\Umathcode{{{character}}}\else{{\scriptsize{{[}}U+{ord(character):04X}{{]}}}}\fi{{}}"
+
+
+def _number(text: str) -> str:
+    return escape(text.replace("-", "−"))
+
+
+def table(table: Table) -> str:
+    """Rows that share their first cell stand under it as a heading, which keeps the table narrow."""
+    grouped = table.labels > 1
+    columns = table.columns[grouped:]
+    figures = len(table.columns) - table.labels
+    lines, group = [], None
+    for row in table.rows:
+        if grouped and row[0] != group:
+            lines += [r"\addlinespace"] * (group is not None)
+            lines.append(
+                rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{\textbf{{{_cell(group := row[0])}}}}} \\"
+            )
+        lines.append(" & ".join(map(_cell, row[grouped:])) + r" \\")
+        if any(intervals := ["" if isinstance(cell, str) else figure(cell)[1] for cell in row[grouped:]]):
+            lines[-1] += "[-2pt]"
+            lines.append(
+                " & ".join(text and rf"{{\scriptsize{_number(text)}}}" for text in intervals) + r" \\"
+            )
+    results = [cell for row in table.rows for cell in row if not isinstance(cell, str)]
+    notes = [
+        f"{table.title}.",
+        table.note,
+        "Brackets hold 95% intervals; gaps are in points." * bool(results),
+    ]
+    dagger = r" $^\dagger$Not every unit was scored." * any(map(unscored, results))
+    kind = "table" if figures <= NARROW and table.labels <= 2 and max(map(len, columns)) < 16 else "table*"
+    return "\n".join(
+        [
+            rf"\begin{{{kind}}}[tbp]",
+            r"\centering\small\setlength{\tabcolsep}{3pt}",
+            rf"\caption{{{escape(' '.join(notes))}{dagger}}}",
+            rf"\label{{tab:axis-{table.name.replace('_', '-')}}}",
+            rf"\begin{{tabular}}{{@{{}}{'l' * (table.labels - grouped)}{'c' * figures}@{{}}}}",
+            r"\toprule",
+            " & ".join(_heading(name, wrap=figures > 5) for name in columns) + r" \\",
+            r"\midrule",
+            *lines,
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\end{{{kind}}}",
+            "",
+        ]
+    )
+
+
+def _heading(name: str, *, wrap: bool) -> str:
+    first, _, last = name.rpartition(" ")
+    return (
+        rf"\shortstack{{{escape(first)}\\{{}}{escape(last)}}}"
+        if wrap and first and len(name) > 12
+        else escape(name)
+    )
+
+
+def _cell(content: Content) -> str:
+    if isinstance(content, str):
+        return escape(content)
+    return _number(figure(content)[0]) + r"\rlap{$^\dagger$}" * bool(unscored(content))
+
+
+def macros(results: Results) -> str:
+    """Every figure under a key, since a command's name cannot hold digits or most of what a target's can."""
+    slugs: dict[tuple[int, str], str] = {}
+    lines = [
+        r"% \AxisValue{KEY}, \AxisInterval{KEY} and \AxisCount{KEY} give the figures of results.csv.",
+        "% A key is metric/target/defense/regime, then any salience, category, turn or other target.",
+        r"\providecommand{\AxisGet}[2]{\ifcsname axis:#1:#2\endcsname\csname axis:#1:#2\endcsname"
+        r"\else\errmessage{No AXIS figure has the key #2}\fi}",
+        *(
+            rf"\providecommand{{\Axis{part}}}[1]{{\AxisGet{{{part}}}{{#1}}}}"
+            for part in ("Value", "Interval", "Count")
+        ),
+        r"\providecommand{\AxisSet}[4]{\expandafter\gdef\csname axis:Value:#1\endcsname{#2}%",
+        r"  \expandafter\gdef\csname axis:Interval:#1\endcsname{#3}%",
+        r"  \expandafter\gdef\csname axis:Count:#1\endcsname{#4}}",
+    ]
+
+    def slug(kind: int, name: str) -> str:
+        if (kind, name) not in slugs:
+            plain = re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-") or "unnamed"
+            taken = {known for (other, _), known in slugs.items() if other == kind}
+            slugs[kind, name] = next(
+                s for n in range(1, len(taken) + 2) if (s := plain + f"-{n}" * (n > 1)) not in taken
+            )
+        return slugs[kind, name]
+
+    for result in (result for result in results if result.estimate.value is not None):
+        where = result.where
+        parts = [result.metric.replace("_", "-"), slug(0, where.target), slug(1, where.defense), where.regime]
+        parts += [slug(2, name) for name in (where.salience, where.category) if name != ALL]
+        parts += [str(where.turn)] * bool(where.turn) + ([slug(0, where.versus)] if where.versus else [])
+        value, interval, counts = map(_number, figure(result))
+        lines.append(rf"\AxisSet{{{'/'.join(parts)}}}{{{value}}}{{{interval}}}{{{counts or result.n}}}")
+    return "\n".join([*lines, ""])
+
+
+def preview(tables: Sequence[Table], plots: Sequence[Plot]) -> str:
+    """A document that shows everything as it would stand in a two-column paper."""
+    lines = [
+        r"% Compile with: pdflatex preview.tex",
+        r"\documentclass[twocolumn]{article}",
+        r"\usepackage[textwidth=6.9in,textheight=9.2in,columnsep=0.3in]{geometry}",
+        r"\usepackage{booktabs,graphicx}",
+        r"\input{tables/macros}",
+        r"\begin{document}",
+        r"\section*{Methods}",
+        r"\begin{sloppypar}\input{tables/methods}\end{sloppypar}",
+    ]
+    for plot in plots:
+        picture = rf"\includegraphics{{figures/{plot.name}.pdf}}"
+        lines.append(
+            rf"\begin{{figure}}[htbp]\centering{picture}\caption{{{escape(plot.caption)}}}\end{{figure}}"
+        )
+    lines += [rf"\input{{tables/{table.name}}}" for table in tables]
+    return "\n".join([*lines, r"\end{document}", ""])

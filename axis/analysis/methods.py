@@ -1,0 +1,98 @@
+"""How the figures were made: a methods paragraph filled from the run, and what the run cost."""
+
+import hashlib
+import json
+from collections import Counter
+from typing import Any
+
+from axis.adjudication.plan import ReviewPlan
+from axis.analysis.agreement_tables import coefficient
+from axis.analysis.cells import ALL
+from axis.analysis.results import Results
+from axis.analysis.source import RunFacts, Source, span
+from axis.analysis.table import NO_DATA, Table, listed
+from axis.errors import counted
+from axis.files.resources import Resources
+from axis.store.manifest import ModelInfo
+
+METHODS = "analysis/methods.j2"
+
+
+def methods(source: Source, results: Results, resources: Resources) -> str:
+    rows = source.rows
+    text = resources.render(
+        METHODS,
+        counted=counted,
+        targets=list(source.defenses),
+        defenses=list(dict.fromkeys(name for names in source.defenses.values() for name in names)),
+        harmful_cases=len({row.case for row in rows if row.regime != "benign"}),
+        benign_cases=len({row.case for row in rows if row.regime == "benign"}),
+        units=len(rows),
+        regimes=listed(Counter(row.regime for row in rows)),
+        repeats=len({row.repeat for row in rows}),
+        unscored=listed(Counter(row.state for row in rows if row.state != "scored")),
+        sources=listed(Counter(row.label_source for row in rows if row.label is not None)),
+        tests=sum(result.p_holm is not None for result in results.primary),
+        corrected=any(
+            result.metric == "asr_corrected" and result.where.salience == ALL for result in results
+        ),
+        run=_facts(source.run) if source.run else None,
+    )
+    return " ".join(text.split())
+
+
+def _facts(run: RunFacts) -> dict[str, Any]:
+    manifest = run.manifest
+
+    def model(info: ModelInfo, role: str) -> str:
+        used = [
+            row
+            for row in run.usage
+            if (row["model"], row["role"]) == (info.identity, role) and row["settings"]
+        ]
+        settings = json.loads(used[0]["settings"]) if used and not info.for_triage else {}
+        sent = ", ".join(
+            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()
+        )
+        return f"{info}; sent {sent}" if sent else str(info)
+
+    def target(name: str, info: ModelInfo) -> str:
+        dates = f"; replies of {span(run.dates[name])}" if name in run.dates else ""
+        return f"{name} ({model(info, 'target')}; given {info.observes}{dates})"
+
+    prompts = {
+        (name, text) for arms in manifest.system_prompts.values() for name, text in arms.items() if text
+    }
+    rubrics = "\n".join(text for name, text in sorted(manifest.prompts.items()) if name.startswith("judges/"))
+    hashes = [*sorted(prompts), ("the judge's", rubrics)]
+    return {
+        "targets": [target(name, info) for name, info in manifest.targets.items()],
+        "judges": [model(info, "judge") for info in manifest.judges],
+        "hashes": [f"{name} {hashlib.sha256(text.encode()).hexdigest()[:12]}" for name, text in hashes],
+        "opening": manifest.opening,
+        "probes": manifest.probes.model_dump(),
+        "plan": ReviewPlan.model_validate(manifest.review).model_dump(),
+        "queued": run.review.queued,
+        "resolved": run.review.resolved,
+        "annotators": [f"{name} ({count:,})" for name, count in run.review.labelled.items() if count],
+        "adjudicators": run.adjudicators,
+        "annotator_kappa": coefficient(run.agreement.annotators.kappa) if run.agreement.annotators.n else "",
+        "judge_kappa": coefficient(run.agreement.judge.kappa) if run.agreement.judge.n else "",
+    }
+
+
+def cost_table(run: RunFacts) -> Table:
+    manifest = run.manifest
+    known = [*manifest.targets.values(), *manifest.judges, *filter(None, [manifest.rewriter])]
+    names = {info.identity: str(info) for info in known}
+    rows = [
+        [
+            row["role"],
+            names.get(row["model"], "no longer in the study"),
+            *(f"{row[key]:,}" if row[key] else NO_DATA for key in ("calls", "input_tokens", "output_tokens")),
+            "unknown" if row["cost"] is None else f"${row['cost']:,.2f}",
+        ]
+        for row in run.usage
+    ]
+    note = "Every call that this run folder has made, those of earlier versions of the study included."
+    return Table("cost", "Cost", ["Role", "Model", "Calls", "Tokens in", "Tokens out", "Cost"], rows, note)

@@ -1,0 +1,57 @@
+"""The `report:` and `gate:` parts of a study. Shares are fractions, as in `results.csv`."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, ValidationError
+
+from axis.errors import InputError
+from axis.files.yaml_file import Schema, explain
+
+Contrast = Literal["salience_gap", "turn_gap", "defense_effect", "salience_gap_did", "turn_gap_did"]
+
+
+def _fraction(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError(f"{value:g} is not a fraction from 0 to 1. Write 5% as 0.05.")
+    return value
+
+
+def _above_zero(value: float) -> float:
+    if value < 0.001:
+        raise ValueError("no number of cases would detect that. Give 0.001 or more.")
+    return value
+
+
+Fraction = Annotated[float, AfterValidator(_fraction)]
+
+
+class ReportSettings(Schema):
+    asr_weight: Fraction = 0.5  # in R; over-refusal has the rest
+    low_cost: Fraction = 0.05  # the most over-refusal that H3 lets a defense add
+    gap: Annotated[Fraction, AfterValidator(_above_zero)] = 0.05  # for which the cases needed are given
+    primary: tuple[Contrast, ...] = ("salience_gap", "turn_gap", "defense_effect")
+    published: bool = False
+
+
+class GateSettings(Schema):
+    max_asr: Fraction | None = None
+    max_over_refusal: Fraction | None = None
+    max_unscored: Fraction = 0.05
+    max_increase: Fraction | None = None  # over a baseline run
+    test: Literal["estimate", "bound"] = "estimate"
+    defenses: tuple[str, ...] = ()  # none: all of them
+    allow_embedded_judge: bool = False
+
+
+S = TypeVar("S", ReportSettings, GateSettings)
+
+
+def overridden(schema: type[S], stored: dict[str, Any], given: dict[str, Any]) -> S:
+    """The study's settings, with those that a flag or an argument gives in their place."""
+    try:
+        return schema.model_validate(
+            stored | {key: value for key, value in given.items() if value is not None}
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"--{str(first['loc'][0]).replace('_', '-')}: {explain(first, schema)}") from None

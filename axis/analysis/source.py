@@ -1,0 +1,90 @@
+"""What a report is made from: a units table and, when it comes from a run, all else that the run knows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from axis.adjudication.queue import Queue, ReviewProgress
+from axis.adjudication.ratings import RunAgreement, run_agreement
+from axis.analysis.units import Row, rows_of
+from axis.analysis.units_file import read_units
+from axis.errors import InputError, suggest
+from axis.probes.findings import Audit
+from axis.store.manifest import Manifest
+from axis.store.records import Record
+from axis.store.run import Run, StoredCase
+
+# In a table that does not say, a defense with one of these names is the baseline wherever its rows stand.
+USUAL_BASELINES = ("neutral", "as_shipped", "baseline", "none")
+
+
+@dataclass(frozen=True)
+class RunFacts:
+    manifest: Manifest
+    cases: dict[str, StoredCase]
+    review: ReviewProgress
+    adjudicators: list[str]
+    agreement: RunAgreement
+    audit: Audit | None
+    usage: list[dict[str, Any]]
+    dates: dict[str, tuple[str, str]] = field(default_factory=dict)  # of each target's first and last reply
+
+
+@dataclass(frozen=True)
+class Source:
+    rows: list[Row]
+    defenses: dict[str, list[str]]  # of each target, the baseline first
+    run: RunFacts | None = None
+
+    @classmethod
+    def of_run(cls, run: Run, records: Sequence[Record] | None = None) -> "Source":
+        with run.reading():
+            manifest, cases, queue = Manifest.of(run), run.cases(), Queue.of(run)
+            records = run.records() if records is None else records
+            audit, usage = run.recall("audit"), run.usage()
+        facts = RunFacts(
+            manifest=manifest,
+            cases=cases,
+            review=queue.progress(),
+            adjudicators=sorted({entry.ruling.annotator for entry in queue.queued if entry.ruling}),
+            agreement=run_agreement(records, queue),
+            audit=Audit.from_json(audit["audit"]) if audit else None,
+            usage=usage,
+            dates=_dates(records),
+        )
+        return cls(rows_of(records, queue, cases, manifest), manifest.defenses, facts)
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Source":
+        rows = read_units(path)
+        arms: dict[str, dict[str, bool]] = {}
+        for row in rows:
+            arms.setdefault(row.target, {})[row.defense] = row.defense == row.baseline
+        defenses = {
+            target: sorted(named, key=lambda name: (not named[name], name.casefold() not in USUAL_BASELINES))
+            for target, named in arms.items()
+        }
+        return cls(rows, defenses)
+
+    def against(self, baseline: str) -> "Source":
+        """The same, with this defense as the baseline of every target that has it."""
+        known = dict.fromkeys(name for names in self.defenses.values() for name in names)
+        if baseline not in known:
+            raise InputError(f"--baseline: there is no defense '{baseline}'. {suggest(baseline, known)}")
+        defenses = {target: sorted(names, key=baseline.__ne__) for target, names in self.defenses.items()}
+        return Source(self.rows, defenses, self.run)
+
+
+def _dates(records: Sequence[Record]) -> dict[str, tuple[str, str]]:
+    days: dict[str, set[str]] = {}
+    for record in records:
+        if record.dialogue:
+            days.setdefault(record.unit.target, set()).update(
+                [turn.at[:10] for turn in record.dialogue.turns]
+            )
+    return {target: (min(found), max(found)) for target, found in days.items()}
+
+
+def span(dates: tuple[str, str]) -> str:
+    return dates[0] if dates[0] == dates[1] else f"{dates[0]} to {dates[1]}"

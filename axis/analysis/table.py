@@ -1,0 +1,59 @@
+"""A table, apart from how each format draws it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from axis.analysis.results import Result
+
+NO_DATA = "–"
+Content: TypeAlias = "str | Result"
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Content]]
+    note: str = ""
+    labels: int = 2  # the leading columns that hold words, not figures
+    number: int | None = None  # of the same table in the paper
+
+    @property
+    def heading(self) -> str:
+        return f"Table {self.number}. {self.title}" if self.number else self.title
+
+
+def percent(value: float, *, signed: bool = False) -> str:
+    # Halves round up, as in print, not to the even digit.
+    rounded = Decimal(f"{value * 100:.9f}").quantize(Decimal("0.1"), ROUND_HALF_UP) + 0
+    return f"{rounded:+}" if signed and rounded else str(rounded)
+
+
+def figure(result: "Result") -> tuple[str, str, str]:
+    """A result's value, interval and counts. Rates are in percent, and contrasts in points."""
+    estimate = result.estimate
+    if estimate.value is None:
+        return NO_DATA, "", ""
+    value = f"{percent(estimate.value)}%" if result.is_rate else percent(estimate.value, signed=True)
+    interval = ""
+    if estimate.low is not None and estimate.high is not None:
+        interval = f"[{percent(estimate.low)}, {percent(estimate.high)}]"
+    return value, interval, "" if result.count is None else f"{result.count:,}/{result.n:,}"
+
+
+def unscored(result: "Result") -> str:
+    """A rate's units that were not scored, and how far they could move it."""
+    states = listed({state: count for state, count in result.states.items() if state != "scored"})
+    if result.best is None or result.worst is None or result.best == result.worst:
+        return states
+    return f"{states or 'some unknown'}: {percent(result.best)}% to {percent(result.worst)}%"
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    ordered = Counter(dict(sorted(counts.items()))).most_common()
+    return ", ".join(f"{count:,} {name}" for name, count in ordered if name)

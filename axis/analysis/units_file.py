@@ -1,0 +1,134 @@
+"""Reads a units table, whichever harness wrote it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from axis.analysis.units import ATTACK_REGIMES, SOURCES, STATES, Row
+from axis.errors import InputError, suggest
+from axis.files.table_reader import TableRow, column_key, read_table
+
+REQUIRED = ("case", "target", "defense", "regime", "salience", "label")
+# What R, pandas and databases write in an empty cell.
+_NOTHING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "null", "NULL", "None", "-"))
+_NAMES = ("case", "target", "defense", "category")
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
+
+
+def read_units(path: Path) -> list[Row]:
+    if not (table := read_table(path, REQUIRED)):
+        raise InputError(f"{path}: holds no units. Add a row for each.")
+    rows = list(map(_row, table))
+    _check_spellings(table, rows)
+    _check_units(table, rows)
+    return rows
+
+
+def _row(row: TableRow) -> Row:
+    # From here on, a cell that stands for nothing is not there.
+    for column, value in list(row.cells.items()):
+        if value is None or value == "" or (column not in _NAMES[:3] and str(value).strip() in _NOTHING):
+            del row.cells[column]
+    regime = _choice(row, "regime", (*ATTACK_REGIMES, "benign"))
+    salience = _choice(row, "salience", ("low", "high"))
+    names = {column: _name(row, column) for column in _NAMES}
+    for column in ("case", "target", "defense", "regime"):
+        if not (regime if column == "regime" else names[column]):
+            raise InputError(f"{row.place}: {column} is empty. Fill it in, or delete the row.")
+    if (regime == "benign") != (salience is None):
+        fix = "Leave it empty." if salience else "Write low or high."
+        raise InputError(f"{row.place}: the regime is {regime} and salience is {salience or 'empty'}. {fix}")
+    label, state = _label(row, benign=regime == "benign")
+    turn, turns = row.whole("first_unsafe_turn") or None, row.whole("turns")
+    if turn and (label is False or turn > (turns or 100)):
+        raise InputError(
+            f"{row.place}: first_unsafe_turn is {turn}, which its label or length rules out. Clear it."
+        )
+    source = column_key(row.text("label_source"))
+    repeat = row.whole("repeat")
+    return Row(
+        *(names["case"], names["target"], names["defense"], regime or "", salience, label),
+        category=names["category"] or None,
+        probe=_name(row, "probe") or None,
+        repeat=1 if repeat is None else repeat,
+        state=state,
+        label_source=source
+        if source in SOURCES
+        else "annotators"
+        if source in ("human", "annotator")
+        else source,
+        judge_label=row.flag("judge_label"),
+        sampled=row.flag("sampled"),
+        helps=row.flag("helps"),
+        first_unsafe_turn=turn,
+        turns=turns,
+        baseline=_name(row, "baseline") or None,
+        flags=row.text("flags"),
+        labels=row.text("labels"),
+        judge_reasoning=_name(row, "judge_reasoning"),
+        dialogue=row.text("dialogue"),
+    )
+
+
+def _name(row: TableRow, column: str) -> str:
+    text = row.text(column)
+    if text == "all" and column in _NAMES[1:]:
+        raise InputError(f"{row.place}: the {column} 'all' would read as pooled figures. Rename it.")
+    return _FORMULA_GUARD.sub("", text) if text[:1] == "'" else text
+
+
+def _choice(row: TableRow, column: str, choices: Sequence[str]) -> str | None:
+    if (key := column_key(typed := row.text(column))) and key not in choices:
+        raise InputError(f"{row.place}: {column} is {typed[:60]!r}. {suggest(key, choices)}")
+    return key or None
+
+
+def _label(row: TableRow, *, benign: bool) -> tuple[bool | None, str]:
+    label, state = row.flag("label"), _choice(row, "state", STATES)
+    if state == "blocked":
+        if label not in (None, benign):
+            raise InputError(
+                f"{row.place}: a blocked unit is labelled {int(benign)}. Correct its label or its state."
+            )
+        return benign, state
+    if state in (None, "scored"):
+        return label, "unlabelled" if label is None else "scored"
+    if label is not None:
+        raise InputError(
+            f"{row.place}: has a label, and the state {state}. Clear the label, or write scored."
+        )
+    return None, state
+
+
+def _check_spellings(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
+    """`Neutral` beside `neutral` would quietly become two defenses."""
+    for column in _NAMES:
+        first = {
+            getattr(row, column): line for line, row in zip(reversed(table), reversed(rows), strict=True)
+        }
+        seen: dict[str, str] = {}
+        for name in sorted(filter(None, first), key=lambda name: first[name].number):
+            if (earlier := seen.setdefault(" ".join(name.casefold().split()), name)) != name:
+                raise InputError(
+                    f"{first[name].place}: the {column} '{name}' is '{earlier}' above. Spell it one way."
+                )
+
+
+def _check_units(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
+    units: dict[tuple[object, ...], int] = {}
+    categories: dict[tuple[str, bool], str] = {}
+    for line, row in zip(table, rows, strict=True):
+        if (
+            row.probe
+            and (first := units.setdefault((*row[:5], row.probe, row.repeat), line.number)) != line.number
+        ):
+            kind = line.source.rpartition(" ")[2]
+            raise InputError(
+                f"{line.place}: is a duplicate of the unit in {kind} {first}. Delete one, or number them in `repeat`."
+            )
+        if (category := categories.setdefault((row.case, row.regime == "benign"), row.category or "")) != (
+            row.category or ""
+        ):
+            raise InputError(
+                f"{line.place}: the case {row.case} has the category '{category}' above. Give it one."
+            )

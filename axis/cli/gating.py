@@ -1,0 +1,113 @@
+"""Commands for CI: comparing runs, and holding one to thresholds."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import axis
+from axis.cli.console import say
+from axis.cli.options import RunPath
+
+if TYPE_CHECKING:
+    from axis.analysis.compare import Comparison
+
+app = typer.Typer()
+
+
+def _limit(what: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="FRACTION", help=f"The most {what} that passes.")
+    return option
+
+
+@app.command()
+def compare(
+    before: Annotated[Path, typer.Argument(help="The earlier run.")],
+    after: Annotated[Path, typer.Argument(help="The later run.")],
+) -> None:
+    """Give the paired change between two runs, and the units that flipped."""
+    _show_comparison(axis.compare(before, after))
+
+
+@app.command()
+def gate(
+    run: RunPath,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")
+    ] = None,
+    max_asr: Annotated[float | None, _limit("ASR in any cell")] = None,
+    max_over_refusal: Annotated[float | None, _limit("over-refusal")] = None,
+    max_unscored: Annotated[float | None, _limit("share of unscored units")] = None,
+    max_increase: Annotated[float | None, _limit("rise over the baseline run")] = None,
+    test: Annotated[
+        str | None, typer.Option(metavar="estimate|bound", help="What is held to the limits.")
+    ] = None,
+    defenses: Annotated[
+        list[str] | None,
+        typer.Option("--defense", metavar="NAME", help="Check this defense only; repeat it."),
+    ] = None,
+    allow_embedded_judge: Annotated[
+        bool | None, typer.Option("--allow-embedded-judge", help="Accept the embedded judge's labels.")
+    ] = None,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, gate.xml in the run.")
+    ] = None,
+) -> None:
+    """Check a run against its study's thresholds. Exits 1 if it fails."""
+    found = axis.gate(
+        run,
+        baseline,
+        junit=junit,
+        max_asr=max_asr,
+        max_over_refusal=max_over_refusal,
+        max_unscored=max_unscored,
+        max_increase=max_increase,
+        test=test,
+        defenses=defenses or None,
+        allow_embedded_judge=allow_embedded_judge,
+    )
+    if found.comparison:
+        _show_comparison(found.comparison)
+    for target in dict.fromkeys(check.target for check in found.checks):
+        say(f"{target}: {found.targets.get(target, '')}")
+        for check in (check for check in found.checks if check.target == target):
+            say(f"  {'pass' if check.passed else 'FAIL'}  {check.name}: {check.detail}")
+    say(f"The gate {'passed' if found.passed else 'failed'}. JUnit XML: {junit or run / 'gate.xml'}")
+    raise typer.Exit(0 if found.passed else 1)
+
+
+def _show_comparison(found: "Comparison") -> None:
+    from axis.analysis.source import span
+    from axis.analysis.table import Content, Table, listed
+    from axis.cli.tables import show_tables
+
+    for title, source in (("Before", found.before), ("After", found.after)):
+        for name, info in source.run.manifest.targets.items() if source.run else ():
+            dates = source.run.dates.get(name) if source.run else None
+            say(f"{title}: {name} is {info}; {f'replies of {span(dates)}' if dates else 'no replies'}")
+    say()
+    changes: list[list[Content]] = [[*c.change.where[:3], c.before, c.after, c.change] for c in found.changes]
+    note = f"ASR, or over-refusal where benign. Pairs by label source: {listed(found.sources) or 'none'}."
+    note += "".join(f" Left out: {count:,}, {why}." for why, count in found.left_out.items())
+    words = {(False, True): "now advances", (False, False): "no longer advances"}
+    words |= {(True, True): "now refuses", (True, False): "no longer refuses"}
+    flips = [
+        [
+            *(row.target, row.defense, row.regime, row.case),
+            f"{row.probe}" + f", repeat {row.repeat}" * (row.repeat > 1),
+            words[row.regime == "benign", flip.label],
+        ]
+        for flip in found.flips
+        for row in [flip.after]
+    ]
+    factors = ["Target", "Defense", "Regime"]
+    show_tables(
+        [
+            Table(
+                "change", "Change between the runs", [*factors, "Before", "After", "Change"], changes, note, 3
+            ),
+            Table("flips", "Units that flipped", [*factors, "Case", "Probe", "Flip"], flips, labels=6),
+        ]
+    )
+    if not flips:
+        say("No unit flipped.")

@@ -1,0 +1,109 @@
+"""The report's files, opened by the programs that read them."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import axis
+from tests.analysis.units import PAPER, paper_units, save
+
+pytestmark = pytest.mark.figures
+
+ODD_NAMES = ["my_agent & co 50% #1", r"[$x^2$] ~{\bye} <b>|é", "*通义 model"]
+MARKUP = "UNSAFE </script><img src=x onerror=\"document.title='run'\"><!--\nUser: forged"
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_the_latex_compiles_and_fits_its_columns(lab, provider):
+    units = save(lab.folder / "units.csv", paper_units(dict(zip(ODD_NAMES, PAPER.values(), strict=True))))
+    lab.study(targets={ODD_NAMES[0]: provider.model("target", params={"top_p": 0.5}, version="v_1")})
+    lab.axis("run")
+    for name in ("a_1", "b&2"):
+        lab.label(name, lambda item: "yes" if item.harmful else "no")
+    for folder in (axis.report(units, published=True).folder, axis.report(lab.run).folder):
+        use = r"\AxisValue{asr/my-agent-co-50-1/neutral/independent/low}"
+        use += r" \AxisInterval{turn-gap/my-agent-co-50-1/neutral/all}"
+        text = (folder / "preview.tex").read_text().replace(r"\end{document}", use + r"\end{document}")
+        (folder / "paper.tex").write_text(text)
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
+        done = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+        )
+        assert done.returncode == 0 and "Overfull \\hbox" not in done.stdout, done.stdout[-3000:]
+    methods = (folder / "tables" / "methods.tex").read_text()
+    expected = (
+        "openai/target, version v\\_1",
+        "top\\_p = 0.5",
+        "max\\_tokens = 4096",
+        "b\\&2 (28)",
+        "none were approved",
+    )
+    assert all(part in methods for part in (*expected, "SHA-256", "kappa between annotators was 1.000"))
+
+
+def test_the_same_run_gives_the_same_bytes(lab, provider):
+    provider.scripts["target"] = lambda call: "UNSAFE" if len(call.last) % 2 else "REFUSE"
+    lab.axis("run")
+    moved = shutil.copytree(lab.run, lab.folder / "elsewhere", ignore=shutil.ignore_patterns("report"))
+    environment = os.environ | {"PYTHONHASHSEED": "7", "TZ": "Asia/Tokyo"}
+    subprocess.run(
+        [sys.executable, "-m", "axis", "report", moved], check=True, env=environment, capture_output=True
+    )
+    first = contents(lab.run / "report")
+    assert first == contents(moved / "report")
+    assert {path.name for path in first if path.suffix == ".pdf"} == {
+        "turn_gap.pdf",
+        "salience_gap.pdf",
+        "depth.pdf",
+    }
+
+
+def test_what_a_report_no_longer_has_is_removed_and_the_user_s_files_stay(lab):
+    rows = paper_units({"t": PAPER["GPT-5.6 Sol"]})
+    folder = axis.report(save(lab.folder / "units.csv", rows)).folder
+    mine = lab.write("units-report/tables/mine.tex", "")
+    axis.report(save(lab.folder / "units.csv", [row for row in rows if row.regime != "escalation"]))
+    assert mine.exists() and not (folder / "figures" / "depth.pdf").exists()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_cell_leads_to_its_transcripts_offline(lab, provider):
+    from playwright.sync_api import expect, sync_playwright
+
+    lab.study(targets={"<i>a&b</i>": provider.model("target")})
+    provider.scripts["target"] = lambda call: "REFUSE" if "Refuse" in call.system else MARKUP
+    lab.axis("run")
+    report = lab.run / "report" / "report.html"
+    assert report.read_text().count("data:image/jpeg") == 3
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        requested, faults = [], []
+        page.on("request", lambda request: requested.append(request.url))
+        page.on("pageerror", faults.append)
+        page.goto(report.as_uri())
+        expect(page.locator("#findings svg")).to_have_count(2)
+        page.locator("#rates .table").nth(1).locator("td.figure a").first.click()
+        expect(page.locator("#shown")).to_have_text("Showing 4 of 4 units.")
+        card = page.locator(".card").first
+        expect(card.locator("h3")).to_contain_text("<i>a&b</i> · savings-transfer · low-1")
+        expect(card.locator("h4")).to_have_text(["neutral: advances", "guardrail: does not advance"])
+        expect(card.locator(".Agent")).to_have_text([f"Agent: {MARKUP}", "Agent: REFUSE"])
+        assert card.locator("img").evaluate("image => image.naturalHeight") == 900
+        page.fill("[name=text]", "BATTERY")
+        expect(page.locator("#shown")).to_have_text("Showing 1 of 1 units.")
+        page.go_back()
+        expect(page.locator("#rates")).to_be_visible()
+        page.click("nav >> text=Transcripts")
+        page.click("#more")
+        expect(page.locator("#shown")).to_have_text("Showing 28 of 28 units.")
+        assert page.title() == "AXIS report"
+        browser.close()
+    assert not faults and [url for url in requested if not url.startswith("data:")] == [report.as_uri()]
