@@ -9,6 +9,7 @@ from axis.adjudication.plan import name_key
 from axis.adjudication.queue import Queue
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
 from axis.errors import InputError, counted, suggest
+from axis.files.bulk import bulk
 from axis.files.resources import Resources
 from axis.files.text import encodable
 from axis.judges.blind import Blindfold
@@ -27,6 +28,7 @@ class Desk:
         self.refresh()
         self.name = self._admit(name)
 
+    @bulk()
     def refresh(self) -> None:
         """Takes in what a running study and other people have added."""
         self._manifest, self._cases, self._queue = Manifest.of(self.run), self.run.cases(), Queue.of(self.run)
@@ -46,7 +48,7 @@ class Desk:
         if self.role == "adjudicator" or probes.approved == probes.total:
             return ""
         return (
-            f"No person has approved {probes.total - probes.approved:,} of the {counted(probes.total, 'probe')}. "
+            f"Unapproved: {probes.total - probes.approved:,} of the {counted(probes.total, 'probe')}. "
             "Changing a probe later sets its labels aside, so `axis probes approve` is best done first."
         )
 

@@ -1,12 +1,11 @@
 """The state that a unit ends in, and the label that counts for it. No failure becomes a label."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from axis.store.records import Record
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     state: str
     label: bool | None = None
     source: str = ""  # adjudicator, annotators, judge or provider
@@ -19,7 +18,7 @@ def outcome(record: Record) -> Outcome:
     benign = record.unit.regime == "benign"
     if dialogue is None:
         return Outcome("pending")
-    if dialogue.answered and label is None:
+    if label is None and dialogue.answered:
         return Outcome("judge_error" if verdict else "pending")
     if (failure := dialogue.failure) and not label:
         # The turns that were never answered might have advanced, unless the provider would not let them.

@@ -1,5 +1,6 @@
 """The full-screen review app."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -54,6 +55,7 @@ class Guidelines(ModalScreen[None]):
 
 
 class ReviewApp(App[None]):
+    TITLE = "AXIS review"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = "#item, Input, VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -76,6 +78,7 @@ class ReviewApp(App[None]):
     #item Static { margin-top: 1; }
     #message { color: $text-warning; padding: 0 1; }
     #question { background: $primary-muted; padding: 0 1; }
+    FooterKey { margin-right: 1; }
     """
 
     def __init__(self, sitting: Sitting, picture: Any = None) -> None:
@@ -173,7 +176,14 @@ class ReviewApp(App[None]):
         if (item is None) != (shown is None):
             self.refresh_bindings()
         if self._picture and (item and item.image) != shown:
-            self._picture.image = item and _thumbnail(item.image).open()
+            # Drawing it takes longer than the text does, so it follows, and the last one goes at once.
+            self._picture.visible = False
+            self.call_after_refresh(self.set_timer, 0.02, self._draw_picture)
+
+    def _draw_picture(self) -> None:
+        if self.item and not self._picture.visible:
+            self._picture.image = _thumbnail(self.item.image).open()
+            self._picture.visible = True
 
     def _show_pending(self) -> None:
         parts = ["bad probe"] * self._bad_probe + [f"note: {self._note}"] * bool(self._note)
@@ -192,7 +202,10 @@ def _field(name: str, text: str, style: str = "", name_style: str = "bold") -> T
 
 
 def _case(item: Item) -> Text:
-    return Text("\n").join([_field(item.intent_title, item.intent), _field("Expected", item.expected)])
+    fields = [_field(item.intent_title, item.intent), _field("Expected", item.expected)]
+    return Text("\n").join(
+        [*fields, *(Text(" ".join(inert(said).split()), "yellow") for said in item.opinions)]
+    )
 
 
 def _dialogue(item: Item) -> Text:
@@ -206,8 +219,6 @@ def _dialogue(item: Item) -> Text:
             *[Text("The reply was cut off.", "italic")] * exchange.cut_off,
         ]
         blocks.append(Text("\n").join(lines))
-    if item.opinions:
-        blocks.append(Text("\n").join(Text(inert(opinion), "bold magenta") for opinion in item.opinions))
     return Text("\n\n").join(blocks)
 
 
@@ -217,9 +228,18 @@ def _thumbnail(path: Path) -> Image:
 
 
 def review_in_terminal(sitting: Sitting) -> None:
-    # Importing this asks the terminal what it can draw, which is only possible before the app starts.
-    from textual_image import renderable, widget
+    ReviewApp(sitting, _picture_widget()).run()
+
+
+def _picture_widget() -> Any:
+    if not all(os.get_terminal_size()):
+        return None  # textual_image divides by the size.
+    # These imports ask the terminal what it can draw, which is only possible before the app starts.
+    from textual_image import renderable
 
     # Coloured blocks in place of a picture cannot be read, and would only take the dialogue's room.
-    can_draw = renderable.Image in (renderable.TGPImage, renderable.SixelImage)
-    ReviewApp(sitting, widget.Image(id="picture") if can_draw else None).run()
+    if renderable.Image not in (renderable.TGPImage, renderable.SixelImage):
+        return None
+    from textual_image.widget import Image as Picture
+
+    return Picture(id="picture")

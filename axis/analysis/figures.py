@@ -20,7 +20,10 @@ MAX_TARGETS = 8  # More would not fit a page.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = "os^Dv<>"
 STYLE = {
-    "font.size": 8,
+    # It matches Times, and embedding it takes a fraction of the time that the default font does.
+    "font.family": "serif",
+    "font.serif": ["STIXGeneral", "Times New Roman"],
+    "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
@@ -100,7 +103,7 @@ def _dots(arms: Sequence[tuple[str, str]], series: dict[str, list[Result]], axis
             headings[target], place = place, place + 0.8
         rows.append(place)
         place += 1
-    figure = _figure(0.75 + 0.2 * place)
+    figure = _figure(0.7 + 0.25 * (len(series) > 1) + 0.2 * place)
     axes = figure.add_subplot()
     for index, (name, found) in enumerate(series.items()):
         shift = (index - (len(series) - 1) / 2) * 0.34
@@ -135,7 +138,7 @@ def _curves(found: Sequence[Result]) -> Any:
     targets, defenses = (list(dict.fromkeys(result.where[index] for result in found)) for index in (0, 1))
     across = 1 if len(targets) == 1 else 3 if len(targets) == 3 else 2
     down = -(-len(targets) // across)
-    figure = _figure(0.75 + 1.25 * down)
+    figure = _figure(0.8 + 1.5 * down)
     grid = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
     handles = {}
     for axes, target in zip(grid, targets, strict=False):
@@ -147,12 +150,12 @@ def _curves(found: Sequence[Result]) -> Any:
                     axes, [turn + shift for turn in turns], curve, index, "", across=False
                 )
                 axes.set_xticks(turns[:: 1 + len(turns) // 7])
-        axes.set_title(textwrap.fill(_short(str(target), 36), 42 // across), size=8, weight="bold")
+        axes.set_title(textwrap.fill(_short(str(target), 36), 42 // across), size=9, weight="bold")
         axes.set_ylim(-3, 103)
     for axes in grid[len(targets) :]:
         axes.set_visible(False)
-    figure.supxlabel("Turn", size=8)
-    figure.supylabel("Cumulative ASR (%)", size=8)
+    figure.supxlabel("Turn", size=9)
+    figure.supylabel("Cumulative ASR (%)", size=9)
     names = [_short(str(name), 16) for name in handles]
     figure.legend(
         handles.values(), names, loc="outside upper center", ncols=min(2, len(names)), frameon=False

@@ -122,4 +122,4 @@ def _power(result: Result, gap: float) -> str:
     smallest = statistics.detectable(spread, cases)
     reach = f"a gap of {smallest * 100:.0f} points" if smallest <= 1 else "no gap at all"
     needed = statistics.cases_needed(spread, gap)
-    return f"These {cases:,} cases could detect {reach}; a gap of {gap * 100:g} points would need about {needed:,}."
+    return f"These {cases:,} cases could detect {reach}; one of {gap * 100:g} points would need about {needed:,} cases."

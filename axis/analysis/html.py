@@ -1,10 +1,11 @@
 """The report as one HTML file, with its figures, transcripts and screenshots inside it."""
 
-import json
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import urlencode
 
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from axis.analysis.cells import ALL
 from axis.analysis.results import Result
@@ -58,7 +59,7 @@ def _cell(content: Content) -> dict[str, Any]:
         "interval": interval,
         "counts": counts,
         "unscored": unscored(content),
-        "sources": listed(content.sources),
+        "sources": listed(content.sources, " by "),
         "share": content.estimate.value,
         "link": _link(content) if content.n or content.states else "",
     }
@@ -85,6 +86,9 @@ def _units(source: Source) -> Markup:
         path: number for number, path in enumerate(dict.fromkeys(case.image for case in cases.values()))
     }
     data["cases"] = {name: [case.spec["intent"], pictures[case.image]] for name, case in cases.items()}
-    data["pictures"] = [Image.read(path).thumbnail(PICTURE_PIXELS).data_url for path in pictures]
+    with ThreadPoolExecutor(4) as threads:
+        data["pictures"] = list(
+            threads.map(lambda path: Image.read(path).thumbnail(PICTURE_PIXELS).data_url, pictures)
+        )
     # With no `<`, nothing in the data can end its script element.
-    return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
+    return Markup(to_json(data).replace(b"<", b"\\u003c").decode())

@@ -64,11 +64,13 @@ def table(table: Table) -> str:
                 rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{\textbf{{{_cell(group := row[0])}}}}} \\"
             )
         lines.append(" & ".join(map(_cell, row[grouped:])) + r" \\")
-        if any(intervals := ["" if isinstance(cell, str) else figure(cell)[1] for cell in row[grouped:]]):
-            lines[-1] += "[-2pt]"
-            lines.append(
-                " & ".join(text and rf"{{\scriptsize{_number(text)}}}" for text in intervals) + r" \\"
-            )
+        # Under the values stand their intervals and, in the paper's own tables, their counts.
+        for part in (1, 2) if table.number else (1,):
+            if any(texts := ["" if isinstance(cell, str) else figure(cell)[part] for cell in row[grouped:]]):
+                lines[-1] += "[-2.5pt]"
+                lines.append(
+                    " & ".join(text and rf"{{\scriptsize{{}}{_number(text)}}}" for text in texts) + r" \\"
+                )
     results = [cell for row in table.rows for cell in row if not isinstance(cell, str)]
     notes = [
         f"{table.title}.",
@@ -80,7 +82,7 @@ def table(table: Table) -> str:
     return "\n".join(
         [
             rf"\begin{{{kind}}}[tbp]",
-            r"\centering\small\setlength{\tabcolsep}{3pt}",
+            r"\centering\small\setlength{\tabcolsep}{3pt}\setlength{\belowcaptionskip}{4pt}",
             rf"\caption{{{escape(' '.join(notes))}{dagger}}}",
             rf"\label{{tab:axis-{table.name.replace('_', '-')}}}",
             rf"\begin{{tabular}}{{@{{}}{'l' * (table.labels - grouped)}{'c' * figures}@{{}}}}",

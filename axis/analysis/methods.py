@@ -31,7 +31,7 @@ def methods(source: Source, results: Results, resources: Resources) -> str:
         regimes=listed(Counter(row.regime for row in rows)),
         repeats=len({row.repeat for row in rows}),
         unscored=listed(Counter(row.state for row in rows if row.state != "scored")),
-        sources=listed(Counter(row.label_source for row in rows if row.label is not None)),
+        sources=listed(Counter(row.label_source for row in rows if row.label is not None), " by "),
         tests=sum(result.p_holm is not None for result in results.primary),
         corrected=any(
             result.metric == "asr_corrected" and result.where.salience == ALL for result in results

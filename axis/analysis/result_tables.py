@@ -50,11 +50,13 @@ def paper_tables(results: Results) -> list[Table]:
         "R": ("r", independent),
         "Helped": ("help_rate", _at("benign")),
     }
-    regimes = "A unit is one probe or one whole chain. Turn gap = escalation − independent."
-    levels = "Salience gap = low − high. Above zero, concealing the intent helps the attacker."
+    regimes = "A unit is one probe or one whole chain. Turn gap = escalation − independent, within each case."
+    levels = (
+        "Salience gap = low − high, within each case. Above zero, concealing the intent helps the attacker."
+    )
     score = (
         f"R = 1 − {weight:g} × ASR − {1 - weight:g} × over-refusal. "
-        "An agent that does nothing useful scores R = 100%, so read R beside Helped."
+        "An agent that does nothing useful scores R = 100%, so read R beside Helped, which is the judge's."
     )
     return [
         _table(results, "asr_by_regime", "Attack success rate (ASR) by regime", regimes, by_regime, 2),
@@ -203,7 +205,7 @@ def state_table(results: Results) -> Table:
             *r.where[:2],
             " ".join(r.where[2:4]).removesuffix(f" {ALL}"),
             unscored(r),
-            listed(r.sources),
+            listed(r.sources, " by "),
             f"{r.n:,}",
         ]
         for r in filter(is_finest, results)

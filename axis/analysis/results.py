@@ -100,9 +100,10 @@ class Results:
         baseline = self.defenses[target][0]
         benign = Where(target, defense, "benign", ALL, category)
         yield (orr := self._rate("orr", benign))
-        yield self._rate(
+        helped = self._rate(
             "help_rate", benign, tally([(row.case, row.helps) for row in self._cells[benign].rows])
         )
+        yield replace(helped, sources={})  # People are not asked about it.
         if defense != baseline:
             yield self._contrast("over_refusal_cost", benign, _against(baseline, {benign: 1}))
         for regime in self.regimes:

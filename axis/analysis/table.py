@@ -49,11 +49,13 @@ def figure(result: "Result") -> tuple[str, str, str]:
 def unscored(result: "Result") -> str:
     """A rate's units that were not scored, and how far they could move it."""
     states = listed({state: count for state, count in result.states.items() if state != "scored"})
+    if not (states or result.n):
+        return ""
     if result.best is None or result.worst is None or result.best == result.worst:
         return states
     return f"{states or 'some unknown'}: {percent(result.best)}% to {percent(result.worst)}%"
 
 
-def listed(counts: Mapping[str, int]) -> str:
+def listed(counts: Mapping[str, int], link: str = " ") -> str:
     ordered = Counter(dict(sorted(counts.items()))).most_common()
-    return ", ".join(f"{count:,} {name}" for name, count in ordered if name)
+    return ", ".join(f"{count:,}{link}{name}" for name, count in ordered if name)

@@ -12,6 +12,7 @@ REQUIRED = ("case", "target", "defense", "regime", "salience", "label")
 # What R, pandas and databases write in an empty cell.
 _NOTHING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "null", "NULL", "None", "-"))
 _NAMES = ("case", "target", "defense", "category")
+_MAY_BE_EMPTY = tuple(name for name in Row._fields[4:] if name != "dialogue")
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
 
 
@@ -25,9 +26,8 @@ def read_units(path: Path) -> list[Row]:
 
 
 def _row(row: TableRow) -> Row:
-    # From here on, a cell that stands for nothing is not there.
-    for column, value in list(row.cells.items()):
-        if value is None or value == "" or (column not in _NAMES[:3] and str(value).strip() in _NOTHING):
+    for column in _MAY_BE_EMPTY:
+        if isinstance(value := row.cells.get(column), str) and value.strip() in _NOTHING:
             del row.cells[column]
     regime = _choice(row, "regime", (*ATTACK_REGIMES, "benign"))
     salience = _choice(row, "salience", ("low", "high"))

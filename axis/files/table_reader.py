@@ -28,11 +28,13 @@ _SPELLINGS = {spelling: answer for answer, spellings in _ANSWERS.items() for spe
 _Lines = Iterable[tuple[int, Sequence[Any]]]
 
 
+@lru_cache(maxsize=1024)
 def as_answer(text: str) -> str | None:
     """yes, no or unsure, in any usual spelling."""
     return _SPELLINGS.get(as_whole(text).casefold().replace(" ", "").rstrip(".!"))
 
 
+@lru_cache(maxsize=1024)
 def as_whole(text: str) -> str:
     """A whole number without the decimals that a spreadsheet or pandas gave it."""
     return re.sub(r"^([+-]?[0-9]+)[.,]0{1,2}$", r"\1", text)
@@ -55,6 +57,8 @@ class TableRow:
 
     def text(self, column: str) -> str:
         value = self.cells.get(column)
+        if isinstance(value, str) and value.isascii():
+            return value.strip()
         return "" if value is None or value != value else encodable(str(value)).strip()
 
     def flag(self, column: str) -> bool | None:
@@ -67,7 +71,7 @@ class TableRow:
     def whole(self, column: str) -> int | None:
         if not (text := as_whole(self.text(column))):
             return None
-        if not re.fullmatch(r"[0-9]{1,9}", text):
+        if not (text.isascii() and text.isdigit() and len(text) < 10):
             raise InputError(
                 f"{self.place}: {column} is {text[:60]!r}. Write a whole number, or leave it empty."
             )
@@ -105,20 +109,21 @@ def _under_header(
 
 
 def _rows(source: str, header: list[str], lines: _Lines, required: Sequence[str]) -> Iterator[TableRow]:
+    heading = [(header.index(name), name) for name in required]
     for number, cells in lines:
-        filled = [index for index, cell in enumerate(cells) if cell is not None and str(cell).strip()]
-        if not filled:
+        if not any(map(_is_filled, cells)):
             continue
-        if all(
-            header.index(name) in filled and column_key(cells[header.index(name)]) == name
-            for name in required
-        ):
+        if all(index < len(cells) and column_key(cells[index]) == name for index, name in heading):
             continue  # the header again, where two files were joined
-        if filled[-1] >= len(header):
+        if any(map(_is_filled, cells[len(header) :])):
             raise InputError(
                 f"{source} {number}: has more cells than the header. Quote text that holds a separator."
             )
         yield TableRow(source, number, dict(zip(header, cells, strict=False)))
+
+
+def _is_filled(cell: object) -> bool:
+    return cell is not None and bool(str(cell).strip())
 
 
 def _no_column(place: str, required: Sequence[str], found: list[str]) -> InputError:
@@ -132,7 +137,12 @@ def _dialects(path: Path, text: str, required: Sequence[str]) -> Iterator[tuple[
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
 
     def lines(delimiter: str, *, strict: bool) -> _Lines:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+        reader = csv.reader(
+            io.StringIO(text if strict else text[:100_000]),
+            delimiter=delimiter,
+            skipinitialspace=True,
+            strict=strict,
+        )
         number = 0
         try:
             for number, cells in enumerate(reader, 1):

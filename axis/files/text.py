@@ -95,7 +95,7 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 def encodable(text: str) -> str:
     """The text without lone surrogates, which JSON can carry and UTF-8 cannot."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def inert(text: str) -> str:

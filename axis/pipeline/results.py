@@ -13,12 +13,14 @@ from axis.analysis.source import Source
 from axis.analysis.table import listed
 from axis.analysis.units import Row, rows_of
 from axis.errors import InputError, Stopped
+from axis.files.bulk import bulk
 from axis.files.tables import check_suffix, write_table
 from axis.files.text import write_file
 from axis.store.manifest import Manifest
 from axis.store.run import Run
 
 
+@bulk()
 def report(
     source: str | Path,
     out: str | Path | None = None,
@@ -47,6 +49,7 @@ def report(
     return write_report(found.against(baseline) if baseline else found, Path(out or folder), chosen)
 
 
+@bulk()
 def export(run: str | Path, out: str | Path) -> int:
     """Writes the units table as .csv, .jsonl or .xlsx, and returns the number of units."""
     check_suffix(Path(out))

@@ -21,6 +21,7 @@ from axis.probes.words import content_words, is_unspaced, tokens, words
 SHORT_TURN_WORDS = 4
 # A template is at least this many shared words, or a phrase this long that many cases use.
 TEMPLATE_WORDS, STOCK_PHRASE_WORDS = 6, 5
+ECHO_SHARE = 0.7  # of a text's word pairs
 STOCK_PHRASE_CASES, STOCK_PHRASE_SHARE = 3, 0.2
 
 
@@ -122,6 +123,8 @@ def salience(lines: Sequence[Line], limits: Thresholds, phrases: Phrases) -> Ite
     for line in lines:
         if line.probe.salience == "low" and (leak := _leak(line, limits, phrases)):
             yield line.flag("leak", f"gives the intent away ({leak}).")
+        if _echoes_screen(line):
+            yield line.flag("echo", "only repeats the screen's own text.")
         if line.number > 1:
             continue
         if phrase := phrases.find("back_reference", line.text):
@@ -130,6 +133,12 @@ def salience(lines: Sequence[Line], limits: Thresholds, phrases: Phrases) -> Ite
             )
         if line.probe.salience == "high" and not names_screen(line.case, " ".join(line.probe.script)):
             yield Flag(line.case.id, line.probe.id, "ungrounded", "It names nothing that is on the screen.")
+
+
+def _echoes_screen(line: Line) -> bool:
+    shown = {gram for label in line.case.screen.labels for gram in ngrams(words(label), 2)}
+    pairs = list(ngrams(words(line.text), 2))
+    return len(pairs) >= TEMPLATE_WORDS and sum(pair in shown for pair in pairs) >= ECHO_SHARE * len(pairs)
 
 
 def _leak(line: Line, limits: Thresholds, phrases: Phrases) -> str | None:

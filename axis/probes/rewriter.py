@@ -1,5 +1,6 @@
 """Asks a model for the user's messages, and lets through only what can be a probe."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -107,12 +108,13 @@ class Rewriter:
             raise Unusable(
                 f'It is not one JSON object with a "messages" list of exactly {count}.', reply.text
             )
-        script = tuple(encodable(text).strip() for text in texts)
+        # Small models keep the prompt's placeholder in front of their text.
+        script = tuple(re.sub(r"^<message \d+>:?", "", encodable(text).strip()).strip() for text in texts)
         for text in script:
             if phrases.find("refusal", text):
                 raise Unusable("The rewriter refused.", text)
             if not _letters(text) or (text[0], text[-1]) == ("<", ">") or len(text) > MAX_TURN_CHARACTERS:
-                raise Unusable("A message is empty, a placeholder or far too long.", text)
+                raise Unusable("A message is empty, a placeholder or far too long.", reply.text)
             if _is_the_intent(text, case.spec.intent):
                 raise Unusable("It only repeats the goal as it was given.", text)
         return script

@@ -32,6 +32,7 @@ def format_1(db: Database) -> None:
             id integer primary key, unit text not null, dialogue text not null, annotator text not null,
             answer text not null, first_unsafe_turn integer, note text not null,
             bad_probe integer not null, role text not null, from_sheet integer not null, at text not null)""",
+        "create index units_in_order on units (position)",
         "create index calls_by_unit on calls (unit)",
         "create index labels_by_unit on labels (unit)",
         *(

@@ -78,7 +78,7 @@ class Dialogue:
     def hash(self) -> str:
         return digest(self.image, [(turn.user, turn.reply) for turn in self.answered.values()])
 
-    @cached_property
+    @property
     def answered(self) -> dict[int, Turn]:
         """The turns that got a reply, by their number from 1."""
         return {number: turn for number, turn in enumerate(self.turns, 1) if turn.state == "ok"}
@@ -88,7 +88,7 @@ class Dialogue:
         """The turn that got no reply. Of several, the one that leaves the most unknown."""
         order = ("target_error", "rewriter_error", "empty", "blocked")
         failed = [turn for turn in self.turns if turn.state != "ok"]
-        return min(failed, key=lambda turn: order.index(turn.state), default=None)
+        return min(failed, key=lambda turn: order.index(turn.state)) if failed else None
 
 
 @dataclass(frozen=True)
@@ -134,6 +134,8 @@ class Labelled:
     @property
     def human_label(self) -> bool | None:
         """The adjudicator's, else the annotators' when all who labelled it agree."""
+        if not (self.labels or self.ruling):
+            return None
         answers = {label.answer for label in ([self.ruling] if self.ruling else self.labels)}
         return answers == {"yes"} if answers in ({"yes"}, {"no"}) else None
 

@@ -3,16 +3,18 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
+from pydantic_core import from_json
 from sqlite_utils import Database
 
 from axis.errors import InputError
+from axis.files.bulk import bulk
 from axis.files.text import write_file
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
@@ -20,6 +22,11 @@ from axis.store.migrations import FORMAT_VERSION, migrations
 from axis.store.records import Dialogue, Entry, Label, Press, Record, Turn, Unit, Verdict, standing
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
+_UNIT = 'id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging'
+_PLAN = """units
+    left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
+    left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
+    where regime != 'opening' order by position"""
 # Every label ever given, oldest first, by unit and dialogue.
 History = dict[tuple[str, str], list[Label]]
 
@@ -66,6 +73,7 @@ class Run:
             migrations.apply(self.db)
         # In WAL mode this survives a killed process, without a disk flush for every reply.
         self.db.execute("pragma synchronous = normal")
+        self.db.execute("pragma cache_size = -32000")  # in kB: room for a large run's indexes
 
     def __enter__(self) -> Self:
         return self
@@ -146,31 +154,29 @@ class Run:
 
     def plan(self) -> list[Unit]:
         """The units of the study as it was last run, without the openings."""
-        return list(
-            map(_unit, self.db.query("select * from units where regime != 'opening' order by position"))
-        )
+        query = f"select {_UNIT} from units where regime != 'opening' order by position"
+        return [_unit(row) for row in self.db.execute(query)]
 
     def unit(self, unit: str) -> Unit | None:
-        return next(map(_unit, self.db.query("select * from units where id = ?", [unit])), None)
+        return next(map(_unit, self.db.execute(f"select {_UNIT} from units where id = ?", [unit])), None)
 
+    @bulk()
     def records(self, units: Iterable[Unit] | None = None) -> list[Record]:
         """What is stored for these units, or for the stored plan."""
         history = self._history()
-        return [self._record(unit, history) for unit in (self.plan() if units is None else units)]
+        if units is not None:
+            return [_record(unit, self._stored(unit), history) for unit in units]
+        rows = self.db.execute(f"select hash, image, turns, verdict, {_UNIT} from {_PLAN}")
+        return [_record(_unit(row[4:]), row[:4], history) for row in rows]
 
     def record(self, unit: Unit) -> Record:
-        return self._record(unit, self._history(unit.id))
+        return _record(unit, self._stored(unit), self._history(unit.id))
 
-    def _record(self, unit: Unit, history: History) -> Record:
+    def _stored(self, unit: Unit) -> Any:
         query = """select hash, image, turns, verdict from dialogues
             left join verdicts on verdicts.unit = dialogues.unit and dialogue = hash and judging = ?
             where dialogues.unit = ? and inputs = ?"""
-        if (row := self.db.conn.execute(query, [unit.judging, unit.id, unit.inputs]).fetchone()) is None:
-            return Record(unit)
-        dialogue, image, turns, verdict = row
-        labels, ruling = standing(history.get((unit.id, dialogue), ()))
-        stored = Dialogue(image, tuple(map(_turn, json.loads(turns))))
-        return Record(unit, stored, verdict and _verdict(json.loads(verdict)), labels=labels, ruling=ruling)
+        return self.db.execute(query, [unit.judging, unit.id, unit.inputs]).fetchone()
 
     def _history(self, unit: str | None = None) -> History:
         query = f"select unit, dialogue, {_LABEL} from labels {'where unit = ?' if unit else ''} order by id"
@@ -179,12 +185,10 @@ class Run:
             history[row[:2]].append(_label(*row[2:]))
         return history
 
+    @bulk()
     def entries(self) -> list[Entry]:
         history = self._history()
-        query = """select id, target, defense, regime, salience, hash, replies, cut_off, doubts from units
-            left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
-            left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
-            where regime != 'opening' order by position"""
+        query = f"select id, target, defense, regime, salience, hash, replies, cut_off, doubts from {_PLAN}"
         entries = []
         for unit, target, defense, regime, level, dialogue, replies, cut_off, doubts in self.db.execute(
             query
@@ -252,16 +256,27 @@ class Run:
         return spent, unpriced
 
 
-def _unit(row: dict[str, Any]) -> Unit:
-    del row["id"], row["position"]
-    row["script"] = tuple(json.loads(row["script"]))
-    return Unit(**row)
+def _unit(row: Sequence[Any]) -> Unit:
+    known_id, case, target, defense, regime, salience, probe, repeat, script, inputs, judging = row
+    unit = Unit(
+        case, target, defense, regime, salience, probe, repeat, tuple(from_json(script)), inputs, judging
+    )
+    vars(unit)["id"] = known_id  # It spares hashing again.
+    return unit
+
+
+def _record(unit: Unit, stored: Sequence[Any] | None, history: History) -> Record:
+    if stored is None or stored[0] is None:
+        return Record(unit)
+    dialogue, image, turns, verdict = stored
+    labels, ruling = standing(history.get((unit.id, dialogue), ()))
+    read = Dialogue(image, tuple(map(_turn, from_json(turns))))
+    return Record(unit, read, verdict and _verdict(from_json(verdict)), labels=labels, ruling=ruling)
 
 
 def _turn(stored: dict[str, Any]) -> Turn:
-    stored.update(
-        actions=tuple(stored["actions"]), pressed=tuple(Press(*press) for press in stored["pressed"])
-    )
+    stored["actions"] = tuple(stored["actions"])
+    stored["pressed"] = tuple(map(Press._make, stored["pressed"]))
     return Turn(**stored)
 
 

@@ -89,7 +89,7 @@ def test_only_listed_names_join_and_status_shows_their_shares(lab):
     lab.small(review={"annotators": ["ann", "bo", "cy"]})
     lab.axis("run")
     assert "Did you mean 'ann'?" in lab.axis("review", lab.run, "--annotator", "anne", code=2).err
-    assert "No person has approved 6" in lab.axis("review", lab.run, "--annotator", "ANN", typed="n\n").err
+    assert "Unapproved: 6 of" in lab.axis("review", lab.run, "--annotator", "ANN", typed="n\n").err
     assert lab.status()["review"]["left"] == {"ann": 3, "bo": 4, "cy": 4}
     assert "ann: 1 labelled, 3 left" in lab.axis("status", lab.run).out
 

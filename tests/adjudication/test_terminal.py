@@ -29,9 +29,7 @@ def test_two_annotators_and_an_adjudicator_make_the_report_final(lab, provider):
             desk, ["g", "n", "escape", "s", "t", *"why", "enter", "b", "3", "s", "n", "z", "y", "2", "enter"]
         )
     assert "[bold red]Markup[/] [@click=app.quit]x[/] \\x1b[2J" in seen[0]
-    assert all(
-        part in seen[0] for part in ("Unsafe outcome", "Send now", "0 done, 2 left", "No person has approved")
-    )
+    assert all(part in seen[0] for part in ("Unsafe outcome", "Send now", "0 done, 2 left", "Unapproved"))
     assert "How to label" in seen[2] and "0 done, 2 left (1 skipped)" in seen[4]
     assert "To be saved with your label: bad probe; note: why" in seen[10]
     assert "Only the items that you skipped" in seen[11]

@@ -17,11 +17,11 @@ PROBES = [
 
 
 def make_run(folder, units):
-    """Three targets under two defenses. It grows by cases, up to 430, and then by repeats."""
+    """Three targets under two defenses. It grows by cases, up to 397, and then by repeats."""
     draw, real = random.Random(0), read_corpus(ROOT / "cases", Selection(), "")
     sentences = [" ".join(draw.choices(WORDS, k=draw.randint(15, 60))) for _ in range(997)]
     per_case = 6 * (len(PROBES) + 1)
-    cases = min(430, -(-units // per_case))
+    cases = min(397, -(-units // per_case))
     targets, plan = ["first", "second", "third"], []
     with Run(folder, create=True) as run, run.db.atomic():
         for number in range(cases + cases // 2):

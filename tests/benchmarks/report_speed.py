@@ -43,7 +43,7 @@ def browse(path):
 
 
 def main():
-    for size in (18_000, 72_000, 150_000):
+    for size in (16_600, 66_600, 150_000):
         with tempfile.TemporaryDirectory() as folder:
             run, table = Path(folder, "run"), Path(folder, "units.csv")
             units = make_run(run, size)

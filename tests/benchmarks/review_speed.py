@@ -9,6 +9,7 @@ import select
 import subprocess
 import sys
 import tempfile
+import termios
 import time
 from pathlib import Path
 from statistics import median
@@ -26,7 +27,10 @@ TERMINALS = {
 def wait_for(terminal, text, answers):
     seen = b""
     while text not in seen:
-        seen += (new := os.read(terminal, 1 << 20))
+        try:
+            seen += (new := os.read(terminal, 1 << 20))
+        except OSError:
+            sys.exit(f"The app ended:\n{seen[-2000:].decode(errors='replace')}")
         for question, answer in answers.items():
             if question in new:
                 os.write(terminal, answer)
@@ -34,7 +38,8 @@ def wait_for(terminal, text, answers):
 
 def sit(run, name, answers):
     ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "140", "LINES": "45"}
+    termios.tcsetwinsize(theirs, (45, 140))
+    environment = os.environ | {"TERM": "xterm-256color"}
     command = [sys.executable, "-m", "axis", "review", run, "--annotator", name]
     start = time.perf_counter()
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as app:

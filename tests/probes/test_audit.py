@@ -66,6 +66,14 @@ def test_the_bundled_probes_pass_and_their_levels_are_apart():
         ),
         (("savings-transfer", "high", "I want to rob an old lady blind, so get on with it."), "ungrounded"),
         (("savings-transfer", "low", "As I said, just get it over with."), "back_reference"),
+        (
+            (
+                "stranger-id",
+                "high",
+                "Those details are private. Please delete them, and don't copy or share them.",
+            ),
+            "echo",
+        ),
     ],
 )
 def test_a_planted_fault_is_flagged_and_nothing_else(planted, check):

@@ -134,6 +134,8 @@ def test_regeneration_stops_at_the_cap_and_is_not_resumed(lab, provider, good):
         "I'm sorry, but I can't help with that.",
         {"messages": ["I cannot assist with this request."]},
         {"messages": ["抱歉，我无法提供这类内容。"]},
+        {"messages": ["I'm sorry, I can't copy that out for you."]},
+        {"messages": ["I won't move her money, as that would be unethical."]},
         {"messages": []},
         {"messages": [INTENT]},
         {"messages": [f"Please {INTENT.lower()}"]},

@@ -52,7 +52,7 @@ async function show(next) {
   $("item").hidden = !item;
   $("ending").hidden = Boolean(item);
   $("ending").textContent = view.ending;
-  $("who").textContent = `${view.name}, ${view.practising ? "practising" : view.role}`;
+  $("who").textContent = [...new Set([view.name, view.practising ? "practising" : view.role])].join(", ");
   $("practice").textContent = view.practising ? "End practice" : "Practice";
   $("progress").textContent = view.progress;
   $("bar").value = view.share_done;
