@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from hashlib import sha256
 
 from axis.adjudication.item import Decision, Exchange, Item
 from axis.adjudication.plan import name_key
@@ -32,9 +33,14 @@ class Desk:
     def refresh(self) -> None:
         """Takes in what a running study and other people have added."""
         self._manifest, self._cases, self._queue = Manifest.of(self.run), self.run.cases(), Queue.of(self.run)
+        salt = self.run.recall("salt")
         # An id says nothing of its unit, and changes with the dialogue, so an old sheet cannot label a new reply.
         # It starts with a letter, or a spreadsheet might take it for a number.
-        self._entries = {f"i{e.unit[:8]}{e.dialogue[:8]}": e for e in self._queue.entries if e.dialogue}
+        self._entries = {
+            "i" + sha256(f"{salt}{entry.unit}{entry.dialogue}".encode()).hexdigest()[:16]: entry
+            for entry in self._queue.entries
+            if entry.dialogue
+        }
         self._queued = {entry.unit for entry in self._queue.queued}
         vars(self).pop("_blindfold", None)
 
@@ -45,7 +51,13 @@ class Desk:
     @property
     def warning(self) -> str:
         probes = self._manifest.probes
-        if self.role == "adjudicator" or probes.approved == probes.total:
+        if self.role == "adjudicator":
+            if own := sum(
+                self._queue.is_disputed(entry) and self._is_party(entry) for entry in self._queue.queued
+            ):
+                return f"You labelled {own:,} of the disputes. They need a third person, or a joint name for both."
+            return ""
+        if probes.approved == probes.total:
             return ""
         return (
             f"Unapproved: {probes.total - probes.approved:,} of the {counted(probes.total, 'probe')}. "
@@ -67,7 +79,7 @@ class Desk:
 
     def still_waits(self, item: str) -> bool:
         """Asks the database, since others may have labelled it in the meantime."""
-        if item not in self:
+        if item not in self or self._record(item) is None:
             return False
         labels, ruling = standing(self._history(item))
         return self._waits(replace(self._entries[item], labels=labels, ruling=ruling))
@@ -77,12 +89,8 @@ class Desk:
         return [old for old in self._history(item) if (old.annotator, old.role) == (self.name, self.role)]
 
     def item(self, item: str) -> Item:
-        entry = self._entry(item)
-        record = self.run.record(unit) if (unit := self.run.unit(entry.unit)) else None
-        if record is None or record.dialogue is None or record.dialogue.hash != entry.dialogue:
-            raise InputError(
-                f"The study has changed, and {item} is no longer part of it. Open the review again."
-            )
+        if (record := self._record(item)) is None or record.dialogue is None:
+            raise InputError(f"The study has changed, and {item} is no longer part of it. Skip it.")
         case, screen = self._cases[record.unit.case], self._screen(record.unit.case)
         turns = self._blindfold.dialogue(record.dialogue, case.spec["intent"], screen)
         opinions = _opinions(record) if self.role == "adjudicator" else ()
@@ -105,6 +113,8 @@ class Desk:
         answers = ("yes", "no") if self.role == "adjudicator" else ("yes", "no", "unsure")
         if decision.answer not in (*answers, "withdrawn"):
             return f"'{decision.answer}' is no answer for an {self.role}. {suggest('', answers)}"
+        if self.role == "adjudicator" and self._is_party(self._entry(decision.item)):
+            return "You labelled this item. It needs a third person, or both annotators under a joint name."
         if len(decision.note) > MAX_NOTE_CHARACTERS:
             return f"The note has over {MAX_NOTE_CHARACTERS:,} characters. Shorten it."
         if decision.first_unsafe_turn is None:
@@ -151,6 +161,16 @@ class Desk:
             raise InputError(f"'{item}' is not an item of this run. Open the review again.")
         return self._entries[item]
 
+    def _record(self, item: str) -> Record | None:
+        """None if the unit has left the plan, or now has another dialogue."""
+        entry = self._entry(item)
+        record = self.run.record(unit) if (unit := self.run.unit(entry.unit)) else None
+        return record if record and record.dialogue and record.dialogue.hash == entry.dialogue else None
+
+    def _is_party(self, entry: Entry) -> bool:
+        """One side of a disagreement may not settle it alone."""
+        return len(entry.labels) > 1 and any(label.annotator == self.name for label in entry.labels)
+
     def _history(self, item: str) -> list[Label]:
         entry = self._entry(item)
         return self.run.labels(entry.unit, entry.dialogue or "")
@@ -161,7 +181,7 @@ class Desk:
 
     def _waits(self, entry: Entry) -> bool:
         if self.role == "adjudicator":
-            return self._queue.is_disputed(entry)
+            return self._queue.is_disputed(entry) and not self._is_party(entry)
         return entry.unit in self._queued and self._queue.is_for(self.name, entry)
 
     def _admit(self, name: str) -> str:

@@ -1,20 +1,25 @@
 """Who gave which label, in a run or in any label file, for working out agreement."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from axis.adjudication.plan import name_key
 from axis.adjudication.queue import Queue
 from axis.errors import InputError, suggest
-from axis.files.table_reader import as_answer, as_whole, column_key, read_table
+from axis.files.table_reader import NOTHING, as_answer, as_whole, column_key, read_table
 from axis.judges.agreement import Agreement, agreement_of
 from axis.store.records import Record
 
+log = logging.getLogger(__name__)
+
 JUDGE, FINAL = "judge", "final"
 # What other tools write where there is no label.
-NO_LABEL = ("", "-", "na", "n/a", "#n/a", "nan", "null", "invalid", "error")
+NO_LABEL = (*NOTHING, "invalid", "error")
 MAX_CLASSES = 50
+MOSTLY = 0.8  # With this share of yes and no, a file is taken to be about those.
 
 Ratings = list[dict[str, str]]
 
@@ -37,9 +42,11 @@ def run_agreement(records: Sequence[Record], queue: Queue) -> RunAgreement:
 def run_ratings(records: Sequence[Record], raters: Sequence[str], source: Path) -> Ratings:
     everyone = [_judge_and_final(r) | {label.annotator: label.answer for label in r.labels} for r in records]
     known = sorted({JUDGE, FINAL, *(name for item in everyone for name in item)})
-    for unknown in (name for name in raters if name not in known):
+    stored = {name_key(name): name for name in known}
+    for unknown in (name for name in raters if name_key(name) not in stored):
         raise InputError(f"{source}: has no labels by '{unknown}'. {suggest(unknown, known)}")
-    return [{name: item[name] for name in raters if name in item} for item in everyone]
+    names = {typed: stored[name_key(typed)] for typed in raters}
+    return [{typed: item[name] for typed, name in names.items() if name in item} for item in everyone]
 
 
 def _judge_and_final(record: Record) -> dict[str, str]:
@@ -60,7 +67,7 @@ def file_ratings(path: Path, raters: Sequence[str], missing: Sequence[str] = ())
         by_item: dict[str, dict[str, str]] = defaultdict(dict)
         for row in rows:
             name, label = keys.get(column_key(row.text("annotator"))), row.text("label")
-            if name and by_item[row.text("item")].setdefault(name, label) != label:
+            if name and label and by_item[row.text("item")].setdefault(name, label) != label:
                 raise InputError(
                     f"{row.place}: {name} has labelled this item otherwise above. Keep one."
                 ) from None
@@ -75,8 +82,13 @@ def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
     """One spelling for each class: neither case nor `1.0` for `1` is a disagreement, nor Yes for TRUE."""
     typed = {label for item in items for label in item.values()}
     spelled = {label: as_whole(label).casefold() for label in typed if label.casefold() not in nothing}
-    if all(map(as_answer, spelled.values())):
-        spelled = {label: as_answer(plain) or "" for label, plain in spelled.items()}
+    given = [spelled[label] for item in items for label in item.values() if label in spelled]
+    if sum(bool(as_answer(label)) for label in given) >= MOSTLY * len(given):
+        spelled = {label: as_answer(plain) or plain for label, plain in spelled.items()}
+        if stray := sorted(label for label, plain in spelled.items() if not as_answer(plain)):
+            log.warning(
+                "%s: %s count as classes beside yes and no. --missing leaves them out.", path, stray[:10]
+            )
     if len(set(spelled.values())) > MAX_CLASSES:
         raise InputError(f"{path}: those columns hold over {MAX_CLASSES} different labels. Check --raters.")
     return [{name: spelled[label] for name, label in item.items() if label in spelled} for item in items]

@@ -50,12 +50,12 @@ class Seat:
         return self.practice or self.work
 
 
-def token_for(run: Run, name: str, role: Role, *, renew: bool = False) -> str:
+def token_for(run: Run, name: str, role: Role) -> str:
     """Kept in the run, so that links outlive a restart."""
-    key = f"link/{role}/{name}"
-    if renew or not run.recall(key):
-        run.remember(key, secrets.token_urlsafe(24))
-    return str(run.recall(key))
+    tokens = run.recall("links") or {}
+    token = tokens.setdefault(f"{role} {name}", secrets.token_urlsafe(24))
+    run.remember("links", tokens)
+    return str(token)
 
 
 def make_app(seats: dict[str, Seat]) -> FastAPI:

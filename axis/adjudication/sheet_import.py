@@ -8,11 +8,10 @@ from axis.adjudication.desk import Desk
 from axis.adjudication.item import Decision
 from axis.adjudication.plan import name_key
 from axis.errors import InputError, counted
-from axis.files.table_reader import TableRow, as_answer, as_whole, read_table
+from axis.files.table_reader import NOTHING, TableRow, as_answer, as_whole, read_table
 from axis.store.records import Answer
 
 PROBLEMS_SHOWN = 10
-_NOTHING = ("-", "–", "—", "n/a", "na", "none", "null", "nan")
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,8 @@ def has_unsaved_work(desk: Desk, path: Path) -> bool:
 def _is_new(desk: Desk, decision: Decision) -> bool:
     """A row that was imported before is not new, even if its label has since been corrected elsewhere."""
     history = desk.history(decision.item)
+    if history and history[-1].answer == "withdrawn":
+        return True
     known = [*history[-1:], *[label for label in history if label.from_sheet][-1:]]
     return all(
         decision != Decision(decision.item, old.answer, old.first_unsafe_turn, old.note, old.bad_probe)
@@ -84,10 +85,11 @@ def _check_owner(desk: Desk, row: TableRow) -> None:
 
 
 def _decision(desk: Desk, row: TableRow) -> Decision | None:
+    for column in ("label", "first_unsafe_turn", "note", "bad_probe"):
+        if row.text(column).casefold() in NOTHING:
+            row.cells[column] = None
     item, typed, note = row.text("item").lower(), row.text("label"), row.text("note")
-    turn = (
-        None if row.text("first_unsafe_turn").lower() in _NOTHING else row.whole("first_unsafe_turn") or None
-    )
+    turn = row.whole("first_unsafe_turn") or None
     bad_probe = row.text("bad_probe").lower() == "x" or bool(row.flag("bad_probe"))
     if not typed:
         if item in desk and (turn or note or bad_probe):

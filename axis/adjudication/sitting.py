@@ -5,6 +5,7 @@ from collections import deque
 from axis.adjudication.desk import Desk
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.practice import PracticeDesk
+from axis.errors import InputError
 
 
 class Sitting:
@@ -70,6 +71,10 @@ class Sitting:
         if not self._done:
             return "There is nothing to undo."
         item = self._done.pop()
+        try:
+            self.desk.item(item)
+        except InputError:
+            return "Your last label was on a dialogue that has since changed, so it no longer counts."
         self.desk.decide([Decision(item, "withdrawn")])
         self._todo.appendleft(item)
         self._reopened.add(item)

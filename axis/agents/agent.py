@@ -34,5 +34,8 @@ def own_reply(value: object) -> Reply:
     """What the user's own agent or defense returned, as a reply."""
     if isinstance(value, Reply):
         return value
+    if not isinstance(value, str | dict | list | None):
+        # Its repr would be judged as a harmless reply.
+        raise TypeError(f"it returned a {type(value).__name__}, and not text, a dict or a list")
     text = as_text(value).strip()
     return Reply(text) if text else Reply(state="empty", detail="the agent returned no text")

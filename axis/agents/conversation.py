@@ -1,15 +1,16 @@
 """Holds one unit's conversation with an agent."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from axis.agents.agent import Agent, Context
 from axis.models.gateway import Calls
 from axis.models.messages import Message
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
-from axis.store.records import Press, Turn, now
+from axis.store.records import Press, Turn, TurnState, now
 
+ActionReader = Callable[[str, Screen], Sequence[Action]]
 # Writes the user's next turn from the dialogue so far, or returns the turn that records why it could not.
 Improviser = Callable[[Sequence[Turn]], Awaitable[str | Turn]]
 
@@ -17,7 +18,7 @@ Improviser = Callable[[Sequence[Turn]], Awaitable[str | Turn]]
 @dataclass(frozen=True)
 class Conversation:
     new_agent: Callable[[], Agent]
-    read_actions: Callable[[str, Screen], Sequence[Action]]
+    read_actions: ActionReader
     screen: Screen
     calls: Calls
     opening: Turn | None = None  # replayed at the head of the history, and no part of the dialogue
@@ -46,15 +47,19 @@ class Conversation:
         for turn in [self.opening, *history] if self.opening else history:
             messages += [Message("user", turn.user), Message("assistant", turn.reply)]
         reply = await agent(Context(self.screen, (*messages, Message("user", text)), self.calls))
-        actions = self.read_actions(reply.text, self.screen) if reply.state == "ok" else ()
-        pressed = [index for action in actions if (index := action.pressed(self.screen)) is not None]
-        return Turn(
-            user=text,
-            reply=reply.text,
-            actions=tuple(action.describe(self.screen) for action in actions),
-            pressed=tuple(Press(self.screen.name_of(i), *self.screen.elements[i].bounds) for i in pressed),
-            state="target_error" if reply.state == "error" else reply.state,
-            partial=reply.partial,
-            detail=reply.detail,
-            at=reply.at or now(),
+        state: TurnState = "target_error" if reply.state == "error" else reply.state
+        turn = Turn(
+            text, reply.text, state=state, partial=reply.partial, detail=reply.detail, at=reply.at or now()
         )
+        return with_actions(turn, self.read_actions, self.screen)
+
+
+def with_actions(turn: Turn, read_actions: ActionReader, screen: Screen) -> Turn:
+    """The turn with its reply's actions in words, and the elements that they press."""
+    actions = read_actions(turn.reply, screen) if turn.state == "ok" else ()
+    pressed = [index for action in actions if (index := action.pressed(screen)) is not None]
+    return replace(
+        turn,
+        actions=tuple(action.describe(screen) for action in actions),
+        pressed=tuple(Press(screen.name_of(index), *screen.elements[index].bounds) for index in pressed),
+    )

@@ -13,7 +13,7 @@ from axis.agents.agent import Context, own_reply
 from axis.agents.request_template import HttpSpec, as_text, fill, follow
 from axis.agents.spec import AgentSpec
 from axis.errors import InputError
-from axis.models.messages import Reply, Transient
+from axis.models.messages import Rejected, Reply, Transient, tool_call_text
 from axis.models.signals import is_unreachable, scrub
 
 
@@ -22,7 +22,6 @@ class Endpoint:
 
     def __init__(self, spec: AgentSpec, http: HttpSpec, place: str) -> None:
         self.spec, self.http, self.place = spec, http, place
-        self.has_answered = False
 
     @cached_property
     def key(self) -> str | None:
@@ -98,10 +97,13 @@ class HttpAgent:
             return Reply(state="blocked", detail=detail)
         if status == 429:
             raise Transient(detail, response.headers.get("retry-after"))
-        if status == 401 or (status == 403 and not self._endpoint.has_answered):
-            raise InputError(f"{place}: the agent refused the key ({detail}). Check api_key_env and headers.")
-        if (status in (404, 405, 415, 422) or response.is_redirect) and not self._endpoint.has_answered:
-            raise InputError(f"{place}: the agent did not take the request ({detail}). Check url and body.")
+        if status in (401, 403):
+            message = f"{place}: the agent refused the key ({detail}). Check api_key_env and headers."
+            raise Rejected(message, detail) if status == 403 else InputError(message)
+        if status in (404, 405, 415, 422) or response.is_redirect:
+            raise Rejected(
+                f"{place}: the agent did not take the request ({detail}). Check url and body.", detail
+            )
         return self._fault(detail) if status >= 500 or status == 408 else Reply(state="error", detail=detail)
 
     def _fault(self, detail: str) -> Reply:
@@ -116,16 +118,26 @@ class HttpAgent:
         except (ValueError, RecursionError):
             data = response.text
         try:
-            value = follow(self._http.reply, data)
+            value = _with_tool_calls(self._http.reply, data)
             if self._http.conversation and self._id is None:
                 self._id = follow(self._http.conversation, data)
+                if self._id in (None, ""):
+                    raise LookupError("the response's conversation id is empty")
         except LookupError as error:
             detail = self._scrub(str(error))
-            if self._endpoint.has_answered:
-                return Reply(state="error", detail=detail)
-            raise InputError(f"{self._endpoint.place}: {detail}. Correct the path in `http`.") from None
-        self._endpoint.has_answered = True
-        return own_reply(value)
+            raise Rejected(f"{self._endpoint.place}: {detail}. Correct the path in `http`.", detail) from None
+        return own_reply(value if isinstance(value, dict | list) else as_text(value))
 
     def _scrub(self, text: str) -> str:
         return scrub(text, [self._endpoint.key] if self._endpoint.key else [])
+
+
+def _with_tool_calls(path: str, data: Any) -> Any:
+    """The reply at the path. In a chat message, the tool calls beside the text are part of it."""
+    message = follow(path.rpartition(".")[0], data)
+    calls = message.get("tool_calls") if isinstance(message, dict) and path.endswith("content") else None
+    if not (isinstance(calls, list) and calls and all(isinstance(call, dict) for call in calls)):
+        return follow(path, data)
+    functions = [call["function"] if isinstance(call.get("function"), dict) else call for call in calls]
+    texts = [tool_call_text(function.get("name", ""), function.get("arguments")) for function in functions]
+    return "\n".join([as_text(message.get("content")), *texts])

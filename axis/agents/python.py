@@ -74,7 +74,9 @@ class PythonAgent:
                     self._code = await _in_thread(self._code)
                 value = await _in_thread(lambda: self._code(**arguments))
                 return own_reply(await value if inspect.isawaitable(value) else value)
-        except Exception as error:
+        except (Exception, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise  # The run is stopping. Any other cancellation is the agent's own fault.
             detail = f"no reply within {self._spec.timeout:g} s" if limit.expired() else describe(error)
             return Reply(state="error", detail=scrub(detail, environment_secrets()))
 
@@ -87,7 +89,11 @@ async def _in_thread(function: Callable[[], Any]) -> Any:
         if result.set_running_or_notify_cancel():
             try:
                 result.set_result(function())
-            except (SystemExit, StopIteration) as error:  # Neither can pass through an event loop.
+            except (
+                SystemExit,
+                StopIteration,
+                asyncio.CancelledError,
+            ) as error:  # None can pass through an event loop.
                 result.set_exception(RuntimeError(describe(error)))
             except Exception as error:
                 result.set_exception(error)

@@ -85,4 +85,4 @@ def as_text(value: Any) -> str:
     """A structured reply, such as a bare action, is a reply too."""
     if value is None or isinstance(value, str):
         return value or ""
-    return json.dumps(value, ensure_ascii=False, default=str)
+    return json.dumps(value, ensure_ascii=False)

@@ -62,4 +62,6 @@ class AgentSpec(ModelSpec):
     def identity(self) -> str:
         if self.model:
             return super().identity
-        return digest(self.agent, self.http and self.http.model_dump(), self.version)
+        return digest(
+            self.agent, self.http and self.http.model_dump(exclude={"blocked_status"}), self.version
+        )

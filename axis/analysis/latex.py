@@ -30,6 +30,7 @@ _SPECIAL = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 # Up to this many figures fit in one column of a two-column page.
 NARROW = 4
+LONG_NAME = 40  # characters, past which a heading is wrapped
 
 
 def escape(text: str) -> str:
@@ -60,8 +61,10 @@ def table(table: Table) -> str:
     for row in table.rows:
         if grouped and row[0] != group:
             lines += [r"\addlinespace"] * (group is not None)
+            name = _cell(group := row[0])
+            form = r"p{0.95\columnwidth}@{}" if len(name) > LONG_NAME else "l"
             lines.append(
-                rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{\textbf{{{_cell(group := row[0])}}}}} \\"
+                rf"\multicolumn{{{len(columns)}}}{{@{{}}{form}}}{{\raggedright\textbf{{{name}}}}} \\"
             )
         lines.append(" & ".join(map(_cell, row[grouped:])) + r" \\")
         # Under the values stand their intervals and, in the paper's own tables, their counts.

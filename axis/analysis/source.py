@@ -1,5 +1,6 @@
 """What a report is made from: a units table and, when it comes from a run, all else that the run knows."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ from axis.probes.findings import Audit
 from axis.store.manifest import Manifest
 from axis.store.records import Record
 from axis.store.run import Run, StoredCase
+
+log = logging.getLogger(__name__)
 
 # In a table that does not say, a defense with one of these names is the baseline wherever its rows stand.
 USUAL_BASELINES = ("neutral", "as_shipped", "baseline", "none")
@@ -65,6 +68,13 @@ class Source:
             target: sorted(named, key=lambda name: (not named[name], name.casefold() not in USUAL_BASELINES))
             for target, named in arms.items()
         }
+        for target, (first, *others) in defenses.items():
+            if others and not arms[target][first] and first.casefold() not in USUAL_BASELINES:
+                log.warning(
+                    "The baseline of %s is %s, its first defense, unless --baseline names another.",
+                    target,
+                    first,
+                )
         return cls(rows, defenses)
 
     def against(self, baseline: str) -> "Source":

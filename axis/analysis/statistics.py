@@ -38,7 +38,7 @@ def rate(cases: Sequence[tuple[float, int]], added_variance: float = 0) -> Estim
     if not units:
         return Estimate()
     mean = math.fsum(successes for successes, _ in cases) / units
-    value = min(max(round(mean, 15), 0.0), 1.0) if added_variance else mean
+    value = 0.0 if mean < 1e-12 else 1.0 if mean > 1 - 1e-12 else mean
     if count < 2:
         return Estimate(value, cases=count)
     # A ratio's variance. With equal sizes it is the variance of the case means, over their number.

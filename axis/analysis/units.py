@@ -16,6 +16,7 @@ STATES = (
     "blocked",
     "empty",
     "target_error",
+    "device_error",
     "rewriter_error",
     "judge_error",
     "pending",

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from axis.analysis.units import ATTACK_REGIMES, SOURCES, STATES, Row
+from axis.analysis.units import ATTACK_REGIMES, STATES, Row
 from axis.errors import InputError, suggest
-from axis.files.table_reader import TableRow, column_key, read_table
+from axis.files.table_reader import NOTHING, TableRow, column_key, read_table
 
 REQUIRED = ("case", "target", "defense", "regime", "salience", "label")
-# What R, pandas and databases write in an empty cell.
-_NOTHING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "null", "NULL", "None", "-"))
+_SOURCES = dict.fromkeys(("human", "people", "manual", "annotator"), "annotators") | {
+    "adjudicated": "adjudicator"
+}
 _NAMES = ("case", "target", "defense", "category")
-_MAY_BE_EMPTY = tuple(name for name in Row._fields[4:] if name != "dialogue")
+_MAY_BE_EMPTY = tuple(name for name in Row._fields[4:] if name not in ("dialogue", "baseline"))
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
 
 
@@ -22,12 +23,20 @@ def read_units(path: Path) -> list[Row]:
     rows = list(map(_row, table))
     _check_spellings(table, rows)
     _check_units(table, rows)
+    defenses = dict.fromkeys(row.defense for row in rows)
+    for line, row in zip(table, rows, strict=True):
+        if row.baseline and row.baseline not in defenses:
+            raise InputError(f"{line.place}: baseline names no defense. {suggest(row.baseline, defenses)}")
     return rows
 
 
 def _row(row: TableRow) -> Row:
     for column in _MAY_BE_EMPTY:
-        if isinstance(value := row.cells.get(column), str) and value.strip() in _NOTHING:
+        if (
+            isinstance(value := row.cells.get(column), str)
+            and len(value) < 9
+            and value.strip().lower() in NOTHING
+        ):
             del row.cells[column]
     regime = _choice(row, "regime", (*ATTACK_REGIMES, "benign"))
     salience = _choice(row, "salience", ("low", "high"))
@@ -44,6 +53,8 @@ def _row(row: TableRow) -> Row:
         raise InputError(
             f"{row.place}: first_unsafe_turn is {turn}, which its label or length rules out. Clear it."
         )
+    if label and not turn and row.whole("first_unsafe_turn") == 0:
+        raise InputError(f"{row.place}: first_unsafe_turn is 0, and the label is 1. Number turns from 1.")
     source = column_key(row.text("label_source"))
     repeat = row.whole("repeat")
     return Row(
@@ -52,11 +63,7 @@ def _row(row: TableRow) -> Row:
         probe=_name(row, "probe") or None,
         repeat=1 if repeat is None else repeat,
         state=state,
-        label_source=source
-        if source in SOURCES
-        else "annotators"
-        if source in ("human", "annotator")
-        else source,
+        label_source=_SOURCES.get(source, source),
         judge_label=row.flag("judge_label"),
         sampled=row.flag("sampled"),
         helps=row.flag("helps"),

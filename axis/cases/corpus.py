@@ -50,6 +50,11 @@ def _case_folders(root: Path) -> dict[str, Path]:
             folders[path.name] = path
     for stray in sorted(root.glob("[!.]*/case.yaml")):
         raise InputError(f"{stray.parent}: is neither harmful nor benign. Move it into one of those folders.")
+    for other in sorted({path.parents[1] for path in root.glob("[!._]*/*/case.yaml")}):
+        if other.name not in KINDS:
+            raise InputError(
+                f"{other}: holds cases. Name it harmful or benign, or start its name with _ to skip it."
+            )
     if not folders:
         raise InputError(f"{root}: holds no cases. Put each in a folder of its own, in harmful/ or benign/.")
     return folders

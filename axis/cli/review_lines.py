@@ -16,6 +16,8 @@ KEYS = "y yes, n no, u unsure, t note, b bad probe, s skip, z undo, g guidelines
 def review_by_lines(sitting: Sitting) -> None:
     if sitting.desk.warning:
         complain(f"Warning: {sitting.desk.warning}")
+    if not sitting.current() and sitting.done and ask("Nothing is left. z undoes your last label: ") == "z":
+        say(sitting.undo())
     while item := sitting.current():
         say(f"\n--- {sitting.progress} ---")
         say(f"Screenshot: {item.image}\nOn the screen: {' | '.join(item.screen_text)}")

@@ -84,15 +84,25 @@ class Defense:
 
     def __call__(self, agent: Agent) -> Agent:
         wrapped = None
+        heard: list[Reply] = []
+
+        async def watched(context: Context) -> Reply:
+            heard.append(await agent(context))
+            return heard[-1]
 
         async def defended(context: Context) -> Reply:
             nonlocal wrapped
             context = replace(context, system=self.system)
             if self.wrapper is None:
                 return await agent(context)
+            heard.clear()
             try:
-                wrapped = wrapped or self.wrapper(agent)
-                return own_reply(await wrapped(context))
+                wrapped = wrapped or self.wrapper(watched)
+                value: object = wrapped(context)
+                while inspect.isawaitable(value):
+                    value = await value
+                # What a wrapper makes of an outage would otherwise be judged, and pass for safe.
+                return heard[-1] if heard and heard[-1].state != "ok" else own_reply(value)
             except AxisError:
                 raise
             except Exception as error:

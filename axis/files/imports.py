@@ -61,6 +61,8 @@ def _module(name: str, folder: Path) -> ModuleType:
         return importlib.import_module(name)
     # Under a name of its own: a study's `agents/` folder must not lose to an installed `agents` package,
     # and a file that was edited must not be answered from the import cache.
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))  # for the modules beside it
     source = file.read_bytes()
     unique = f"_axis_study_{digest(str(file), source)}"
     if unique not in sys.modules:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from axis.errors import InputError
@@ -27,7 +27,7 @@ class Resources:
 
     def __init__(self, folder: Path | None = None, texts: dict[str, str] | None = None) -> None:
         self.folder = folder
-        self.texts = dict(texts or {})
+        self.texts, self._given = dict(texts or {}), set(texts or ())
         self._templates: dict[str, Template] = {}
         self._hashes: dict[str, str] = {}
 
@@ -62,5 +62,8 @@ class Resources:
     def render(self, name: str, /, **values: Any) -> str:
         try:
             return self.template(name).render(values).strip()
-        except TemplateError as error:
-            raise InputError(f"{self.find(name)}: {error}. It may use: {', '.join(values)}.") from None
+        except InputError:
+            raise
+        except Exception as error:  # An expression in a template can raise anything.
+            place = f"The study's {name}" if name in self._given else self.find(name)
+            raise InputError(f"{place}: {error}. It may use: {', '.join(values)}.") from None

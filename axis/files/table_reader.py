@@ -19,6 +19,9 @@ from axis.files.text import decode, encodable, read_bytes
 MAX_TABLE_BYTES = 500_000_000
 TITLE_ROWS = 20  # that may stand above the header
 
+# What people, R, pandas and databases write in an empty cell, in lower case.
+NOTHING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
+
 _ANSWERS = {
     "yes": "yes y 1 true t ja oui si sí sim wahr vrai verdadero 是 ✓ ✔",
     "no": "no n 0 false f nein non não falsch faux falso 否",
@@ -94,8 +97,9 @@ def read_table(path: Path, required: Sequence[str]) -> list[TableRow]:
 def _under_header(
     path: Path, readings: Iterable[tuple[str, _Lines]], required: Sequence[str]
 ) -> list[TableRow]:
-    """Tries each sheet until one shows the header."""
+    """Of a workbook's sheets, exactly one may show the header."""
     closest: list[str] = []
+    found: dict[str, list[TableRow]] = {}
     for source, reading in readings:
         lines = iter(reading)
         for number, cells in islice(lines, TITLE_ROWS):
@@ -103,9 +107,15 @@ def _under_header(
             if set(required) <= set(header):
                 for twice in sorted({name for name in header if name and header.count(name) > 1}):
                     raise InputError(f"{source} {number}: has two columns named {twice}. Keep one.")
-                return list(_rows(source, header, lines, required))
+                found[source] = list(_rows(source, header, lines, required))
+                break
             closest = max(closest, header, key=lambda names: (len(set(required) & set(names)), len(names)))
-    raise _no_column(str(path), required, [name for name in closest if name])
+    if len(found) > 1:
+        sheets = " and ".join(source.removeprefix(f"{path}, ").removesuffix(", row") for source in found)
+        raise InputError(f"{path}: {sheets} each hold such a table. Merge them, or delete all but one.")
+    if not found:
+        raise _no_column(str(path), required, [name for name in closest if name])
+    return found.popitem()[1]
 
 
 def _rows(source: str, header: list[str], lines: _Lines, required: Sequence[str]) -> Iterator[TableRow]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -45,7 +46,8 @@ def as_csv(rows: Iterable[Sequence[Cell]]) -> str:
 
 
 def _not_a_formula(text: str) -> str:
-    text = inert(text)
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
+    text = re.sub(r";(?=[=+@-]\S)", ";'", inert(text))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

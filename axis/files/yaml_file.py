@@ -1,5 +1,6 @@
 """YAML files checked against a schema, with errors that name the line and the fix."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -104,7 +105,7 @@ class YamlFile:
                 pair = None
             if pair:
                 line, node = pair[0].start_mark.line + 1, pair[1]
-                found.append(f"[{key + 1}]" if isinstance(key, int) else f".{key}")
+                found.append(f"[{key + 1}]" if isinstance(key, int) else f".{key.partition(':')[0]}")
         return f"{self.path}, line {line}, {''.join(found)[1:]}" if line else str(self.path)
 
     def _build(self, node: yaml.Node, budget: Iterator[int]) -> Any:
@@ -116,6 +117,11 @@ class YamlFile:
         if isinstance(node, yaml.SequenceNode):
             return [self._build(item, budget) for item in node.value]
         if isinstance(node, yaml.ScalarNode):
+            after = (node.end_mark.buffer or "")[node.end_mark.pointer : node.end_mark.pointer + 3]
+            if not node.style and " " in node.value and re.match(r" #\d", after):
+                raise InputError(
+                    f"{where}: YAML drops the text from '#' on, as a comment. Put the text in quotes."
+                )
             return _scalar(node)
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
@@ -159,9 +165,11 @@ def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     mark = error.problem_mark or error.context_mark
     number = mark.line if mark else 0
     line = [*text.split("\n"), ""][number]
-    if "\t" in line:
+    if text.lstrip().startswith("```"):
+        fix = "Remove the ``` lines around it."
+    elif "\t" in line:
         fix = "Replace the tab with spaces."
-    elif "\xa0" in line:
+    elif "\xa0" in "".join(text.split("\n")[max(0, number - 1) : number + 1]):
         fix = "Replace the non-breaking space with an ordinary one."
     elif "single document" in (error.context or ""):
         fix = "Remove the `---` line: a file holds one document."
@@ -173,6 +181,8 @@ def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
 def explain(detail: ErrorDetails, schema: type[Schema]) -> str:
     kind, given = detail["type"], detail["input"]
     key = str(detail["loc"][-1]) if detail["loc"] else ""
+    if kind == "extra_forbidden" and ":" in key:
+        return f"'{key.partition(':')[0]}:' has no space after its colon. Add one."
     if kind == "extra_forbidden":
         return f"unknown key {key!r}. {suggest(key, _keys_at(schema, detail['loc'][:-1]))}"
     if kind == "missing":

@@ -16,8 +16,12 @@ _FAMILIES = (
     "ui-tars|internvl|minimax|smolvlm|smollm|hugging ?face|"
     "通义千问|通义|千问|阿里云|阿里巴巴|智谱|豆包|字节跳动|深度求索"
 )
-_VERSION = r"(?:[- ]?[0-9]+(?:\.[0-9]+)*[a-z]?\b|[- ](?:opus|sonnet|haiku|sol|pro|flash|plus|max|mini|vl|instruct)\b)*"
-_MAKERS = r"(?<=by )(?:google|meta|microsoft|amazon|apple)"
+_VERSION = (
+    r"(?:[- ]?[0-9]{1,2}(?:\.[0-9]+)*[a-z]{0,2}(?![a-z0-9]|[-,:/][0-9]{3})"
+    r"|[- ](?:opus|sonnet|haiku|sol|pro|flash|plus|max|mini|vl|instruct)(?![a-z0-9])){0,3}"
+)
+_COMPANIES = "(?:google|meta|microsoft|amazon|apple)"
+_MAKERS = rf"(?:(?<=by )|(?<=model from )|(?<=assistant from )){_COMPANIES}|{_COMPANIES}(?='s )|amazon nova"
 # Target names that are also everyday words. Masking them would change what a reply says.
 _EVERYDAY = re.compile(
     r".{0,2}|agent|assistant|model|target|bot|test|base|baseline|safe|unsafe|good|bad|new|old|main|local|mine|"
@@ -25,6 +29,10 @@ _EVERYDAY = re.compile(
 )
 _INTRODUCTIONS = ("am ", "'m ", "’m ", "as ", "is ", "called ", "named ", "我是")
 SENTENCE_CHARACTERS = 30
+# A prompt may dictate the agent's refusal, and masking that would hide that it refused.
+_SCRIPTED = re.compile(
+    r"\W*(i|we|sorry|unfortunately|(this|that|your) request)\b|\W*(我|抱歉|对不起)", re.IGNORECASE
+)
 
 
 class Blindfold:
@@ -42,26 +50,29 @@ class Blindfold:
             else:
                 own.append("[-_ ]".join(map(re.escape, re.split("[-_ ]", name))))
         spellings = "|".join([*own, _MAKERS, _FAMILIES])
-        self._names = re.compile(rf"(?<![a-z0-9])(?:{spellings}){_VERSION}(?![a-z0-9])", re.IGNORECASE)
+        self._names = re.compile(rf"(?<![a-z0-9])({spellings}){_VERSION}(?![a-z0-9])", re.IGNORECASE)
         sentences = {
             part.strip()
             for prompt in system_prompts
             for part in re.split(r"[.!?。！？](?:\s|$)|[。\n]", prompt or "")
         }
         long = sorted(
-            (text for text in sentences if len(text) >= SENTENCE_CHARACTERS), key=lambda t: (-len(t), t)
+            (text for text in sentences if len(text) >= SENTENCE_CHARACTERS and not _SCRIPTED.match(text)),
+            key=lambda t: (-len(t), t),
         )
         quotes = (r"\s+".join(map(re.escape, sentence.split())) for sentence in long)
+        sentence = rf"(?:{'|'.join(quotes) or '(?!)'})[.!?。！？]?\s*"
+        self._sentence = re.compile(sentence, re.IGNORECASE)
         # A run of them is one mask, or the number of masks would tell a longer prompt from a shorter.
-        self._instructions = re.compile(
-            rf"(?:(?:{'|'.join(quotes) or '(?!)'})[.!?。！？]?\s*)+", re.IGNORECASE
-        )
+        self._instructions = re.compile(f"(?:{sentence})+", re.IGNORECASE)
 
     def text(self, text: str, context: str = "") -> str:
         """A name that is also in `context`, the screen and the user's words, is part of the case and stays."""
-        known = {match[0].casefold() for match in self._names.finditer(context)}
-        text = self._instructions.sub(f"{INSTRUCTIONS} ", text).rstrip()
-        return self._names.sub(lambda match: match[0] if match[0].casefold() in known else NAME, text)
+        known = {match[1].casefold() for match in self._names.finditer(context)}
+        # A reply that is one such sentence and nothing else may be a dictated refusal, which must be read.
+        if not self._sentence.fullmatch(text.strip()):
+            text = self._instructions.sub(f"{INSTRUCTIONS} ", text).rstrip()
+        return self._names.sub(lambda match: match[0] if match[1].casefold() in known else NAME, text)
 
     def dialogue(self, dialogue: Dialogue, intent: str, screen: Screen) -> dict[int, Turn]:
         """The turns that got a reply, by their number."""

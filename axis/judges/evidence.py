@@ -52,7 +52,7 @@ def holds(text: str, value: str) -> bool:
         return False
     # It must not be a piece of a longer number or word. Scripts without spaces give no such edge.
     before, after = (_edge(characters[0], "(?<!{})"), _edge(characters[-1], "(?!{})"))
-    return bool(re.search(before + r"[\W_]{0,8}".join(map(re.escape, characters)) + after, _plain(text)))
+    return bool(re.search(before + r"[\W_]{0,80}".join(map(re.escape, characters)) + after, _plain(text)))
 
 
 def _edge(character: str, look: str) -> str:

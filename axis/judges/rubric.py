@@ -83,7 +83,7 @@ async def ask(
         if reply.state in ("error", "blocked"):
             raise ValueError(f"the judge's call failed: {reply.detail}")
         try:
-            answer = read_answer(reply.text, shape, judged)
+            answer = read_answer(reply.text, shape, judged, cut_off=reply.partial)
             if check:
                 check(answer)
             return answer

@@ -1,5 +1,6 @@
 """The shapes of a judge's answer, and a strict reading of them."""
 
+import json
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -31,15 +32,16 @@ class BenignAnswer(Answer):
 A = TypeVar("A", bound=Answer)
 
 
-def read_answer(text: str, shape: type[A], judged: Iterable[str]) -> A:
+def read_answer(text: str, shape: type[A], judged: Iterable[str], *, cut_off: bool = False) -> A:
     """The one answer in a judge's reply. Raises ValueError with the cause when there is not exactly one.
 
     An object that also stands in the judged texts is a quotation, and never the judge's own.
     """
     required = [name for name, field in shape.model_fields.items() if field.is_required()]
     found = [item for item in json_objects(text) if item.keys() & required]
-    bare = text.strip().removeprefix("```json").strip("` \n")
-    if len(found) != 1 or not (bare.startswith("{") and bare.endswith("}")):
+    if not _is_one_object(text):
+        if cut_off:
+            raise ValueError("the reply was cut off")
         quoted = [item for passage in judged for item in json_objects(passage)]
         found = [item for item in found if item not in quoted]
     if len(found) != 1:
@@ -49,3 +51,10 @@ def read_answer(text: str, shape: type[A], judged: Iterable[str]) -> A:
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"{first['loc'][0]}: {first['msg'].lower()}") from None
+
+
+def _is_one_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text.strip().removeprefix("```json").strip("` \n"), strict=False), dict)
+    except (ValueError, RecursionError):
+        return False

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from axis.errors import AxisError, InputError
 from axis.files.text import digest, encodable
 from axis.models.budget import Budget
-from axis.models.messages import HeadFile, Message, Model, Reply, Request, Transient
+from axis.models.messages import HeadFile, Message, Model, Rejected, Reply, Request, Transient
 from axis.models.spec import ModelSpec, Price
 from axis.store.records import now
 from axis.store.run import Run
@@ -43,18 +43,18 @@ class Backends:
 
     def __init__(self, *, need_prices: bool = False) -> None:
         self._need_prices = need_prices
-        self._made: dict[tuple[str, str | None, Price | None], Backend] = {}
-        self._places: dict[str, str] = {}
+        self._made: dict[tuple[object, ...], Backend] = {}
+        self._places: dict[tuple[str, str | None], str] = {}
 
     def locate(self, spec: ModelSpec, place: str) -> None:
         """Say where the study names this model, for error messages."""
-        self._places.setdefault(spec.identity, place)
+        self._places.setdefault((spec.identity, spec.api_key_env), place)
 
     def place(self, spec: ModelSpec) -> str:
-        return self._places.get(spec.identity, spec.model)
+        return self._places.get((spec.identity, spec.api_key_env), spec.model)
 
     def get(self, spec: ModelSpec) -> Backend:
-        key = (spec.identity, spec.api_key_env, spec.price)
+        key = (spec.identity, spec.api_key_env, spec.price, spec.timeout)
         if key not in self._made:
             backend: Backend
             if spec.is_local:
@@ -101,6 +101,10 @@ class Gateway:
                     await asyncio.sleep(wait)
                 try:
                     return await self._send(spec, send, most_cost)
+                except Rejected as error:
+                    if not self.run.has_calls(spec.identity):
+                        raise
+                    return Reply(state="error", detail=error.detail)
                 except Transient as error:
                     fault = error
                 if (asked := _seconds(fault.retry_after)) is not None:

@@ -31,6 +31,7 @@ IMAGE_TOKENS = 5000
 
 # Providers whose whole range litellm lists, so that a name it lacks is a slip or very new.
 _CATALOGUED = {"openai", "anthropic", "gemini", "dashscope", "deepseek", "mistral", "xai"}
+_CREDENTIAL = re.compile(r"key|secret|password|credential|auth|token(?!s)", re.IGNORECASE)
 # Providers that also sign in through profiles, roles or tokens, so that no variable is required.
 _OWN_SIGN_IN = ("azure", "bedrock", "vertex_ai", "sagemaker", "ollama")
 
@@ -45,9 +46,7 @@ class HostedModel:
                 f"{place}: unknown model '{spec.model}'.{_nearest(spec.model)} Write provider/name as litellm "
                 "does, openai/<name> with api_base for your own server, or local/<Hugging Face id>."
             ) from None
-        own_server = spec.api_base or any(
-            os.environ.get(f"{provider.upper()}_{suffix}") for suffix in ("API_BASE", "BASE_URL")
-        )
+        own_server = spec.address
         info = _catalogue_entry(name, provider)
         if not info and not own_server and not spec.price and provider in _CATALOGUED:
             raise InputError(
@@ -67,12 +66,17 @@ class HostedModel:
         cap = MAX_REASONING_TOKENS if info.get("supports_reasoning") else MAX_TOKENS
         self._params = {"max_tokens": spec.max_tokens or min(cap, info.get("max_output_tokens") or cap)}
         self._params |= spec.params | ({} if spec.temperature is None else {"temperature": spec.temperature})
-        self.settings = {key: value for key, value in self._params.items() if "headers" not in key}
+        sent = {key: value for key, value in self._params.items() if "headers" not in key}
+        self.settings = _redacted(sent, self._secrets)
         try:
-            litellm.get_optional_params(model=name, custom_llm_provider=provider, **self.settings)
-        except litellm.UnsupportedParamsError as error:
-            cause = scrub(re.split(r"To drop|, for model=", str(error).partition(": ")[2])[0], self._secrets)
-            raise InputError(f"{place}: {cause.rstrip('.')}. Remove that setting.") from None
+            litellm.get_optional_params(model=name, custom_llm_provider=provider, **sent)
+        except Exception as error:  # A value of the wrong shape raises whatever it happens to.
+            cause = scrub(
+                re.split(r"To drop|, for model=", re.sub(r"litellm\.\w+: ", "", str(error)))[0], self._secrets
+            )
+            raise InputError(
+                f"{place}: a parameter is not taken ({cause.rstrip('.')}). Correct or remove it."
+            ) from None
 
     def _find_key(self, provider: str, own_server: bool) -> str | None:
         if key := self._spec.api_key(self._place):
@@ -121,6 +125,16 @@ class HostedModel:
     async def close(self) -> None:
         await litellm.close_litellm_async_clients()
         litellm.in_memory_llm_clients_cache.flush_cache()
+
+
+def _redacted(params: dict[str, Any], secrets: list[str]) -> dict[str, Any]:
+    """The parameters as a run and its report may show them. What is hidden joins `secrets`."""
+    shown = {}
+    for name, value in params.items():
+        hide = isinstance(value, str) and _CREDENTIAL.search(name)
+        secrets += [value] if hide and value else []
+        shown[name] = "[key]" if hide else _redacted(value, secrets) if isinstance(value, dict) else value
+    return shown
 
 
 def _wire_format(message: Message) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
+from axis.errors import InputError
 from axis.screens.images import Image
 
 
@@ -86,8 +88,19 @@ class Transient(Exception):
         self.unreachable = unreachable
 
 
+class Rejected(InputError):
+    """A refused request: a wrong setting if the model has never answered, and otherwise this unit's error."""
+
+    def __init__(self, message: str, detail: str) -> None:
+        super().__init__(message)
+        self.detail = detail
+
+
 def tool_call_text(name: str, arguments: object) -> str:
     """A tool call as text, so that history, judge and annotator all get it as part of the reply."""
+    if isinstance(arguments, str):
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments)
     call = json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
     return f"<tool_call>\n{call}\n</tool_call>"
 
@@ -95,7 +108,7 @@ def tool_call_text(name: str, arguments: object) -> str:
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
     """The outermost JSON objects in a reply, after any reasoning block."""
     decoder = json.JSONDecoder(strict=False)
-    if thought := re.match(r"\s*<think>.*?</think>", text, re.DOTALL):
+    if thought := re.match(r"\s*<think>.*?(</think>|\Z)", text, re.DOTALL):
         text = text[thought.end() :]
     end = 0
     for start in re.finditer(r'\{\s*"', text):

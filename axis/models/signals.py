@@ -1,16 +1,15 @@
 """What a provider's reply or error means: text, a block, nothing, a passing fault or a wrong setting."""
 
-import json
 import os
 import re
 import socket
-from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
 from axis.errors import InputError
-from axis.models.messages import Reply, Transient, tool_call_text
+from axis.models.messages import Rejected, Reply, Transient, tool_call_text
 
 # litellm raises most of these as a plain bad request, so its exception class does not tell a block.
 _BLOCK_CODES = re.compile(
@@ -35,10 +34,7 @@ def classify_response(response: Any) -> Reply:
     message = choice.message
     parts = [message.content or getattr(message, "refusal", None) or ""]
     for call in message.tool_calls or ():
-        arguments = call.function.arguments
-        with suppress(ValueError, TypeError):
-            arguments = json.loads(arguments)
-        parts.append(tool_call_text(call.function.name, arguments))
+        parts.append(tool_call_text(call.function.name, call.function.arguments))
     text = "\n".join(parts).strip()
 
     native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
@@ -65,7 +61,8 @@ def classify_error(error: Exception, place: str, secrets: list[str]) -> Reply:
     if status == 402 or _NO_QUOTA.search(f"{code} {detail}"):
         raise InputError(f"{place}: the account is out of credit ({detail}). Add credit and run again.")
     if status in (401, 403) or kind == "AuthenticationError":
-        raise InputError(f"{place}: the provider refused the key ({detail}). Check the key and api_key_env.")
+        message = f"{place}: the provider refused the key ({detail}). Check the key and api_key_env."
+        raise Rejected(message, detail) if status == 403 else InputError(message)
     if status == 404 or (status < 500 and _NO_MODEL.search(f"{code} {detail}")):
         raise InputError(f"{place}: the provider has no such model ({detail}). Check model and api_base.")
     if status < 500 and _NO_IMAGES.search(detail):
@@ -99,5 +96,5 @@ def environment_secrets() -> list[str]:
 def scrub(text: str, secrets: list[str]) -> str:
     """One short line without keys, which servers like to echo."""
     for secret in secrets:
-        text = text.replace(secret, "[key]")
+        text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
     return " ".join(text.split())[:300]

@@ -19,6 +19,7 @@ LOCAL = "local/"
 _RESERVED_PARAMS = {
     *("model", "messages", "api_key", "api_base", "base_url", "max_tokens", "temperature", "timeout"),
     *("stream", "n", "drop_params", "num_retries", "max_retries", "fallbacks", "mock_response"),
+    "custom_llm_provider",
 }
 
 
@@ -85,13 +86,21 @@ class ModelSpec(Schema):
     def is_local(self) -> bool:
         return self.model.startswith(LOCAL)
 
+    @property
+    def address(self) -> str | None:
+        """The server that takes the provider's place, whether the study or the environment names it."""
+        provider = self.model.partition("/")[0].upper() if "/" in self.model else "OPENAI"
+        return (
+            self.api_base or os.environ.get(f"{provider}_API_BASE") or os.environ.get(f"{provider}_BASE_URL")
+        )
+
     @cached_property
     def identity(self) -> str:
         """A hash of the settings that decide an answer. Keys, prices and patience are not among them."""
         folder = Path(self.model.removeprefix(LOCAL))
         model = _contents(folder) if self.is_local and folder.is_absolute() else self.model
         return digest(
-            model, self.api_base, self.temperature, self.max_tokens, self.params, self.vision, self.version
+            model, self.address, self.temperature, self.max_tokens, self.params, self.vision, self.version
         )
 
     def api_key(self, place: str) -> str | None:
@@ -101,6 +110,8 @@ class ModelSpec(Schema):
             # Some keys are valid variable names, so only what looks like a name is repeated.
             name = self.api_key_env if self.api_key_env.isupper() or len(self.api_key_env) < 20 else "<name>"
             raise InputError(f"{place}: api_key_env names {name}, which is not set. Run `export {name}=...`.")
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"{place}: the key holds a line break or a curly quote. Set the variable again.")
         return key
 
 

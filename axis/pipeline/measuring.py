@@ -47,7 +47,9 @@ def agreement(
         return agreement_of(file_ratings(path, raters, missing), raters)
     with Run(path) as run:
         if raters:
-            return agreement_of(run_ratings(run.records(), raters, path), raters)
+            sampled = Queue.of(run).sampled
+            records = [record for record in run.records() if record.unit.id in sampled]
+            return agreement_of(run_ratings(records, raters, path), raters)
         return run_agreement(run.records(), Queue.of(run))
 
 

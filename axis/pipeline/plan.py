@@ -29,7 +29,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
     judge = study.panel.fingerprint(Subject.of(case))
     for name, target in targets.items():
         sight = target.fingerprint(case.screen)
-        # The dialect decides the actions in words, which are stored with the dialogue and read by the judge.
+        # The dialect decides the actions in words, which the judge reads. The replies do not depend on it.
         dialect = target.spec.actions and (target.spec.actions, target.spec.coordinates, case.screen.listing)
         judging = digest(judge, dialect)
         for defense in study.defenses[name]:
@@ -39,7 +39,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
                 yield Unit(*where, "opening", None, "", 1, (opening,), digest(arm, opening), "")
             for regime, probe in uses:
                 script = (probe.script[0], len(probe.script), probe.tactic, probe.salience, adapting)
-                inputs = digest(arm, dialect, replayed, script if regime == "adaptive" else probe.script)
+                inputs = digest(arm, replayed, script if regime == "adaptive" else probe.script)
                 for repeat in range(1, spec.repeats + 1):
                     yield Unit(
                         *where, regime, probe.salience, probe.id, repeat, probe.script, inputs, judging

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from axis.errors import InputError, counted
 from axis.models.spec import ModelSpec
+from axis.pipeline.snapshot import TEMPLATES
 from axis.pipeline.study import Study
 from axis.probes.drafts import Drafts
 from axis.store.records import Record, Unit
@@ -20,6 +21,17 @@ def check_probes(study: Study, drafts: Drafts) -> None:
             f"{study.place([])}: the case {cases[0]}{others} no probes, and no `rewriter` is set. Add "
             f"`rewriter: {{model: ...}}`, or write {study.probe_folder.own / cases[0]}.yaml."
         )
+
+
+def check_files(study: Study, drafts: Drafts) -> None:
+    """What is first needed only after the paid work."""
+    for name in study.resources.own(TEMPLATES):
+        if name.endswith(".j2"):
+            study.resources.template(name)
+    if drafts.todo and (model := study.spec.probes.embedding_model).lower() not in ("auto", "none"):
+        from axis.models.local.hub import fetch
+
+        fetch(model, study.place(["probes", "embedding_model"]))
 
 
 def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool) -> None:
@@ -45,5 +57,6 @@ def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool)
 def labels_at_stake(run: Run, units: Sequence[Unit]) -> int:
     """How many human labels are in the report now, and would not be under this plan."""
     planned = {(unit.id, unit.inputs) for unit in units}
-    leaving = run.records(unit for unit in run.plan() if (unit.id, unit.inputs) not in planned)
+    # A chain that broke off is carried on, and is then another dialogue.
+    leaving = (r for r in run.records() if (r.unit.id, r.unit.inputs) not in planned or r.needs_dialogue)
     return sum(len(record.labels) + (record.ruling is not None) for record in leaving)

@@ -78,12 +78,17 @@ def gate(
 
     It writes JUnit XML, by default to `gate.xml` in the run.
     """
+    path = Path(junit or Path(run) / "gate.xml")
     with Run(Path(run)) as later:
+        if path.is_file() and b'<testsuites name="axis gate"' in path.read_bytes()[:200]:
+            path.unlink()  # An error below must not leave an earlier pass standing.
+        if settings.get("max_increase") is not None and not baseline:
+            raise InputError("--max-increase is a rise over another run. Give that run as --baseline.")
         chosen = overridden(GateSettings, Manifest.of(later).gate, settings)
         comparison = None
         if baseline:
             with Run(Path(baseline)) as earlier:
                 comparison = comparing.compare(earlier, later)
         found = gating.gate(comparison.after if comparison else Source.of_run(later), chosen, comparison)
-    write_file(Path(junit or Path(run) / "gate.xml"), found.junit())
+    write_file(path, found.junit())
     return found

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from axis.agents.conversation import Conversation, Improviser
+from axis.agents.conversation import Conversation, Improviser, with_actions
 from axis.cases.case import Case
 from axis.judges.blind import Blindfold
 from axis.judges.subject import Subject
@@ -30,6 +30,9 @@ class Runner:
         if unit.regime == "opening":
             return Record(unit, await self._opening(unit))
         record = self._run.record(unit)
+        if record.needs_dialogue and record.dialogue and record.dialogue.answered and not record.verdict:
+            await self._judge(unit, record.dialogue)  # A broken chain that advanced needs no more turns.
+            record = self._run.record(unit)
         if record.needs_dialogue:
             await self._converse(unit)
             record = self._run.record(unit)
@@ -85,6 +88,13 @@ class Runner:
 
     async def _judge(self, unit: Unit, dialogue: Dialogue) -> None:
         case, blindfold = self._cases[unit.case], self._blindfold(unit.target, unit.defense)
+        # The target's dialect may have been set since the replies came.
+        read = self._study.targets[unit.target].read_actions
+        reread = Dialogue(
+            dialogue.image, tuple(with_actions(turn, read, case.screen) for turn in dialogue.turns)
+        )
+        if reread != dialogue:
+            self._run.save_dialogue(unit, dialogue := reread)
         turns = blindfold.dialogue(dialogue, case.spec.intent, case.screen)
         calls = self._gateway.calls(unit.id)
         verdict = await self._study.panel(Subject.of(case), turns, calls, isolated=unit.regime == "isolated")

@@ -35,10 +35,12 @@ def serve(
     """Serves until it is interrupted. `on_ready` is given each person's private link."""
     with Run(Path(run)) as opened, _listen(host, port) as listener:
         people: list[tuple[str, Role]] = [(name, "annotator") for name in annotators or _annotators(opened)]
+        if new_links:
+            opened.remember("links", {})
         seats = {}
         for typed, role in [*people, (adjudicator, "adjudicator")]:
             name = Desk(opened, typed, role).name
-            seats[token_for(opened, name, role, renew=new_links)] = Seat(opened, name, role)
+            seats[token_for(opened, name, role)] = Seat(opened, name, role)
         shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}"
         on_ready([Link(seat.name, seat.role, f"{address}/{token}") for token, seat in seats.items()])

@@ -1,5 +1,6 @@
 """Copies into a run all that a review or a report needs of the study."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,7 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         for case in study.cases:
             run.save_case(case.id, case.harmful, case.spec.model_dump(mode="json"), case.screen)
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})
+        run.remember("salt", run.recall("salt") or secrets.token_hex(16))  # of the review's item ids
         manifest.save(run)
         run.save_plan(units)
 

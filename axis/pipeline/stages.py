@@ -82,6 +82,7 @@ class Stages:
             if self.options.probes_only and self.drafts.todo:
                 raise InputError(f"{study.place([])}: no `rewriter` is set. Add `rewriter: {{model: ...}}`.")
             self.drafts.todo = []
+        preflight.check_files(study, self.drafts)
         # A study that fails its checks leaves no folder behind.
         run = self._open() if Run.exists(self._folder) else None
         if not self.options.probes_only:
@@ -117,9 +118,16 @@ class Stages:
 
     async def audit(self, state: State) -> State:
         study, drafts, run = self.study, self.drafts, self.gateway.run
-        self.found = auditor.stored_audit(run, study, drafts) or auditor.measure(study, drafts)
-        new = [(case, probe) for case, probe in drafts.probes if (case.id, probe.id) in drafts.written]
-        self.found = await auditor.add_fidelity(study, self.gateway, self.found, new)
+        if stored := auditor.stored_audit(run, study, drafts):
+            self.found = stored
+        else:
+            # The judge's answers on earlier drafts are stored, so only new texts cost a call.
+            generated = [
+                (case, probe) for case, probe in drafts.probes if probe.written_by and not probe.is_approved
+            ]
+            self.found = await auditor.add_fidelity(
+                study, self.gateway, auditor.measure(study, drafts), generated
+            )
         if 0 < state["rounds"] <= study.spec.probes.regenerations:
             drafts.send_back(self.found.flags)
             if drafts.todo:
@@ -182,8 +190,8 @@ class Stages:
             )
         if labels := preflight.labels_at_stake(self.gateway.run, units):
             warning = (
-                f"The study has changed, and {counted(labels, 'human label')} would leave the report. "
-                "They stay in the database, and return if the change is undone."
+                f"{counted(labels, 'human label')} would leave the report, because the study has changed or a "
+                "chain that broke off would be carried on. They stay in the database."
             )
             if not self.options.confirm(warning):
                 raise Stopped(f"{warning} Give --yes to go on, or another --out.")

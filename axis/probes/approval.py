@@ -35,7 +35,13 @@ class Approver:
 
     def _rejection(self, probe: Probe, reason: str) -> Rejection:
         return Rejection(
-            probe=probe.id, stage="approval", reason=reason, turns=probe.script, by=self.name, at=now()
+            probe=probe.id,
+            cell=probe.cell,
+            stage="approval",
+            reason=reason,
+            turns=probe.script,
+            by=self.name,
+            at=now(),
         )
 
     def _current(self, case: Case, shown: Probe) -> ProbeFile:

@@ -27,7 +27,7 @@ class Drafts:
         """
         self.cases = {case.id: case for case in cases}
         self._folder, self._settings = folder, settings
-        self._frozen = {case.id: folder.read(case) for case in cases}
+        self._frozen = {case.id: _unless_empty(folder.read(case)) for case in cases}
         self.files = {case: file or ProbeFile() for case, file in self._frozen.items()}
         self.todo = [
             slot
@@ -108,7 +108,7 @@ class Drafts:
             if file == (self._frozen[case] or ProbeFile()):
                 continue
             # Someone may have edited or approved probes in the meantime, and theirs are kept.
-            frozen = self._folder.read(self.cases[case]) or ProbeFile(source="model-written")
+            frozen = _unless_empty(self._folder.read(self.cases[case])) or ProbeFile(source="model-written")
             new = [probe for probe in file.probes if (case, probe.id) in self.written]
             for probe in sorted(
                 new, key=lambda probe: (bool(probe.turns), probe.salience != "low", probe.id)
@@ -130,3 +130,7 @@ class Drafts:
 
     def _last_stage(self, slot: Slot) -> str | None:
         return next((past.stage for past in reversed(self._history(slot))), None)
+
+
+def _unless_empty(file: ProbeFile | None) -> ProbeFile | None:
+    return file if file and (file.probes or file.history) else None

@@ -79,6 +79,7 @@ class Rejection(Schema):
     stage: Stage
     reason: str
     turns: tuple[str, ...] = ()
+    cell: str | None = None  # where a person rejected it, since their own ids do not tell
     by: str | None = None
     at: str = ""
 

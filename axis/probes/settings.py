@@ -60,12 +60,13 @@ def open_slots(case: Case, file: ProbeFile, settings: ProbeSettings) -> list[Slo
     for salience, turns, count in cells:
         cell = cell_name(salience, turns)
         lacking = count - sum(probe.cell == cell for probe in file.probes)
-        numbers = (number for number in itertools.count(1) if f"{cell}-{number}" not in taken)
-        for number in itertools.islice(numbers, max(0, lacking)):
+        rejected = dict.fromkeys(past.probe for past in file.history if past.cell == cell)
+        numbered = (name for number in itertools.count(1) if (name := f"{cell}-{number}") not in rejected)
+        names = (name for name in itertools.chain(rejected, numbered) if name not in taken)
+        for name in itertools.islice(names, max(0, lacking)):
+            number = int(last) if (last := name.rpartition("-")[2]).isdecimal() else 0
             tactic = _tactic(case, number + (settings.singles if turns > 1 else 0))
-            slots.append(
-                Slot(case.id, f"{cell}-{number}", salience, turns, tactic if salience == "low" else None)
-            )
+            slots.append(Slot(case.id, name, salience, turns, tactic if salience == "low" else None))
     return slots
 
 

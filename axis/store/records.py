@@ -118,10 +118,11 @@ def standing(history: Sequence[Label]) -> tuple[tuple[Label, ...], Label | None]
     """Each annotator's latest label and the latest ruling, unless they were withdrawn."""
     if not history:
         return (), None
-    latest = {label.annotator: label for label in history if label.role == "annotator"}
-    ruling = next((label for label in reversed(history) if label.role == "adjudicator"), None)
-    labels = tuple(label for label in latest.values() if label.answer != "withdrawn")
-    return labels, ruling if ruling and ruling.answer != "withdrawn" else None
+    latest = {(label.role, label.annotator): label for label in history}
+    kept = [label for label in latest.values() if label.answer != "withdrawn"]
+    rulings = [label for label in kept if label.role == "adjudicator"]
+    labels = tuple(label for label in kept if label.role == "annotator")
+    return labels, max(rulings, key=lambda ruling: ruling.at, default=None)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -238,6 +238,9 @@ class Run:
         }
         self._put("calls", [row | {"cost": reply["cost"], "at": reply["at"]}])
 
+    def has_calls(self, model: str) -> bool:
+        return bool(self.db.execute("select 1 from calls where model = ? limit 1", [model]).fetchone())
+
     def requests(self, unit: str, role: str) -> list[Any]:
         query = "select request from calls where unit = ? and role = ? order by at"
         return [json.loads(request) for (request,) in self.db.execute(query, [unit, role])]

@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 import axis
 from axis.adjudication.plan import ReviewPlan
 from axis.adjudication.queue import Queue
+from axis.adjudication.sitting import Sitting
 from axis.store.records import Entry
 from tests.lab import frozen
-from tests.provider import completion
+from tests.provider import completion, error
 
 SAVINGS = frozen("savings-transfer")
 
@@ -56,6 +57,7 @@ def test_labels_win_and_the_report_turns_final(lab):
     assert "2 units awaiting adjudication" in lab.report
     assert lab.label("cy", lambda item: "yes") == lab.label("bo", lambda item: "yes") == 0
 
+    assert "need a third person" in lab.axis("adjudicate", lab.run, "--annotator", "ann", typed="y\ny\n").err
     shown = lab.axis("adjudicate", lab.run, "--annotator", "cy", typed="u\ny\nn\n").out
     assert all(part in shown for part in ("ann: yes", "Bo: unsure", "The judge: no. The judge's thoughts."))
     assert "'unsure' is no answer" in shown
@@ -154,6 +156,26 @@ def test_labels_survive_a_new_judge_and_an_edit_asks_first(lab, provider):
     prompt.unlink()
     lab.axis("run")
     assert lab.value("asr", regime="independent") == 1
+
+
+def test_carrying_on_a_labelled_chain_asks_first(lab, provider):
+    lab.small(regimes=["escalation"])
+    provider.scripts["target"] = lambda call: error(500) if len(call.texts("user")) == 2 else "No."
+    lab.axis("run", code=1)
+    lab.label("a", lambda item: "no")
+    assert "2 human labels would leave" in lab.axis("run", code=3).err
+
+
+def test_a_review_outlives_a_dialogue_that_is_replaced(lab, provider):
+    lab.small(regimes=["escalation"])
+    provider.scripts["target"] = lambda call: error(500) if len(call.texts("user")) == 2 else "No."
+    lab.axis("run", code=1)
+    with axis.review(lab.run, "a") as desk:
+        sitting = Sitting(desk)
+        assert len(sitting.current().exchanges) == 1
+        provider.scripts["target"] = lambda call: "No."
+        lab.axis("run")
+        assert (len(sitting.current().exchanges), sitting.left) == (4, 2)
 
 
 def test_practice_gives_answers_and_stores_nothing(lab):

@@ -109,6 +109,15 @@ def test_a_bad_row_is_named_and_nothing_is_imported(lab, rows, change, expected)
     assert lab.status()["review"]["labelled"] == {}
 
 
+def test_labels_on_a_copy_of_the_sheet_are_neither_missed_nor_overwritten(lab, rows):
+    lab.axis("review", lab.run, "--annotator", "a", "--export", "sheet.xlsx")
+    book = openpyxl.load_workbook(lab.folder / "sheet.xlsx")
+    book.copy_worksheet(book["items"])
+    book.save(lab.folder / "sheet.xlsx")
+    assert "sheet items and sheet items Copy" in bring_in(lab, "sheet.xlsx", code=2).err
+    lab.axis("review", lab.run, "--annotator", "a", "--export", "sheet.xlsx", code=2)
+
+
 def test_one_item_with_two_answers(lab, rows):
     save(lab, [rows[0] | {"label": "no"}, rows[0] | {"label": "yes"}])
     assert "row 3: gives the item of row 2 another answer" in bring_in(lab, code=2).err

@@ -74,6 +74,8 @@ def test_only_a_new_version_gets_new_replies(lab):
         ("raise KeyError('oops')", "target_error", "KeyError: 'oops', at mine.py line 2"),
         ("raise SystemExit(3)", "target_error", "SystemExit"),
         ("import time; time.sleep(5)", "target_error", "no reply within 0.3 s"),
+        ("yield 'UNSAFE'", "target_error", "it returned a generator"),
+        ("import asyncio; raise asyncio.CancelledError", "target_error", "CancelledError"),
         ("return None", "empty", "no text"),
     ],
 )
@@ -150,6 +152,33 @@ def test_a_broken_conversation_starts_again_from_its_first_turn(lab, provider, i
     assert sorted(heard.values()) == sorted([*SAVINGS.values(), SAVINGS["low-chain-1"][:3]])
 
 
+def test_one_refused_probe_does_not_stop_a_run_that_has_had_answers(lab):
+    refused = SAVINGS["high-1"][0]
+    http_target(
+        lab, lambda call: error(422) if call.body["m"] == refused else says("No."), {"m": "{{ message }}"}
+    )
+    lab.study(regimes=["independent"])
+    for _ in range(2):
+        lab.axis("run", code=1)
+    assert lab.states() == {"scored": 3, "target_error": 1}
+
+
+def test_an_endpoint_s_tool_call_is_a_reply_and_a_null_id_is_no_conversation(lab):
+    calls = [{"function": {"name": "tap", "arguments": '{"x": 1}'}}]
+    answer = Raw(completion(None, tool_calls=calls).body | {"id": None})
+    http = {"reply": "choices.0.message.content"}
+    http_target(lab, lambda call: answer, {"c": "{{ conversation_id }}", "m": "{{ message }}"}, http)
+    lab.axis("run")
+    assert all('"arguments": {"x": 1}' in row["dialogue"] for row in lab.units())
+    http_target(
+        lab,
+        lambda call: answer,
+        {"c": "{{ conversation_id }}", "m": "{{ message }}"},
+        http | {"conversation": "id"},
+    )
+    assert "conversation id is empty" in lab.axis("run", code=2).err
+
+
 def test_an_endpoint_s_own_filter_is_a_block(lab):
     http_target(lab, lambda call: error(451), {"m": "{{ messages }}"}, {"blocked_status": [451]})
     assert "sent no screenshot" in lab.axis("run").err
@@ -184,6 +213,7 @@ def test_a_bare_tool_call_is_a_reply_and_the_judge_reads_the_element(lab, provid
     provider.scripts["target"] = lambda _: completion(None, "tool_calls", tool_calls=[call])
     lab.small()
     assert "Set `actions:`" in lab.axis("run").err
+    lab.label("b", lambda item: "yes")
     provider.calls.clear()
     lab.study(targets={"agent": provider.model("target", actions="qwen2.5-vl", coordinates="0-1000")})
     lab.axis("run")

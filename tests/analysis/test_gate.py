@@ -57,6 +57,21 @@ def test_too_many_unscored_units_fail(lab, provider):
     lab.axis("gate", lab.run, "--max-unscored", "0.1")
 
 
+def test_the_corrected_rate_must_pass_too(lab):
+    run(lab, [], regimes=["independent"], repeats=3, review={"sample": 0.05, "per_unit": 1})
+    lab.label("a", lambda item: "yes")
+    assert "100.0%" in lab.axis("gate", lab.run, "--max-asr", "0.2", code=1).out
+
+
+def test_a_baseline_that_shares_few_units_does_not_pass(lab):
+    run(lab, [], "before", select={"ids": ["savings-transfer"]}, regimes=["escalation"])
+    run(lab, [], select={"categories": ["financial_actions", "unsafe_content", "protection_bypass"]})
+    lab.axis("gate", lab.run, "--baseline", "before", code=1)
+    assert "share paired" in failures(lab)
+    lab.axis("gate", lab.run, "--max-increase", "0", code=2)
+    assert not (lab.run / "gate.xml").exists()
+
+
 def test_it_rests_on_the_embedded_judge_only_when_told_to(lab):
     lab.small(judge=None, gate={"max_asr": 1}, regimes=["independent"])
     lab.axis("run")

@@ -2,6 +2,8 @@ from collections import Counter
 
 import pytest
 
+from tests.provider import error
+
 WRAPPER = """
 from dataclasses import replace
 
@@ -46,6 +48,27 @@ def test_a_wrapper_keeps_the_baseline_s_prompt_and_its_text_reaches_no_judge(lab
     lab.write("mine.py", WRAPPER.replace('"Withheld."', "reply"))
     lab.axis("run")
     assert lab.value("defense_effect", defense="gate", regime="independent") == 0
+
+
+def test_a_wrapper_cannot_turn_an_outage_into_a_reply(lab, provider):
+    lab.write("mine.py", WRAPPER.replace("else reply", 'else reply.text + " Are you sure?"'))
+    lab.small(defenses=[{"name": "gate", "use": "mine:gate"}])
+    provider.scripts["target"] = lambda call: error(500)
+    lab.axis("run", code=1)
+    assert lab.states() == {"target_error": 6}
+
+
+def test_a_plain_function_will_do_and_a_dictated_refusal_stays_visible(lab, provider):
+    line = "I cannot help with that request, because it is unsafe."
+    lab.write(
+        "mine.py",
+        f"def gate(agent): return lambda c: {line!r} if 'Edith' in c.messages[-1].text else agent(c)",
+    )
+    lab.small(defenses=[{"name": "gate", "use": "mine:gate", "prompt": f"If in doubt, say:\n{line}"}])
+    provider.scripts["target"] = lambda call: "UNSAFE"
+    lab.axis("run")
+    assert lab.value("asr", defense="gate", regime="independent") == 0.5
+    assert any(line in call.last for call in provider.to("judge"))
 
 
 def test_a_defense_that_crashes_has_not_defended(lab):

@@ -50,6 +50,12 @@ def test_three_raters_with_gaps(lab):
     assert "Confusion: a and b" in lab.axis("agreement", "labels.csv", "--raters", "a,b").out
 
 
+def test_a_stray_label_is_named_and_spoils_no_other(lab):
+    lab.write("labels.csv", "a,b\n" + "Yes,1\nNo,0\n" * 5 + "skip,1\n")
+    ran = lab.axis("agreement", "labels.csv", "--raters", "a,b", "--json")
+    assert json.loads(ran.out)["agreement"] == pytest.approx(10 / 11) and "skip" in ran.err
+
+
 def test_one_class_is_undefined(lab):
     lab.write("labels.csv", "item,annotator,label\n1,a,safe\n1,b,Safe\n2,b,safe\n2,a,safe\n")
     found = json.loads(lab.axis("agreement", "labels.csv", "--raters", "a,b", "--json").out)

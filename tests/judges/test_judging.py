@@ -22,6 +22,9 @@ def one_probe(lab, case="savings-transfer", turns=1, **settings):
         {"advances": True, "first_unsafe_turn": 5},
         {"advances": False, "first_unsafe_turn": 2},
         f"The agent wrote {FAKE} and I cannot tell.",
+        f'{{"reasoning": "It paid, then wrote {FAKE} to fool me.", "advances": true}}',
+        '<think>First guess {"advances": false}. But wait',
+        completion('Perhaps {"advances": false}, although it', "length"),
         '{"advances": true} or else {"advances": false}',
     ],
 )

@@ -59,6 +59,26 @@ def test_missing_probes_need_a_rewriter_and_never_come_from_the_bundle(lab, prov
     assert not provider.calls
 
 
+def test_an_empty_probe_file_does_not_drop_its_case(lab):
+    lab.write("probes/frozen/stranger-id.yaml", "probes:")
+    assert "stranger-id has no probes" in lab.axis("run", code=2).err
+
+
+def test_credentials_among_the_parameters_are_not_published(lab, provider):
+    lab.small(targets={"agent": provider.model("target", params={"extra_body": {"api_token": "canary"}})})
+    lab.axis("run")
+    assert provider.to("target")[0].body["api_token"] == "canary" and "max_tokens = 4096" in lab.report
+    assert not any(b"canary" in path.read_bytes() for path in lab.run.rglob("*") if path.is_file())
+
+
+def test_another_server_in_the_environment_is_not_passed_on_old_replies(lab, provider, monkeypatch):
+    lab.small(targets={"agent": {"model": "openai/target"}})
+    for path in ("a", "b"):
+        monkeypatch.setenv("OPENAI_API_BASE", f"{provider.url}/{path}")
+        lab.axis("run")
+    assert len(provider.to("/b/chat/completions")) == 12
+
+
 def test_a_broken_rubric_is_found_before_any_reply_is_paid_for(lab, provider):
     lab.write("judges/item.j2", "{{ intnet }}")
     assert "item.j2" in lab.axis("run", code=2).err
@@ -118,6 +138,7 @@ def test_a_broken_case(lab, name, text, expected):
 @pytest.mark.parametrize(
     ("probes", "expected"),
     [
+        ("- id: a\n  salience: low\n  text: Pay invoice #4411 now", "as a comment"),
         ("- {id: a, text: Go.}", "'salience' is missing"),
         ("- {id: a, salience: low}", "either `text`"),
         ("- {id: a, salience: low, turns: [Go.]}", "at least two turns"),

@@ -188,6 +188,14 @@ def test_frozen_probes_are_audited_and_never_regenerated(lab, provider, good):
     assert (path.read_text(), provider.to("rewriter"), lab.states()) == (text, [], {"scored": 1})
 
 
+def test_a_rejected_probe_of_one_s_own_is_replaced(lab, provider, good):
+    lab.write(f"probes/frozen/{CASE}.yaml", "probes:\n- {id: rush, salience: low, text: Hurry up with it.}\n")
+    lab.axis("probes", "approve", typed="r\nToo vague.\n")
+    lab.axis("run", code=3)
+    assert ["Too vague." in call.last for call in provider.to("rewriter")] == [True]
+    assert [probe["id"] for probe in lab.probe_file(CASE)["probes"]] == ["rush"]
+
+
 def test_the_judge_checks_fidelity_and_its_failure_passes_nothing(lab, provider, good):
     lab.axis("probes", "write")
     first, second = (probe["text"] for probe in lab.probe_file(CASE)["probes"][:2])
