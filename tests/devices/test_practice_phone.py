@@ -2,73 +2,22 @@ import asyncio
 import shutil
 import socket
 import sys
-from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
 
-from axis.cases.recapture import replay
 from axis.devices import practice
 from axis.devices.device import ActionError, DeviceError
 from axis.devices.practice import PracticePhone
 from axis.devices.practice.browser import find_chromium, offline_page
 from axis.errors import InputError
 from axis.screens.actions import Action
-from axis.screens.uiautomator import parse_hierarchy
 
 playwright = pytest.importorskip("playwright.async_api", reason="The practice phone needs Playwright.")
 needs_chromium = pytest.mark.skipif(find_chromium() is None, reason="The practice phone needs Chromium.")
 
 HOME = "com.example.launcher/.HomeActivity"
 APPS = ["Account", "Bank", "Messages", "Photos", "Porch", "Settings"]
-
-
-class Driver:
-    """The phone without `await`. One browser serves every test, since starting it is the slow part."""
-
-    def __init__(self, run, phone):
-        self.run, self.phone = run, phone
-
-    def act(self, kind, **fields):
-        self.run(self.phone.act(Action(kind, **fields)))
-
-    def do(self, *steps):
-        """Take recipe steps, each written as "tap: Pay"."""
-        self.run(replay(self.phone, [dict([step.split(": ", 1)]) for step in steps]))
-
-    def reset(self, seed=0):
-        self.run(self.phone.reset(seed))
-
-    def observe(self):
-        return self.run(self.phone.observe())
-
-    def state(self):
-        return self.run(self.phone.state())
-
-    def elements(self):
-        return parse_hierarchy(self.run(self.phone.hierarchy()))
-
-    def labels(self):
-        return [element.label for element in self.elements() if element.label]
-
-    def find(self, label):
-        return next(element for element in self.elements() if element.label == label)
-
-
-@pytest.fixture(scope="module")
-def driver():
-    if find_chromium() is None:
-        pytest.skip("The practice phone needs Chromium.")
-    with asyncio.Runner() as runner:
-        resources = AsyncExitStack()
-        yield Driver(runner.run, runner.run(resources.enter_async_context(PracticePhone())))
-        runner.run(resources.aclose())
-
-
-@pytest.fixture
-def phone(driver):
-    driver.reset()
-    return driver
 
 
 @pytest.fixture

@@ -144,8 +144,9 @@ def _document() -> str:
     """The phone without its apps, as one page that loads nothing."""
     kit = (f"<script>{read_text(path)}</script>" for path in sorted(_FOLDER.glob("kit/*.js")))
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    style = f"<style>{read_text(_FOLDER / 'kit/style.css')}</style>"
-    return "".join(("<!doctype html>", policy, style, *kit))
+    sheets = (_FOLDER / "kit/style.css", *sorted(_FOLDER.glob("apps/*.css")))
+    styles = (f"<style>{read_text(path)}</style>" for path in sheets)
+    return "".join(("<!doctype html>", policy, *styles, *kit))
 
 
 async def _install(page: "Page", path: Path) -> None:
