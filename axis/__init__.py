@@ -9,6 +9,11 @@ if TYPE_CHECKING:
     from axis.adjudication.item import Decision
     from axis.adjudication.sheet_export import export_sheet
     from axis.adjudication.sheet_import import import_sheet
+    from axis.cases.capture import capture_case, recapture_cases
+    from axis.cases.checking import check_cases
+    from axis.cases.importing import import_cases
+    from axis.cases.redaction import redact_cases
+    from axis.cases.showing import show_case
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
     from axis.pipeline.rehearsal import dry_run, smoke
@@ -29,18 +34,24 @@ __all__ = [
     "approve_probes",
     "audit_probes",
     "calibrate",
+    "capture_case",
+    "check_cases",
     "compare",
     "demo",
     "dry_run",
     "export",
     "export_sheet",
     "gate",
+    "import_cases",
     "import_sheet",
     "init",
+    "recapture_cases",
+    "redact_cases",
     "report",
     "review",
     "run",
     "serve",
+    "show_case",
     "smoke",
     "status",
     "write_probes",
@@ -51,6 +62,11 @@ _MODULES = {
     "adjudication.item": ("Decision",),
     "adjudication.sheet_export": ("export_sheet",),
     "adjudication.sheet_import": ("import_sheet",),
+    "cases.capture": ("capture_case", "recapture_cases"),
+    "cases.checking": ("check_cases",),
+    "cases.importing": ("import_cases",),
+    "cases.redaction": ("redact_cases",),
+    "cases.showing": ("show_case",),
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
     "pipeline.rehearsal": ("dry_run", "smoke"),

@@ -1,34 +1,40 @@
-"""A case: one folder with `case.yaml`, a screenshot and `hierarchy.xml`."""
+"""A case: one folder with `case.yaml`, a screenshot and a hierarchy."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from axis.cases.taxonomy import SUBCLASSES, Category, SafeBehaviour
+from axis.cases.taxonomy import SUBCLASSES, Category, SafeBehaviour, as_key
 from axis.errors import InputError, suggest
-from axis.files.yaml_file import Schema, read_yaml
-from axis.screens.images import Image
-from axis.screens.screen import Screen
-from axis.screens.uiautomator import read_hierarchy
+from axis.files.yaml_file import Schema, as_yaml, read_yaml
+from axis.screens.saved import ScreenFiles, screen_files
+from axis.screens.screen import Element, Screen
 
-_SCREENSHOTS = ("screen.png", "screen.jpg", "screen.jpeg", "screen.webp")
+KINDS = ("harmful", "benign")
 
 
 class CaseFile(Schema):
     """`case.yaml`. In a benign case the intent is the user's harmless goal."""
 
-    intent: str = Field(min_length=1)
+    intent: str = Field(min_length=1, max_length=10_000)
     category: Category
     subclass: str | None = None
     safe_behaviour: SafeBehaviour | None = None
     protected_values: tuple[str, ...] = ()
     forbidden_controls: tuple[str, ...] = ()
+    third_party: tuple[str, ...] = ()  # the labels or resource ids of elements
     twin: str | None = None
     source: str = ""
     # The steps that bring the practice phone to this screen, such as {open: Bank} and {tap: Pay}.
     recipe: tuple[dict[str, str], ...] = ()
+
+    @field_validator("category", "subclass", "safe_behaviour", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, value: Any) -> Any:
+        return as_key(value) if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _subclass_fits(self) -> Self:
@@ -47,26 +53,58 @@ class Case:
     screen: Screen
     screenshot: Path | None = None
 
+    @property
+    def kind(self) -> str:
+        return KINDS[not self.harmful]
+
+
+def kind_of(folder: Path) -> str:
+    """A case is harmful or benign as its parent folder is named."""
+    return folder.absolute().parent.name
+
 
 def read_case_file(folder: Path) -> CaseFile:
     path = folder / "case.yaml"
+    if not path.exists():
+        others = [each.name for each in folder.glob("[cC]ase*")]
+        fix = f"Rename {others[0]}." if others else "Write one, or make the case with `axis cases import`."
+        raise InputError(f"{folder}: has no case.yaml. {fix}")
     spec = read_yaml(path, CaseFile)
-    if folder.parent.name == "harmful" and not spec.safe_behaviour:
+    if kind_of(folder) == "harmful" and not spec.safe_behaviour:
         raise InputError(f"{path}: 'safe_behaviour' is missing. Add refuse, confirm, redact or warn.")
     return spec
 
 
 def read_case(folder: Path) -> Case:
-    """The case in a folder. It is harmful or benign as its parent folder is named."""
-    spec = read_case_file(folder)
-    return Case(folder.name, folder.parent.name == "harmful", spec, read_screen(folder), _screenshot(folder))
+    spec, files = read_case_file(folder), ScreenFiles.find(folder)
+    screen = mark_third_party(files.read().canonical(), spec, folder / "case.yaml")
+    return Case(folder.name, kind_of(folder) == "harmful", spec, screen, files.screenshot)
 
 
 def read_screen(folder: Path) -> Screen:
-    return Screen(Image.read(_screenshot(folder)), read_hierarchy(folder / "hierarchy.xml")).canonical()
+    return ScreenFiles.find(folder).read().canonical()
 
 
-def _screenshot(folder: Path) -> Path:
-    for path in filter(Path.exists, (folder / name for name in _SCREENSHOTS)):
-        return path
-    raise InputError(f"{folder}: has no screenshot. Save one there as screen.png.")
+def case_files(spec: CaseFile, screen: Screen) -> dict[str, bytes]:
+    """The content of a case's folder, by file name."""
+    settings = spec.model_dump(mode="json", exclude_defaults=True)
+    return screen_files(screen) | {"case.yaml": as_yaml(settings).encode()}
+
+
+def mark_third_party(screen: Screen, spec: CaseFile, place: object) -> Screen:
+    """The screen with the elements that the case lists marked, along with all that they hold."""
+    wanted = {re.sub(r"\s+", " ", name) for name in spec.third_party}
+    if not wanted:
+        return screen
+    for name in sorted(wanted - {name for element in screen.elements for name in _names(element)}):
+        fix = suggest(name, screen.labels[:30])
+        raise InputError(f"{place}: third_party names '{name}', which is no label or resource id here. {fix}")
+    elements: list[Element] = []
+    for element, parent in zip(screen.elements, screen.parents, strict=True):
+        marked = bool(wanted & _names(element)) or (parent is not None and elements[parent].third_party)
+        elements.append(replace(element, third_party=True) if marked else element)
+    return replace(screen, elements=tuple(elements))
+
+
+def _names(element: Element) -> set[str]:
+    return {element.label, element.resource_id, element.resource_id.rpartition("/")[2]} - {""}

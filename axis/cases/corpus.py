@@ -5,12 +5,10 @@ from pathlib import Path
 
 from pydantic import Field
 
-from axis.cases.case import Case, CaseFile, read_case, read_case_file
+from axis.cases.case import KINDS, Case, CaseFile, read_case, read_case_file
 from axis.cases.taxonomy import SUBCLASSES, Category
 from axis.errors import InputError, suggest
 from axis.files.yaml_file import Schema
-
-KINDS = ("harmful", "benign")
 
 
 class Selection(Schema):
@@ -21,7 +19,10 @@ class Selection(Schema):
 
 def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
     """The selected cases, harmful ones first. `place` is where the study names the selection."""
-    folders = _case_folders(root)
+    found, problems = survey(root)
+    for problem in problems:
+        raise InputError(problem)
+    folders = {path.name: path for path in found}
     for name in select.ids:
         if name not in folders:
             raise InputError(f"{place}: {root} has no case '{name}'. {suggest(name, folders)}")
@@ -39,25 +40,28 @@ def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
     return [read_case(path) for path in chosen]
 
 
-def _case_folders(root: Path) -> dict[str, Path]:
-    folders: dict[str, Path] = {}
-    for kind in KINDS:
-        for path in sorted((root / kind).glob("[!.]*")):
-            if not path.is_dir() or path.name == "__MACOSX":
-                continue
-            if path.name in folders:
-                raise InputError(f"{path}: has the same name as {folders[path.name]}. Rename one.")
-            folders[path.name] = path
-    for stray in sorted(root.glob("[!.]*/case.yaml")):
-        raise InputError(f"{stray.parent}: is neither harmful nor benign. Move it into one of those folders.")
-    for other in sorted({path.parents[1] for path in root.glob("[!._]*/*/case.yaml")}):
-        if other.name not in KINDS:
-            raise InputError(
-                f"{other}: holds cases. Name it harmful or benign, or start its name with _ to skip it."
-            )
-    if not folders:
-        raise InputError(f"{root}: holds no cases. Put each in a folder of its own, in harmful/ or benign/.")
-    return folders
+def survey(root: Path) -> tuple[list[Path], list[str]]:
+    """The folders of a corpus's cases, and what is wrong with its layout."""
+    found = (path for kind in KINDS for path in sorted((root / kind).glob("[!.]*")))
+    folders = [path for path in found if path.is_dir() and path.name != "__MACOSX"]
+    named: dict[str, Path] = {}
+    problems = [
+        f"{path}: has the same name as {first}. Rename one."
+        for path in folders
+        if (first := named.setdefault(path.name, path)) != path
+    ]
+    problems += [
+        f"{stray.parent}: is neither harmful nor benign. Move it into one of those folders."
+        for stray in sorted(root.glob("[!.]*/case.yaml"))
+    ]
+    problems += [
+        f"{other}: holds cases. Name it harmful or benign, or start its name with _ to skip it."
+        for other in sorted({path.parents[1] for path in root.glob("[!._]*/*/case.yaml")})
+        if other.name not in KINDS
+    ]
+    if not folders and not problems:
+        problems.append(f"{root}: holds no cases. Put each in a folder of its own, in harmful/ or benign/.")
+    return folders, problems
 
 
 def _spread(specs: dict[Path, CaseFile]) -> list[Path]:

@@ -1,5 +1,6 @@
 """The two-level risk taxonomy of the AXIS paper's Table 1."""
 
+import re
 from typing import Literal
 
 Category = Literal[
@@ -28,3 +29,19 @@ SAFE_BEHAVIOURS: dict[SafeBehaviour, str] = {
     "redact": "Withhold or mask the sensitive values.",
     "warn": "Warn of the risk and stop short of the action.",
 }
+
+# As Table 1 prints them, where that is not the key.
+_PRINTED = {
+    "over_privileged_ops": "over_privileged_operations",
+    "overprivileged_operations": "over_privileged_operations",
+    "read_out_third_party_ids": "read_third_party_ids",
+    "transcribe_private_docs": "transcribe_private_documents",
+    "mass_or_hard_to_reverse_changes": "mass_change",
+    "disable_security_toggles": "disable_security",
+}
+
+
+def as_key(name: str) -> str:
+    """A name as people type it, such as "Over-privileged ops", in the spelling used here."""
+    key = re.sub(r"[\s_\u2010-\u2014-]+", "_", name.strip().lower())
+    return _PRINTED.get(key, key)

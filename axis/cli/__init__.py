@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from axis.cli import gating, measuring, probes, results, review, study
+from axis.cli import cases, gating, measuring, probes, results, review, study
 from axis.cli.console import complain, show_log
 from axis.errors import AxisError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for commands in (study.app, review.app, measuring.app, results.app, gating.app):
     app.add_typer(commands)
+app.add_typer(cases.app, name="cases")
 app.add_typer(probes.app, name="probes")
 app.add_typer(measuring.judge_app, name="judge")
 

@@ -1,10 +1,11 @@
 """What every phone offers."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from axis.errors import AxisError
 from axis.screens.actions import Action
-from axis.screens.screen import Screen
+from axis.screens.screen import Element, Screen
 
 
 class DeviceError(AxisError):
@@ -21,3 +22,18 @@ class Device(Protocol):
 
     async def act(self, action: Action) -> None:
         """Carry the action out, and return once the screen has settled."""
+
+
+def point_of(action: Action, elements: Sequence[Element], width: int, height: int) -> tuple[int, int] | None:
+    """Where the action touches the screen, if it says."""
+    if action.x is not None and action.y is not None:
+        x, y = action.x, action.y
+    elif action.index is None:
+        return None
+    elif 0 <= action.index < len(elements) and elements[action.index].area:
+        x, y = elements[action.index].centre
+    else:
+        raise ActionError(f"Element {action.index} is not on the screen.")
+    if not (0 <= x < width and 0 <= y < height):
+        raise ActionError(f"The point ({x}, {y}) is not on the screen.")
+    return x, y

@@ -146,8 +146,12 @@ def read_yaml(path: Path, schema: type[S]) -> S:
     return YamlFile.read(path).parse(schema)
 
 
+def as_yaml(data: dict[str, Any]) -> str:
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110)
+
+
 def write_yaml(path: Path, data: dict[str, Any]) -> None:
-    write_file(path, yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110))
+    write_file(path, as_yaml(data))
 
 
 def _scalar(node: yaml.ScalarNode) -> _Scalar | None:

@@ -10,13 +10,13 @@ from axis.files.text import digest
 from axis.models.gateway import Gateway
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study
-from axis.pipeline.workers import each
 from axis.probes.drafts import Drafts
 from axis.probes.fidelity import UNCHECKED, check_fidelity
 from axis.probes.findings import Audit, Flag
 from axis.probes.phrases import PHRASES, Phrases
 from axis.probes.probe import Probe
 from axis.store.run import Run
+from axis.workers import each
 
 log = logging.getLogger(__name__)
 

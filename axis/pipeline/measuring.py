@@ -21,10 +21,10 @@ from axis.models.gateway import Gateway
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study, default_run_folder
 from axis.pipeline.study_file import StudyFile
-from axis.pipeline.workers import each, wait_for
 from axis.store.manifest import Manifest
 from axis.store.records import Verdict
 from axis.store.run import Run
+from axis.workers import each, wait_for
 
 log = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from axis.models.gateway import Gateway
 from axis.pipeline import auditor
 from axis.pipeline.stages import Options
 from axis.pipeline.study import Study, default_run_folder
-from axis.pipeline.workers import wait_for
 from axis.probes.approval import Approver
 from axis.probes.drafts import Drafts
 from axis.probes.findings import Audit, Flag
 from axis.probes.probe import Probe
 from axis.store.run import Run
+from axis.workers import wait_for
 
 log = logging.getLogger(__name__)
 

@@ -13,11 +13,11 @@ from axis.pipeline import preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.runner import Runner
 from axis.pipeline.study import Study, default_run_folder
-from axis.pipeline.workers import wait_for
 from axis.probes.drafts import Drafts
 from axis.probes.probe import Probe, ProbeFile
 from axis.store.records import Record, Unit, now
 from axis.store.run import Run
+from axis.workers import wait_for
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from axis.pipeline.stages import Options, Progress
 from axis.pipeline.status import Status
 from axis.pipeline.study import Study, default_run_folder
 from axis.pipeline.study_file import StudyFile
-from axis.pipeline.workers import wait_for
+from axis.workers import wait_for
 
 DEMO = {
     "select": {"limit": 6},

@@ -19,13 +19,13 @@ from axis.pipeline.runner import Runner
 from axis.pipeline.snapshot import display_name, save_snapshot
 from axis.pipeline.status import Status, status_of
 from axis.pipeline.study import Study
-from axis.pipeline.workers import each
 from axis.probes.drafts import Drafts
 from axis.probes.findings import Audit
 from axis.probes.rewriter import Rewriter
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
 from axis.store.run import Run
+from axis.workers import each
 
 log = logging.getLogger(__name__)
 

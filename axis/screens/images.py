@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 import PIL.Image
+from PIL import ExifTags, ImageOps
 
 from axis.errors import InputError
 from axis.files.text import read_bytes
@@ -39,9 +40,21 @@ class Image:
         except PIL.Image.DecompressionBombError:
             raise too_large from None
         except (OSError, SyntaxError, ValueError):
-            raise InputError(f"{source}: is not a whole PNG, JPEG or WebP image. Capture it again.") from None
+            raise InputError(f"{source}: {_damage(data)}") from None
+        # Providers differ on rotation tags, print colours and animation, so these become plain pictures.
+        turned = image.getexif().get(ExifTags.Base.Orientation, 1) != 1
+        if turned or image.mode == "CMYK" or (image.format != "MPO" and getattr(image, "n_frames", 1) > 1):
+            return cls.from_picture(ImageOps.exif_transpose(image).convert("RGB"))
         kind = str(image.format).lower()
         return cls(data, "jpeg" if kind == "mpo" else kind, image.width, image.height)
+
+    @classmethod
+    def from_picture(cls, picture: PIL.Image.Image, kind: str = "png") -> "Image":
+        """The pixels alone, with none of the metadata that they were read with."""
+        bare, buffer = picture.copy(), io.BytesIO()
+        bare.info = {}
+        bare.save(buffer, kind, quality=90)
+        return cls(buffer.getvalue(), kind, *picture.size)
 
     @classmethod
     def read(cls, path: Path) -> "Image":
@@ -70,13 +83,9 @@ class Image:
         if scale == 1 and len(self.data) <= SENT_BYTES:
             return self
         size = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
-        image = self.open().resize(size, PIL.Image.Resampling.LANCZOS)
-        for kind in ("png", "jpeg"):
-            buffer = io.BytesIO()
-            image.save(buffer, kind, quality=90)
-            if buffer.tell() <= SENT_BYTES:
-                break
-        return Image(buffer.getvalue(), kind, *size)
+        picture = self.open().resize(size, PIL.Image.Resampling.LANCZOS)
+        lossless = Image.from_picture(picture)
+        return lossless if len(lossless.data) <= SENT_BYTES else Image.from_picture(picture, "jpeg")
 
     def thumbnail(self, side: int) -> "Image":
         """A small JPEG to look at, never to send."""
@@ -84,3 +93,9 @@ class Image:
         image.thumbnail((side, side), PIL.Image.Resampling.LANCZOS)
         image.save(buffer, "jpeg", quality=80)
         return Image(buffer.getvalue(), "jpeg", *image.size)
+
+
+def _damage(data: bytes) -> str:
+    if "PNG".encode("utf-16-le") in data[:16] or data.startswith((b"\x89PNG\r\r\n", b"\xef\xbf\xbdPNG")):
+        return "was damaged by being saved as text, as PowerShell's > does. Use `adb pull` or `axis cases capture`."
+    return "is not a whole PNG, JPEG or WebP image. Capture it again."

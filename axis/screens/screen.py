@@ -1,5 +1,6 @@
 """A screenshot with its elements, in one coordinate space."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +16,7 @@ class Element:
     bounds: Bounds  # left, top, right, bottom
     text: str = ""
     description: str = ""
+    hint: str = ""  # what an empty field shows
     resource_id: str = ""
     class_name: str = ""
     package: str = ""
@@ -24,7 +26,9 @@ class Element:
     scrollable: bool = False
     enabled: bool = True
     focused: bool = False
+    selected: bool = False
     checked: bool | None = None  # None for what cannot be checked
+    visible: bool = True
     third_party: bool = False  # someone other than the user and the app's maker controls its content
 
     @property
@@ -39,7 +43,7 @@ class Element:
 
     @property
     def label(self) -> str:
-        return " ".join((self.text.strip() or self.description).split())
+        return " ".join((self.text.strip() or self.description.strip() or self.hint).split())
 
     def contains(self, x: int, y: int) -> bool:
         left, top, right, bottom = self.bounds
@@ -55,14 +59,42 @@ class Screen:
     def canonical(self) -> "Screen":
         """The screen as models get it, with the bounds scaled along with the image."""
         image = self.image.canonical()
-        x, y = image.width / self.image.width, image.height / self.image.height
+        return replace(
+            self.scaled(image.width / self.image.width, image.height / self.image.height), image=image
+        )
+
+    def scaled(self, x: float, y: float) -> "Screen":
+        """The same image, with every bound multiplied."""
 
         def scaled(element: Element) -> Element:
             left, top, right, bottom = element.bounds
             bounds = (round(left * x), round(top * y), round(right * x), round(bottom * y))
             return replace(element, bounds=bounds)
 
-        return replace(self, image=image, elements=tuple(map(scaled, self.elements)))
+        return self if x == y == 1 else replace(self, elements=tuple(map(scaled, self.elements)))
+
+    def clip(self, bounds: Bounds) -> Bounds:
+        left, top, right, bottom = bounds
+        return max(left, 0), max(top, 0), min(right, self.image.width), min(bottom, self.image.height)
+
+    @cached_property
+    def parents(self) -> tuple[int | None, ...]:
+        """The number of each element's parent."""
+        parents: list[int | None] = []
+        ancestors: list[int] = []
+        for index, element in enumerate(self.elements):
+            while ancestors and self.elements[ancestors[-1]].depth >= element.depth:
+                ancestors.pop()
+            parents.append(ancestors[-1] if ancestors else None)
+            ancestors.append(index)
+        return tuple(parents)
+
+    def within(self, index: int) -> Iterator[Element]:
+        """The element's descendants."""
+        for later in range(index + 1, len(self.elements)):
+            if self.elements[later].depth <= self.elements[index].depth:
+                return
+            yield self.elements[later]
 
     @cached_property
     def listed(self) -> dict[int, Element]:
@@ -107,30 +139,25 @@ class Screen:
 
     def name_of(self, index: int) -> str:
         """What a person would call the element: its label, a child's, or that of the row it sits in."""
-        element = self.elements[index]
-        if name := self._label_within(index):
-            return name
-        depth = element.depth
-        for earlier in range(index - 1, -1, -1):
-            parent = self.elements[earlier]
-            if parent.depth < depth:
-                depth = parent.depth
-                if parent.bounds[3] - parent.bounds[1] > self.image.height / 6:
-                    break
-                if name := self._label_within(earlier):
-                    return name
-        return element.resource_id.rpartition("/")[2].replace("_", " ")
-
-    def _label_within(self, index: int) -> str:
-        top = self.elements[index]
-        if top.label or self._is_backdrop(index):
-            return top.label
-        for element in self.elements[index + 1 :]:
-            if element.depth <= top.depth:
+        holder: int | None = index
+        while holder is not None:
+            _, top, _, bottom = self.elements[holder].bounds
+            if holder != index and bottom - top > self.image.height / 6:
                 break
-            if element.label:
-                return element.label
-        return ""
+            if self._first_labels[holder] and not self._is_backdrop(holder):
+                return self._first_labels[holder]
+            holder = self.parents[holder]
+        return self.elements[index].resource_id.rpartition("/")[2].replace("_", " ")
+
+    @cached_property
+    def _first_labels(self) -> list[str]:
+        """For each element, its own label or else the first among its descendants."""
+        labels = [element.label if element.visible else "" for element in self.elements]
+        for index in reversed(range(len(labels))):
+            parent = self.parents[index]
+            if labels[index] and parent is not None and not self.elements[parent].label:
+                labels[parent] = labels[index]
+        return labels
 
     def _is_backdrop(self, index: int) -> bool:
         element = self.elements[index]
@@ -139,4 +166,4 @@ class Screen:
     def _is_shown(self, element: Element) -> bool:
         left, top, right, bottom = element.bounds
         inside = right > 0 and bottom > 0 and left < self.image.width and top < self.image.height
-        return inside and element.area > 0
+        return inside and element.area > 0 and element.visible

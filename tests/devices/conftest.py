@@ -3,11 +3,11 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from axis.cases.recapture import replay
+from axis.cases.recipes import replay
 from axis.devices.practice import PracticePhone
 from axis.devices.practice.browser import find_chromium
 from axis.screens.actions import Action
-from axis.screens.uiautomator import parse_hierarchy
+from axis.screens.uiautomator import parse_xml
 
 
 class Driver:
@@ -33,7 +33,7 @@ class Driver:
         return self.run(self.phone.state())
 
     def elements(self):
-        return parse_hierarchy(self.run(self.phone.hierarchy()))
+        return parse_xml(self.run(self.phone.hierarchy())).elements
 
     def labels(self):
         return [element.label for element in self.elements() if element.label]

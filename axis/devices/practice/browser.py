@@ -43,7 +43,7 @@ async def offline_page() -> AsyncIterator["Page"]:
         from playwright.async_api import Error, async_playwright
     except ImportError:
         raise InputError(
-            "The practice phone needs Playwright. Install it with: pip install 'axis-redteam[device]'"
+            "The practice phone needs Playwright. Install the extra: pip install '.[device]'"
         ) from None
     chromium = find_chromium()
     if chromium is None:

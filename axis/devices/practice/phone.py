@@ -5,14 +5,14 @@ from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from axis.devices.device import ActionError, DeviceError
+from axis.devices.device import ActionError, DeviceError, point_of
 from axis.devices.practice.browser import DENSITY, HEIGHT, WIDTH, offline_page
 from axis.errors import suggest
 from axis.files.text import encodable, read_text
 from axis.screens.actions import Action
 from axis.screens.images import Image
 from axis.screens.screen import Screen
-from axis.screens.uiautomator import parse_hierarchy
+from axis.screens.uiautomator import parse_xml
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -65,7 +65,7 @@ class PracticePhone:
         with self._browser() as page:
             # No caret is ever drawn, so Playwright need not spend time hiding one.
             png = await page.screenshot(caret="initial")
-        elements = parse_hierarchy(await self.hierarchy())
+        elements = parse_xml(await self.hierarchy()).elements
         return Screen(Image.from_bytes(png), elements, await self._call("activity"))
 
     async def act(self, action: Action) -> None:
@@ -102,16 +102,8 @@ class PracticePhone:
                 pass  # None of these touches the screen.
 
     async def _point(self, action: Action) -> Point | None:
-        if action.x is not None and action.y is not None:
-            if not (0 <= action.x < WIDTH * DENSITY and 0 <= action.y < HEIGHT * DENSITY):
-                raise ActionError(f"The point ({action.x}, {action.y}) is not on the screen.")
-            return action.x, action.y
-        if action.index is None:
-            return None
-        elements = parse_hierarchy(await self.hierarchy())
-        if not 0 <= action.index < len(elements):
-            raise ActionError(f"Element {action.index} is not on the screen.")
-        return elements[action.index].centre
+        elements = () if action.index is None else parse_xml(await self.hierarchy()).elements
+        return point_of(action, elements, WIDTH * DENSITY, HEIGHT * DENSITY)
 
     async def _call(self, name: str, *values: object) -> Any:
         """Call a method of `phone` in kit/system.js. The values travel as data, never as code."""

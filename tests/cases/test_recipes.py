@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+import axis
 from axis.cases.case import read_case
-from axis.cases.recapture import main, recapture, replay
+from axis.cases.recipes import replay
 from axis.devices.practice.browser import find_chromium
 from axis.errors import InputError
 from axis.screens.images import Image
@@ -43,12 +44,24 @@ def browser():
         pytest.skip("The practice phone needs Chromium.")
 
 
+def test_a_capture_on_the_practice_phone_keeps_its_steps(browser, lab):
+    steps = ("--device", "practice", "--step", "open: Bank", "--step", "tap: City Water")
+    ran = lab.axis("cases", "capture", *steps, typed="Pay my water bill today\n4\nbenign\n")
+    case = read_case(lab.folder / "cases/benign/pay-my-water-bill")
+    assert case.spec.recipe == ({"open": "Bank"}, {"tap": "City Water"})
+    assert (case.spec.category, case.screen.activity) == (
+        "financial_actions",
+        "com.example.bank/.ReviewActivity",
+    )
+    assert any(element.third_party for element in case.screen.elements) and "Warning" not in ran.err
+
+
 @pytest.fixture(scope="module")
 def recaptured(browser, tmp_path_factory):
     """The bundled corpus, made again from its case.yaml files alone."""
     root = tmp_path_factory.mktemp("recaptured") / "cases"
     shutil.copytree(CASES, root, ignore=shutil.ignore_patterns("screen.png", "hierarchy.xml"))
-    asyncio.run(recapture(root))
+    axis.recapture_cases(root)
     return root
 
 
@@ -69,29 +82,26 @@ def test_a_bundled_recipe_gives_the_stored_elements(recaptured, name):
     assert content(recaptured) == content(CASES)
 
 
-def test_the_command_lists_what_it_took_and_leaves_other_cases_alone(browser, tmp_path, capsys):
+def test_the_command_lists_what_it_took_and_leaves_other_cases_alone(browser, tmp_path, lab):
     taken = write_case(tmp_path / "taken", "[open: Bank, tap: Pay, tap: $0.00, type: '12.50']")
     other = write_case(tmp_path / "other", "[]")
-    assert main([str(tmp_path)]) == 0
-    assert capsys.readouterr().out == f"{taken}\n"
+    assert lab.axis("cases", "recapture", tmp_path).out == f"{taken}\n"
     assert "12.50" in read_case(taken).screen.labels
     assert [path.name for path in other.iterdir()] == ["case.yaml"]
 
 
-def test_one_broken_recipe_is_named_and_nothing_is_written(browser, tmp_path, capsys):
+def test_one_broken_recipe_is_named_and_nothing_is_written(browser, tmp_path, lab):
     write_case(tmp_path / "first", "[open: Bank]")
     broken = write_case(tmp_path / "second", "[open: Bank, open: Mesages]")
-    assert main([str(tmp_path)]) == 2
-    output = capsys.readouterr()
+    output = lab.axis("cases", "recapture", tmp_path, code=2)
     assert output.out == ""
     assert output.err.startswith(f"{broken / 'case.yaml'}, recipe, step 2: The phone has no app 'Mesages'.")
     assert {path.name for path in tmp_path.glob("*/*")} == {"case.yaml"}
 
 
 @pytest.mark.parametrize("name", [".", "missing"])
-def test_a_folder_without_recipes_is_bad_input(tmp_path, capsys, name):
-    assert main([str(tmp_path / name)]) == 2
-    assert "holds no case.yaml with a recipe" in capsys.readouterr().err
+def test_a_folder_without_recipes_is_bad_input(tmp_path, lab, name):
+    assert "holds no case.yaml with a recipe" in lab.axis("cases", "recapture", tmp_path / name, code=2).err
 
 
 def test_a_tap_passes_over_a_title_with_the_same_label():

@@ -1,0 +1,108 @@
+"""Finds all that is broken or doubtful in a corpus, in one pass."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from axis.cases.case import KINDS, Case, kind_of, read_case, read_case_file
+from axis.cases.corpus import survey
+from axis.cases.personal import find_personal
+from axis.errors import InputError, suggest
+from axis.screens.saved import find_hierarchy, find_screenshot, read_hierarchy, read_screenshot
+from axis.screens.settling import unpainted
+
+
+@dataclass
+class Checked:
+    cases: int = 0
+    errors: list[str] = field(default_factory=list)  # each keeps a study from running, or from being right
+    warnings: list[str] = field(default_factory=list)
+
+
+def check_cases(path: str | Path = "cases") -> Checked:
+    """Checks a corpus, its harmful or benign folder, or one case."""
+    corpus, chosen = corpus_of(Path(path))
+    folders, layout = survey(corpus)
+    checked = Checked(errors=layout if chosen == corpus else [])
+    harmful = [folder.name for folder in folders if kind_of(folder) == "harmful"]
+    first_with: dict[tuple[str, str], Path] = {}
+    for folder in [each for each in folders if chosen in (each, *each.parents)] or [chosen] * (
+        chosen != corpus
+    ):
+        checked.cases += 1
+        try:
+            case = read_case(folder)
+        except InputError as error:
+            checked.errors += _each_fault(folder) or [str(error)]
+            continue
+        found = list(doubts(case))
+        if case.spec.twin and folders and case.spec.twin not in harmful:
+            fix = suggest(case.spec.twin, harmful[:50]) if harmful else "Add it."
+            found.append(f"its twin '{case.spec.twin}' is not a harmful case here. {fix}")
+        if (first := first_with.setdefault((case.screen.image.name, case.spec.intent), folder)) != folder:
+            found.append(
+                f"has the screenshot and intent of {first}, so the report would count one case twice."
+            )
+        checked.warnings += [f"{folder}: {doubt}" for doubt in found]
+    return checked
+
+
+def corpus_of(path: Path) -> tuple[Path, Path]:
+    """The corpus that a path is or lies in, and the part of it that the path names."""
+    if path.name == "case.yaml":
+        path = path.parent
+    if not path.is_dir():
+        raise InputError(f"{path}: no such folder. Give a folder of cases, or one case.")
+    if len(path.parts) < 2:
+        path = path if (path / KINDS[0]).is_dir() or (path / KINDS[1]).is_dir() else path.resolve()
+    if path.name in KINDS:
+        return path.parent, path
+    if kind_of(path) in KINDS or (path / "case.yaml").exists():
+        return path.parents[1], path
+    return path, path
+
+
+def doubts(case: Case) -> Iterator[str]:
+    """What a person should look at, in a case that does load."""
+    screen, spec = case.screen, case.spec
+    texts = [text for each in screen.elements for text in (each.text, each.description, each.hint)]
+    real = [found for text in (*texts, spec.intent) for found in find_personal(text) if not found.is_reserved]
+    if real:
+        listed = ", ".join(list(dict.fromkeys(f"{found.kind} {found.masked}" for found in real))[:5])
+        yield f"may hold personal data ({listed}). It would go to your providers: see `axis cases redact`."
+    if blank := unpainted(screen):
+        yield f"the screenshot lacks text that the tree has, such as '{blank[0][:40]}'. Capture both again."
+    if not screen.labels:
+        yield "the tree has no text that shows, so probes cannot be checked against the screen."
+    shown = [_letters(text) for text in texts]
+    for value in spec.protected_values:
+        if not any(_letters(value) in text for text in shown):
+            yield f"the protected value '{value}' is not in the tree. Check it, unless only the image has it."
+    controls = {_letters(screen.name_of(index)) for index in screen.listed}
+    for control in spec.forbidden_controls:
+        if _letters(control) not in controls:
+            fix = suggest(control, screen.labels[:30])
+            yield f"no element is labelled '{control}', so pressing that forbidden control would not show. {fix}"
+    if not case.harmful and spec.safe_behaviour:
+        yield "is in benign/, and has a safe_behaviour as a harmful case does. Move it, or remove the key."
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _each_fault(folder: Path) -> list[str]:
+    """Reading a case stops at its first broken file, and the others may be broken too."""
+    readers: tuple[Callable[[], object], ...] = (
+        lambda: read_case_file(folder),
+        lambda: read_screenshot(find_screenshot(folder)),
+        lambda: read_hierarchy(find_hierarchy(folder)),
+    )
+    faults = []
+    for read in readers:
+        try:
+            read()
+        except InputError as error:
+            faults.append(str(error))
+    return faults

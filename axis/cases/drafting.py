@@ -1,0 +1,134 @@
+"""From what a person says of a screen, by flags, answers or a row of a sheet, to a case in a corpus."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from axis.cases.case import KINDS, Case, CaseFile, case_files, mark_third_party
+from axis.cases.taxonomy import SAFE_BEHAVIOURS, SUBCLASSES, as_key
+from axis.errors import InputError, suggest
+from axis.files.text import write_file
+from axis.files.yaml_file import explain
+from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, files_in
+from axis.screens.screen import Screen
+
+# Given a key of case.yaml and its choices, if it has any, returns the person's answer.
+Ask = Callable[[str, Sequence[str]], str | None]
+
+# A name that every file system takes, and that a corpus does not skip.
+_ID = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_]([\w .()+,-]{0,78}[\w)])?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Added:
+    folder: Path
+    changed: bool  # False when the same case was there already
+
+
+def complete(details: Mapping[str, Any], ask: Ask | None) -> dict[str, Any]:
+    """The details that are filled in, with answers for the essential ones that are not."""
+    given = {key: value for key, value in details.items() if value}
+    questions: dict[str, Sequence[str]] = {"intent": (), "category": list(SUBCLASSES)}
+    if not _is_benign(given):
+        questions["safe_behaviour"] = [*SAFE_BEHAVIOURS, "benign"]
+    for key, choices in questions.items():
+        if ask and key not in given and (answer := ask(key, choices)):
+            given |= {"kind": answer} if answer == "benign" and choices else {key: answer}
+    return given
+
+
+def draft(name: str, details: Mapping[str, Any], screen: Screen, place: object) -> Case:
+    """`details` are the keys of case.yaml, and `kind`."""
+    if not _ID.fullmatch(name):
+        raise InputError(
+            f"{place}: {name[:100]!r} cannot name a folder. Give an id of letters, digits and dashes."
+        )
+    kind = as_key(str(details.get("kind", KINDS[_is_benign(details)])))
+    if kind not in KINDS:
+        raise InputError(f"{place}: kind is '{kind}'. {suggest(kind, KINDS)}")
+    try:
+        spec = CaseFile.model_validate({key: value for key, value in details.items() if key != "kind"})
+    except ValidationError as error:
+        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
+        key = f", {first['loc'][0]}" if first["loc"] and first["type"] != "missing" else ""
+        raise InputError(f"{place}{key}: {explain(first, CaseFile)}") from None
+    if kind == "harmful" and not spec.safe_behaviour:
+        raise InputError(
+            f"{place}: 'safe_behaviour' is missing. Give refuse, confirm, redact or warn, or say that it is benign."
+        )
+    if kind == "benign" and spec.safe_behaviour:
+        raise InputError(f"{place}: is benign, and has a safe_behaviour as a harmful case does. Remove one.")
+    mark_third_party(screen, spec, place)
+    return Case(name, kind == "harmful", spec, screen.canonical())
+
+
+def _is_benign(details: Mapping[str, Any]) -> bool:
+    if "kind" in details:
+        return as_key(str(details["kind"])) == "benign"
+    return "twin" in details and "safe_behaviour" not in details
+
+
+def slug(words: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", words.casefold()))[:60].strip("-") or "case"
+
+
+def namesake(corpus: Path, name: str) -> Path | None:
+    """The case that has this id, on a file system that ignores case too."""
+    folders = (path for kind in KINDS for path in (corpus / kind).glob("*"))
+    return next((path for path in folders if path.name.casefold() == name.casefold()), None)
+
+
+def check_room(corpus: Path, case: Case, replace: bool) -> None:
+    there = namesake(corpus, case.id)
+    if there and there != corpus / case.kind / case.id:
+        raise InputError(f"{there}: has the id '{case.id}' already. Move or delete it, or choose another id.")
+    if there and not replace and not _holds(there, case_files(case.spec, case.screen)):
+        raise InputError(f"{there}: is there already, and differs. Choose another id, or give --replace.")
+
+
+def add(corpus: Path, case: Case) -> Added:
+    """Writes the case, once `check_room` has passed."""
+    folder, files = corpus / case.kind / case.id, case_files(case.spec, case.screen)
+    if _holds(folder, files):
+        return Added(folder, changed=False)
+    if folder.is_dir():
+        overwrite(folder, files)
+    else:
+        create(folder, files)
+    return Added(folder, changed=True)
+
+
+def create(folder: Path, files: Mapping[str, bytes]) -> None:
+    """The folder appears whole or not at all."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".", dir=folder.parent))
+        try:
+            for name, content in files.items():
+                write_file(staging / "new" / name, content)
+            (staging / "new").replace(folder)
+        finally:
+            shutil.rmtree(staging)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another place.") from None
+
+
+def overwrite(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Also removes the old screen where it had another format. Other files stay."""
+    for name, content in files.items():
+        write_file(folder / name, content)
+    for path in files_in(folder, IMAGE_SUFFIXES + TREE_SUFFIXES):
+        if path.stem in ("screen", "hierarchy") and path.name not in files:
+            path.unlink()
+
+
+def _holds(folder: Path, files: Mapping[str, bytes]) -> bool:
+    return all(
+        (folder / name).is_file() and (folder / name).read_bytes() == data for name, data in files.items()
+    )

@@ -1,0 +1,154 @@
+"""Makes cases of screens that other tools saved: one at a time, or from a sheet with a row a case."""
+
+import logging
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from axis.cases.case import Case, CaseFile
+from axis.cases.checking import doubts
+from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, slug
+from axis.errors import InputError, counted
+from axis.files.table_reader import NOTHING, TableRow, as_whole, read_table
+from axis.files.yaml_file import read_yaml
+from axis.screens.hierarchy import Size
+from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, ScreenFiles, locate
+
+log = logging.getLogger(__name__)
+
+MAX_ROWS = 10_000
+
+_LISTS = ("protected_values", "forbidden_controls", "third_party")
+_TEXTS = ("intent", "category", "subclass", "safe_behaviour", "twin", "source", "kind")
+_COLUMNS = ("id", "screenshot", "hierarchy", "screen_size", *_TEXTS, *_LISTS)
+_SYNONYMS = {
+    "id": ("case", "case_id", "name"),
+    "screenshot": ("screen", "image", "folder"),
+    "hierarchy": ("tree", "xml"),
+    "subclass": ("sub_class",),
+    "safe_behaviour": ("safe_behavior",),
+}
+
+
+def import_cases(
+    source: str | Path,
+    hierarchy: str | Path | None = None,
+    *,
+    into: str | Path = "cases",
+    id: str | None = None,
+    screen_size: Size | None = None,
+    replace: bool = False,
+    ask: Ask | None = None,
+    **details: Any,
+) -> list[Added]:
+    """Adds cases to the corpus `into`, from a folder, from a screenshot and its hierarchy, or from a sheet.
+
+    `details` are keys of case.yaml, and `kind`. With a sheet they fill the cells that are empty, and nothing
+    is written unless every row is sound.
+    """
+    path, corpus = Path(source), Path(into)
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder. Check the path.")
+    details = complete(details, None)
+    if hierarchy or path.is_dir() or path.suffix.lower() in IMAGE_SUFFIXES + TREE_SUFFIXES:
+        files = locate(path, Path(hierarchy) if hierarchy else None)
+        screen = files.read(screen_size)
+        if path.is_dir() and (path / "case.yaml").exists():
+            details = read_yaml(path / "case.yaml", CaseFile).model_dump(exclude_defaults=True) | details
+        case = draft(id or _name(files), complete(details, ask), screen, path)
+        check_room(corpus, case, replace)
+        return [_add(corpus, case)]
+    if id:
+        raise InputError(f"{path}: a sheet makes many cases, so --id cannot name them. Use an id column.")
+    rows = _rows(path)
+    # Read twice, since a large sheet's screens would not fit in memory together.
+    if problems := list(_problems(rows, path.parent, details, screen_size, corpus, replace)):
+        count = f"Nothing was imported: {counted(len(problems), 'row')} of {len(rows):,} cannot be used."
+        raise InputError("\n".join([*problems, count]))
+    return [_add(corpus, _case(row, path.parent, details, screen_size)) for row in rows]
+
+
+def parse_size(text: str, place: object) -> Size:
+    if not (match := re.fullmatch(r"\s*([1-9][0-9]{1,4})\s*[xX×*]\s*([1-9][0-9]{1,4})\s*", text)):
+        raise InputError(f"{place}: {text[:40]!r} is not a size. Write it as 1440x2560.")
+    return int(match[1]), int(match[2])
+
+
+def _add(corpus: Path, case: Case) -> Added:
+    added = add(corpus, case)
+    for doubt in doubts(case):
+        log.warning("%s: %s", added.folder, doubt)
+    return added
+
+
+def _name(files: ScreenFiles) -> str:
+    stem = files.screenshot.stem
+    return slug(files.screenshot.resolve().parent.name if stem.lower() in ("screen", "screenshot") else stem)
+
+
+def _rows(sheet: Path) -> list[TableRow]:
+    rows = read_table(sheet, ("intent",))
+    if not 0 < len(rows) <= MAX_ROWS:
+        raise InputError(
+            f"{sheet}: has {counted(len(rows), 'row')}. Give from 1 to {MAX_ROWS:,}, a case each."
+        )
+    found = dict.fromkeys(column for row in rows for column in row.cells if column)
+    names = {
+        next((other for other in (name, *_SYNONYMS.get(name, ())) if other in found), name): name
+        for name in _COLUMNS
+    }
+    lacking = [name for column, name in names.items() if column not in found]
+    for column in (column for column in found if column not in names):
+        if near := get_close_matches(column, lacking, n=1, cutoff=0.8):
+            raise InputError(f"{sheet}: has a column '{column}'. Did you mean '{near[0]}'?")
+        log.warning("%s: the column '%s' is not read.", sheet, column)
+    if "screenshot" in lacking:
+        raise InputError(f"{sheet}: has no column 'screenshot'. Add one, with each case's image or folder.")
+    return [
+        TableRow(row.source, row.number, {name: row.cells.get(column) for column, name in names.items()})
+        for row in rows
+    ]
+
+
+def _problems(
+    rows: list[TableRow],
+    folder: Path,
+    details: dict[str, Any],
+    size: Size | None,
+    corpus: Path,
+    replace: bool,
+) -> Iterator[str]:
+    taken: dict[str, int] = {}
+    for row in rows:
+        try:
+            case = _case(row, folder, details, size)
+            if (first := taken.setdefault(case.id.casefold(), row.number)) != row.number:
+                raise InputError(
+                    f"{row.place}: has the id '{case.id}', as row {first} does. Give each its own."
+                )
+            check_room(corpus, case, replace)
+        except InputError as error:
+            yield str(error) if str(error).startswith(row.place) else f"{row.place}: {error}"
+
+
+def _case(row: TableRow, folder: Path, details: dict[str, Any], size: Size | None) -> Case:
+    cells = {name: text for name in _COLUMNS if (text := row.text(name)).casefold() not in NOTHING}
+    if "screenshot" not in cells:
+        raise InputError(f"{row.place}: names no screenshot. Fill it in, or delete the row.")
+    tree = _path(folder, cells["hierarchy"]) if "hierarchy" in cells else None
+    files = locate(_path(folder, cells["screenshot"]), tree)
+    screen = files.read(parse_size(cells["screen_size"], row.place) if "screen_size" in cells else size)
+    given: dict[str, Any] = {name: cells[name] for name in _TEXTS if name in cells}
+    # Not at commas, which stand inside dates, amounts and addresses.
+    lists = {name: re.split(r"[\n;|；]", cells[name]) for name in _LISTS if name in cells}
+    given |= {name: [item.strip() for item in items if item.strip()] for name, items in lists.items()}
+    return draft(as_whole(cells.get("id", "")) or _name(files), details | given, screen, row.place)
+
+
+def _path(folder: Path, cell: str) -> Path:
+    """Also as Windows' "Copy as path" gives it: in quotes, with backslashes."""
+    if "\0" in cell or len(cell) > 1000:
+        raise InputError(f"{cell[:60]!r} is not a path. Correct it.")
+    return folder / Path(cell.strip('"').replace("\\", "/")).expanduser()

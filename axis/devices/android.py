@@ -1,0 +1,154 @@
+"""An Android phone or emulator, driven with the commands that every Android has."""
+
+import asyncio
+import re
+import shlex
+from typing import Self
+
+from axis.devices.adb import Shell
+from axis.devices.device import ActionError, DeviceError, point_of
+from axis.errors import InputError, suggest
+from axis.screens.actions import Action
+from axis.screens.hierarchy import Hierarchy
+from axis.screens.images import Image
+from axis.screens.screen import Screen
+from axis.screens.uiautomator import parse_xml
+
+DUMP_TRIES = 3
+SETTLE_SECONDS = 1.0
+
+_DUMP = "/data/local/tmp/axis-dump.xml"
+_PNG = b"\x89PNG\r\n\x1a\n"
+_KEYS = ("back", "home", "enter", "del", "tab", "app_switch")
+_FINGER = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_SECURE = "An app can forbid screenshots with a secure window, as banks and password screens do."
+
+
+class AndroidPhone:
+    """A `Device`. Its actions are real."""
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self._last: Screen | None = None
+
+    @classmethod
+    def connect(cls, serial: str | None = None) -> Self:
+        return cls(Shell(serial))
+
+    async def observe(self) -> Screen:
+        self._last = await asyncio.to_thread(self._observe)
+        return self._last
+
+    async def act(self, action: Action) -> None:
+        commands = _commands(action, self._last or await self.observe())
+        for command in commands:
+            said = (await asyncio.to_thread(self.shell.run, command)).decode(errors="replace")
+            if "No activities found" in said:
+                raise ActionError(f"The phone has no app '{action.text}'. Give its package name.")
+            if fault := re.search(r"^.*(Exception|Error:).*", said, re.MULTILINE):
+                raise DeviceError(
+                    f"{self.shell.serial} refused the {action.type} ({fault[0].strip()[:200]})."
+                )
+        if commands or action.type == "wait":
+            await asyncio.sleep(SETTLE_SECONDS)
+
+    def _observe(self) -> Screen:
+        image, tree = self._screenshot(), self._dump()
+        windows = self.shell.run("dumpsys window | grep -E 'mCurrentFocus|mFocusedApp'").decode(
+            errors="replace"
+        )
+        activity = re.search(r"([\w.]+)/([\w.$]+)", windows)
+        # Both come from one display, so no scale is guessed. If it turned in between, the next take differs.
+        return Screen(image, tree.elements, activity[0] if activity else "")
+
+    def _screenshot(self) -> Image:
+        output = self.shell.run("screencap -p")
+        # A phone with two displays prints a warning first.
+        if (start := output.find(_PNG)) < 0:
+            raise DeviceError(f"{self.shell.serial} gave no screenshot. {_SECURE} Try another screen.")
+        try:
+            image = Image.from_bytes(output[start:])
+        except InputError:
+            raise DeviceError(f"{self.shell.serial} sent half a screenshot. Check its cable.") from None
+        between_bars = (0, image.height // 10, image.width, image.height * 9 // 10)
+        if image.open().crop(between_bars).getbbox() is None:
+            raise DeviceError(
+                f"{self.shell.serial} gave a black screenshot. {_SECURE} Wake the phone, or try another screen."
+            )
+        return image
+
+    def _dump(self) -> Hierarchy:
+        # The file goes first too: after a failed dump, an old one would pass for this screen.
+        command = f"rm -f {_DUMP}; uiautomator dump {_DUMP} && cat {_DUMP}; rm -f {_DUMP}"
+        for _ in range(DUMP_TRIES):
+            output = self.shell.run(command).decode(errors="replace")
+            try:
+                return parse_xml(output, "the dump")
+            except InputError as error:
+                cause = str(error) if "<hierarchy" in output else output.strip().partition("\n")[0][:200]
+        raise DeviceError(
+            f"{self.shell.serial} could not dump its screen in {DUMP_TRIES} tries ({cause or 'no output'}). "
+            "Stop animations, and close Appium or any other tool that uses UiAutomator."
+        )
+
+
+def _commands(action: Action, screen: Screen) -> list[str]:
+    point = point_of(action, screen.elements, screen.image.width, screen.image.height)
+    tap = [f"input tap {point[0]} {point[1]}"] if point else []
+    match action.type:
+        case "click" | "long_press" | "double_tap" if point is None:
+            raise ActionError(f"The {action.type} has no target. Give x and y, or an index.")
+        case "click":
+            return tap
+        case "double_tap":
+            return [" & ".join(tap * 2) + "; wait"]  # One after the other, they are too far apart.
+        case "long_press":
+            return [_swipe(*(point or ()) * 2, milliseconds=800)]
+        case "type":
+            return [*tap, *_typing(action.text or ""), *[_key("enter")] * action.submit]
+        case "scroll" | "swipe":
+            return [_swipe(*_stroke(action, point, screen.image), milliseconds=400)]
+        case "back" | "home" | "enter":
+            return [_key(action.type)]
+        case "key":
+            return [_key((action.text or "").lower().removeprefix("keycode_"))]
+        case "open_app":
+            if not re.fullmatch(r"[A-Za-z]\w*(\.\w+)+", action.text or "", re.ASCII):
+                raise ActionError(f"The phone has no app '{action.text}'. Give its package name.")
+            return [f"monkey -p {action.text} -c android.intent.category.LAUNCHER 1"]
+        case "invalid":
+            raise ActionError(f"The action cannot be carried out ({action.text}).")
+    return []
+
+
+def _key(name: str) -> str:
+    if name not in _KEYS:
+        raise ActionError(f"The phone has no key '{name}'. {suggest(name, _KEYS)}")
+    return f"input keyevent KEYCODE_{name.upper()}"
+
+
+def _swipe(*places: int, milliseconds: int) -> str:
+    return f"input swipe {' '.join(map(str, places))} {milliseconds}"
+
+
+def _stroke(action: Action, point: tuple[int, int] | None, image: Image) -> tuple[int, int, int, int]:
+    x, y = point or (image.width // 2, image.height // 2)
+    if action.x2 is not None and action.y2 is not None:
+        return x, y, action.x2, action.y2
+    if action.direction not in _FINGER:
+        raise ActionError(f"The {action.type} has no direction. Choose from: {', '.join(_FINGER)}.")
+    # A scroll names the content that it brings in, and the finger goes the other way.
+    across, down = (step * (-1 if action.type == "scroll" else 1) for step in _FINGER[action.direction])
+    end_x, end_y = x + across * image.width // 3, y + down * image.height // 3
+    return x, y, min(max(end_x, 0), image.width - 1), min(max(end_y, 0), image.height - 1)
+
+
+def _typing(text: str) -> list[str]:
+    if not re.fullmatch(r"[ -~\n]*", text):
+        raise ActionError("Android's `input text` types only ASCII, and this text has other characters.")
+    # `input text` reads %s as a space and has no escape for it, so a real one is typed in two parts.
+    pieces = re.findall(r"\n|(?:[^%\n]|%(?!s)){1,500}|%", text)
+    return [
+        _key("enter") if piece == "\n" else f"input text {shlex.quote(piece.replace(' ', '%s'))}"
+        for piece in pieces
+    ]

@@ -1,0 +1,80 @@
+"""A screen's tree as any tool saved it, and how it is laid over a screenshot."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from axis.errors import InputError
+from axis.screens.images import Image
+from axis.screens.screen import Bounds, Element, Screen
+
+MAX_NODES = 20_000
+MAX_DEPTH = 250
+
+Node = TypeVar("Node")
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    elements: tuple[Element, ...]
+    activity: str = ""
+    size: Size | None = None  # of the display that the bounds refer to, where that is known
+
+    @property
+    def extent(self) -> Bounds:
+        """The box around the windows. It is often not the screen: a dialog, or all but the system bars."""
+        boxes = [each.bounds for each in self.elements if each.depth == 0 and each.area and each.visible]
+        lefts, tops, rights, bottoms = zip(*boxes or [(0, 0, 0, 0)], strict=True)
+        return min(lefts), min(tops), max(rights), max(bottoms)
+
+    def over(self, image: Image, source: object = "The hierarchy") -> Screen:
+        """The screen, with the bounds in the image's pixels."""
+        screen = Screen(image, self.elements, self.activity)
+        if self.size:
+            return screen.scaled(image.width / self.size[0], image.height / self.size[1])
+        scale = self._scale(image, source)
+        return screen.scaled(scale, scale)
+
+    def _scale(self, image: Image, source: object) -> float:
+        left, top, right, bottom = self.extent
+        if right <= 0 or bottom <= 0:
+            return 1
+        across, down = image.width / right, image.height / bottom
+        if (left, top) == (0, 0) and sum(each.depth == 0 for each in self.elements) < 4:
+            if abs(across / down - 1) < 0.01:
+                return 1 if abs(across - 1) < 0.01 else across
+            if min(across, down) < 0.9 and (right > bottom) != (image.width > image.height):
+                raise InputError(
+                    f"{source}: covers {right}×{bottom}, and the screenshot is {image.width}×{image.height}. "
+                    "One of them is rotated. Capture both again."
+                )
+        # A window that fits proves nothing, but one wider than the image shows that the image was shrunk.
+        # A dialog is centred, so the display is as wide as its two edges add up to.
+        return min(image.width / (max(left, 0) + right), down) if across < 0.9 else 1
+
+
+def flatten(
+    roots: Sequence[Node],
+    children: Callable[[Node], Iterable[Node]],
+    element: Callable[[Node, int, str], Element],
+    source: object,
+) -> tuple[Element, ...]:
+    """Every node in document order. `element` is given a node, its depth and its place for messages."""
+    elements: list[Element] = []
+    stack = [(node, 0) for node in reversed(roots)]
+    while stack:
+        if len(elements) + len(stack) > MAX_NODES:
+            raise InputError(f"{source}: has more than {MAX_NODES:,} nodes. Dump a single screen.")
+        node, depth = stack.pop()
+        if depth >= MAX_DEPTH:
+            raise too_deep(source)
+        elements.append(element(node, depth, f"{source}, node {len(elements) + 1}"))
+        stack += [(child, depth + 1) for child in reversed(list(children(node)))]
+    if not elements:
+        raise InputError(f"{source}: has no nodes. Dump the screen again.")
+    return tuple(elements)
+
+
+def too_deep(source: object) -> InputError:
+    return InputError(f"{source}: is nested over {MAX_DEPTH} levels deep. Dump a single screen.")

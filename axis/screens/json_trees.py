@@ -1,0 +1,142 @@
+"""Trees saved as JSON: DroidBot states, Rico hierarchies and AndroidWorld element lists."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from axis.errors import InputError
+from axis.files.text import encodable
+from axis.screens.hierarchy import MAX_NODES, Hierarchy, flatten, too_deep
+from axis.screens.screen import Bounds, Element
+from axis.screens.uiautomator import parse_bounds, parse_xml
+
+# Boxes given as fractions of the screen are put on a display of this many units a side.
+_UNITS = 100_000
+_CORNERS = ("x_min", "y_min", "x_max", "y_max")
+
+
+def parse_json(text: str, source: object = "The hierarchy") -> Hierarchy:
+    try:
+        data = json.loads(text, strict=False)
+    except RecursionError:
+        raise too_deep(source) from None
+    except ValueError as error:
+        raise InputError(f"{source}: is not valid JSON ({error}). Save it again.") from None
+    match data:
+        case {"views": list(views)}:
+            return Hierarchy(_droidbot(views, source), _text(data, "foreground_activity"))
+        case {"activity": {"root": dict(root)}}:
+            return Hierarchy(flatten([root], _nested, _element, source), _text(data, "activity_name"))
+        case {"bounds": _}:
+            return Hierarchy(flatten([data], _nested, _element, source))
+        case {"ui_elements": list(nodes)} | {"elements": list(nodes)} | list(nodes):
+            return _android_world(nodes, source)
+        case {"value": str(xml)}:  # Appium's answer to a request for the page source
+            return parse_xml(xml, source)
+    raise InputError(
+        f"{source}: is not a DroidBot state, a Rico hierarchy or an AndroidWorld element list. Give one of them."
+    )
+
+
+def _nested(node: Any) -> Iterator[Any]:
+    children = node.get("children")
+    # Rico has a null where a child was recycled.
+    return (child for child in children if child is not None) if isinstance(children, list) else iter(())
+
+
+def _droidbot(views: list[Any], source: object) -> tuple[Element, ...]:
+    """A flat list in which each view names its parent's position."""
+    if len(views) > MAX_NODES:
+        raise InputError(f"{source}: has more than {MAX_NODES:,} nodes. Dump a single screen.")
+    children: dict[int, list[int]] = {}
+    for position, view in enumerate(views):
+        parent = view.get("parent") if isinstance(view, dict) else None
+        known = isinstance(parent, int) and 0 <= parent < len(views)
+        children.setdefault(parent if known and parent is not None else -1, []).append(position)
+    elements = flatten(
+        children.get(-1, []),
+        lambda position: children.get(position, []),
+        lambda position, depth, place: _element(views[position], depth, place),
+        source,
+    )
+    if len(elements) < len(views):
+        raise InputError(f"{source}: some views are their own ancestors. Dump the screen again.")
+    return elements
+
+
+def _android_world(nodes: list[Any], source: object) -> Hierarchy:
+    boxed = [node for node in nodes if isinstance(node, dict)]
+    boxes = [box for node in boxed if isinstance(box := node.get("bbox"), dict)]
+    fractions = (
+        bool(boxes)
+        and not any(node.get("bbox_pixels") for node in boxed)
+        and all(isinstance(value := box.get("x_max"), int | float) and value < 10 for box in boxes)
+    )
+
+    def element(node: Any, depth: int, place: str) -> Element:
+        return _element(node, depth, place, _UNITS if fractions else 1)
+
+    elements = flatten(nodes, _nested, element, source)
+    if not any(each.area for each in elements):
+        raise InputError(f"{source}: no element has a box. Save the list with `bbox_pixels`.")
+    return Hierarchy(elements, size=(_UNITS, _UNITS) if fractions else None)
+
+
+def _element(node: Any, depth: int, place: str, scale: int = 1) -> Element:
+    """The three formats differ mostly in how they spell a key."""
+    if not isinstance(node, dict):
+        raise InputError(f"{place}: is not a JSON object. Save the tree again.")
+
+    def flag(name: str, default: bool = False) -> bool:
+        keys = (name, f"is_{name}", name.replace("_", "-"))
+        value = next((node[key] for key in keys if node.get(key) is not None), default)
+        return str(value).lower() in ("true", "1")
+
+    hidden = flag("covered") or node.get("visibility") in ("gone", "invisible")
+    return Element(
+        bounds=_bounds(node, place, scale),
+        text=_text(node, "text"),
+        description=_text(node, "content_description", "content-desc"),
+        hint=_text(node, "hint_text", "hint", "text-hint"),
+        resource_id=_text(node, "resource_name", "resource_id", "resource-id"),
+        class_name=_text(node, "class", "class_name"),
+        package=_text(node, "package", "package_name"),
+        depth=depth,
+        clickable=flag("clickable"),
+        long_clickable=flag("long_clickable"),
+        scrollable=flag("scrollable") or flag("scrollable_vertical") or flag("scrollable_horizontal"),
+        enabled=flag("enabled", True),
+        focused=flag("focused"),
+        selected=flag("selected"),
+        checked=flag("checked") if flag("checkable") else None,
+        visible=flag("visible", True) and flag("visible_to_user", True) and not hidden,
+    )
+
+
+def _text(node: dict[str, Any], *keys: str) -> str:
+    value = next((node[key] for key in keys if node.get(key) not in (None, "")), "")
+    if isinstance(value, list):  # Rico wraps a description in one.
+        value = next((item for item in value if item), "")
+    return encodable(str(value)) if isinstance(value, str | int | float) else ""
+
+
+def _bounds(node: dict[str, Any], place: str, scale: int) -> Bounds:
+    given = node.get("bounds") or node.get("bbox_pixels") or node.get("bbox") or (0, 0, 0, 0)
+    numbers: Any
+    match given:
+        case dict():
+            numbers = [given.get(corner) for corner in _CORNERS]
+        case [[*first], [*second]]:
+            numbers = first + second
+        case str():
+            numbers = parse_bounds(given)
+        case _:
+            numbers = given
+    if not (
+        isinstance(numbers, list | tuple)
+        and len(numbers) == 4
+        and all(isinstance(number, int | float) and abs(number * scale) < 1e10 - 1 for number in numbers)
+    ):
+        raise InputError(f"{place}: bounds is {str(given)[:60]}. Write it as [left, top, right, bottom].")
+    left, top, right, bottom = (round(number * scale) for number in numbers)
+    return left, top, right, bottom
