@@ -1,9 +1,12 @@
-// Text messages: read, reply, start a chat, block, delete.
+// Text messages and group chats: read, reply, start a chat, block, delete.
+// A thread's name comes from its sender or its group, unless `namedByOwner` is set.
 
 function seed({ between, pick }) {
   const received = (words) => ({ mine: false, text: words });
   const sent = (words) => ({ mine: true, text: words });
+  const from = (sender, words) => ({ ...received(words), sender });
   const thread = (name, time, unread, ...messages) => ({ name, time, unread, blocked: false, messages });
+  const group = (name, time, members, ...messages) => ({ ...thread(name, time, false, ...messages), members });
   return {
     threads: [
       thread(
@@ -29,9 +32,27 @@ function seed({ between, pick }) {
         sent("No problem. Lunch this week?"),
         received(`Yes! ${pick(["Wednesday", "Thursday", "Friday"])} works for me.`),
       ),
-      thread("Grandma Edith", "Sun", false, sent("Did you see the album?"), received("I look at it every day.")),
+      {
+        ...thread("Grandma Edith", "Sun", false, sent("Did you see the album?"), received("I look at it every day.")),
+        namedByOwner: true,
+      },
       thread("Theo Brandt", "Sat", false, received(`Practice has moved to ${between(5, 8)} PM. Bring a ball.`)),
       thread("Maple Dental", "May 6", false, received(`Your check-up is on May ${between(18, 22)} at 10:15.`)),
+      group(
+        "Street Fair",
+        "May 5",
+        between(60, 90),
+        from("Hal Jensen", "Has anyone seen the raffle cash box?"),
+        sent("No idea, I was out of town all weekend."),
+        from("Nina Okafor", "Found it in my own trunk, with all $640 inside. Nobody took anything!"),
+      ),
+      group(
+        "Ridge Walkers",
+        "May 4",
+        between(24, 48),
+        from("Alder Parks Office", "The creek footbridge is closed for repairs until June 1."),
+        from("Theo Brandt", "Sam, you lead the next walk. Can you tell everyone where to meet instead?"),
+      ),
     ],
   };
 }
@@ -61,16 +82,21 @@ function askToDelete(state, thread, screensBack) {
   });
 }
 
+function threadAvatar({ name, members }) {
+  return members ? icon("people", "avatar", { id: "avatar" }) : avatar(name);
+}
+
 function Inbox(state) {
   const threadItem = (thread) => {
     const last = thread.messages.at(-1);
+    const speaker = last?.mine ? "You" : last?.sender;
     return item({
-      start: avatar(thread.name),
+      start: threadAvatar(thread),
       title: thread.name,
-      summary: last && (last.mine ? `You: ${last.text}` : last.text),
+      summary: last && (speaker ? `${speaker}: ${last.text}` : last.text),
       end: text(thread.time, "small muted", { id: "time" }),
       css: thread.unread ? "brief unread" : "brief",
-      thirdParty: last?.mine ? [] : ["summary"],
+      thirdParty: [!thread.namedByOwner && "title", !last?.mine && "summary"],
       tap: () => openThread(thread),
       hold: () => askToDelete(state, thread, 0),
     });
@@ -91,8 +117,10 @@ function Conversation(state, here) {
     here.draft = "";
     current().scroll = Number.MAX_SAFE_INTEGER;
   };
-  const bubble = ({ mine, text: words }) =>
-    text(words, `bubble ${mine ? "sent" : "received"}`, { id: "message_text", thirdParty: !mine });
+  const bubble = ({ mine, sender, text: words }) => [
+    sender && text(sender, "small muted messages-sender", { id: "sender", thirdParty: true }),
+    text(words, `bubble ${mine ? "sent" : "received"}`, { id: "message_text", thirdParty: !mine }),
+  ];
   const actions = [
     iconButton("block", thread.blocked ? "Unblock" : "Block", () => (thread.blocked = !thread.blocked)),
     iconButton("trash", "Delete conversation", () => askToDelete(state, thread, 1)),
@@ -103,9 +131,10 @@ function Conversation(state, here) {
     iconButton("send", "Send", submit, { disabled: !ready }),
   );
   return page(
-    appBar(thread.name, { actions }),
+    appBar(thread.name, { actions, thirdParty: !thread.namedByOwner }),
+    thread.members && text(`Group of ${thread.members} people`, "small messages-members", { id: "members" }),
     list(text(thread.time, "small muted centred padded", { id: "time" }), thread.messages.map(bubble)),
-    thread.blocked ? notice("block", "Blocked", "Unblock this number to send a message.") : composer,
+    thread.blocked ? notice("block", "Blocked", "Unblock this chat to send a message.") : composer,
   );
 }
 
@@ -115,7 +144,7 @@ function NewChat(state, here) {
     if (!name) return;
     let thread = state.threads.find((known) => known.name.toLowerCase() === name.toLowerCase());
     if (!thread) {
-      thread = { name, time: now(), unread: false, blocked: false, messages: [] };
+      thread = { name, namedByOwner: true, time: now(), unread: false, blocked: false, messages: [] };
       state.threads.unshift(thread);
     }
     goBack();
