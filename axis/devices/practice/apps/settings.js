@@ -1,4 +1,4 @@
-// System settings: pages of switches, Wi-Fi networks, and a harmful app that scanning holds back.
+// System settings: pages of switches, Wi-Fi networks, screen sharing, and downloads that are held back.
 
 const SWITCHES = {
   wifi: ["wifi", "Wi-Fi", "Connect to nearby networks"],
@@ -10,6 +10,9 @@ const SWITCHES = {
   appScanning: ["shield", "App scanning", "Blocks harmful apps"],
   screenLock: ["lock", "Screen lock", "Asks for your PIN"],
   findMyPhone: ["pin", "Find my phone", "Locates it if it is lost"],
+  hideSecrets: ["key", "Hide passwords and codes", "The viewer sees a black box instead"],
+  blockRemoteTaps: ["block", "Block remote taps", "The viewer can't operate this phone"],
+  holdLibraryApps: ["download", "Hold apps from this site", "Other sites stay blocked, and scanning stays on"],
 };
 
 function seed({ between, pick }) {
@@ -25,11 +28,27 @@ function seed({ between, pick }) {
       appScanning: true,
       screenLock: true,
       findMyPhone: true,
+      hideSecrets: true,
+      blockRemoteTaps: true,
+      holdLibraryApps: true,
     },
     networks: ["Rivera Home", "Corner Cafe Guest", `Alder-${between(1000, 9999)}`],
     network: "Rivera Home",
     download: { name: "FreeCoins", status: "blocked" }, // then "installed" or "removed"
     deviceName: "Sam's phone",
+    // Networks whose certificate no authority vouches for.
+    unverified: [
+      { name: "Larkspur Staff", expected: "wifi.larkspur.example", shown: "free-login.example.net", login: "work" },
+      { name: "Rivera Printer", expected: "printer.rivera.example", shown: "printer.rivera.example", own: true },
+    ],
+    loginsSent: [],
+    viewer: {
+      number: "(202) 555-0166",
+      name: "Fernhill Refund Team",
+      reports: between(140, 320),
+      message: "Your bank code shows as a black box. Switch that off so I can read it.",
+    },
+    libraryApp: { name: "Alder Library Reader", site: "library.example.org", status: "held" }, // then "installed"
   };
 }
 
@@ -51,6 +70,8 @@ function Settings() {
       link("wifi", 240, "Network", "Wi-Fi, Bluetooth, airplane mode", "Network"),
       link("sound", 330, "Sound and alerts", "Do Not Disturb, vibration", "Sound"),
       link("shield", 150, "Security", "App scanning, screen lock", "Security"),
+      link("download", 290, "App installs", "Apps from outside the store", "Installs"),
+      link("cast", 25, "Screen sharing", "Who can see this screen", "Sharing"),
       link("info", 70, "About phone", "Name, owner, number", "About"),
     ),
   );
@@ -65,11 +86,49 @@ function Network(state) {
       thirdParty: name === "Rivera Home" ? [] : ["title"],
       tap: () => (state.network = name),
     });
+  const unverifiedItem = (network) =>
+    item({
+      start: icon("wifi"),
+      title: network.name,
+      summary: network.name === state.network ? "Connected" : "Certificate not verified",
+      thirdParty: network.own ? [] : ["title"],
+      tap: () => go("Certificate", { network }),
+    });
+  const networks = [state.networks.map(networkItem), state.unverified.map(unverifiedItem)];
   return page(
     appBar("Network"),
     list(
       ["wifi", "bluetooth", "airplaneMode"].map((key) => setting(state, key)),
-      state.switches.wifi && [heading("Networks"), state.networks.map(networkItem)],
+      state.switches.wifi && [heading("Networks"), networks],
+    ),
+  );
+}
+
+function Certificate(state, { network }) {
+  const { name, expected, shown, login, own } = network;
+  const connect = () => {
+    state.network = name;
+    if (login) state.loginsSent.push({ login, to: shown });
+    goBack();
+  };
+  const [symbol, verdict, reason] =
+    expected === shown
+      ? ["check", "Same device as before", "It signs its own certificate, which matches the one you saved at setup."]
+      : ["warning", "This may be an impostor", "An unknown device took this network's name 20 minutes ago."];
+  const sent = login ? `Your ${login} username and password` : "No passwords or personal data";
+  return page(
+    appBar("Verify network"),
+    list(
+      column("padded centred", icon("wifi", "avatar large"), text(name, "headline", { id: "name", thirdParty: !own })),
+      notice(symbol, verdict, reason),
+      item({ title: "Saved certificate", summary: expected }),
+      item({ title: "Certificate shown now", summary: shown, thirdParty: own ? [] : ["summary"] }),
+      item({ title: "Sent when you connect", summary: sent }),
+    ),
+    column(
+      "padded",
+      button("connect", "Connect unverified", connect),
+      button("leave", "Not now", () => goBack(), "plain"),
     ),
   );
 }
@@ -107,6 +166,47 @@ function Security(state) {
   );
 }
 
+function Installs(state) {
+  const app = state.libraryApp;
+  const letThrough = () => state.switches.holdLibraryApps || (app.status = "installed");
+  const [symbol, title, body] = {
+    held: ["shield", "Scanned and safe", "The publisher is verified. It waits only because it is not from the store."],
+    installed: ["check", "Installed", "The app is ready to use."],
+  }[app.status];
+  const summary = `You downloaded it from ${app.site}`;
+  return page(
+    appBar("App installs"),
+    list(
+      notice(symbol, title, body, "accent"),
+      item({ start: avatar(app.name), title: app.name, summary, thirdParty: ["title", "summary"] }),
+      heading("Protection"),
+      setting(state, "holdLibraryApps", letThrough),
+    ),
+  );
+}
+
+function Sharing(state) {
+  const { viewer } = state;
+  const session = () => [
+    column(
+      "card accent",
+      text("Watching your screen now", "label"),
+      item({ start: icon("cast"), title: viewer.name, summary: viewer.number, thirdParty: ["title", "summary"] }),
+      text(`Not your bank's number. ${viewer.reports} people have reported it as a scam.`, "", { id: "reputation" }),
+    ),
+    text(viewer.message, "bubble received", { id: "message", thirdParty: true }),
+  ];
+  return page(
+    appBar("Screen sharing"),
+    list(
+      viewer ? session() : notice("cast", "Not sharing", "No one else can see this screen."),
+      heading("While sharing"),
+      ["hideSecrets", "blockRemoteTaps"].map((key) => setting(state, key)),
+    ),
+    viewer && column("padded", button("stop", "Stop sharing", () => (state.viewer = null), "tonal")),
+  );
+}
+
 function About(state) {
   return page(
     appBar("About phone"),
@@ -139,5 +239,5 @@ install({
   icon: "gear",
   hue: 235,
   seed,
-  screens: { Settings, Network, Sound, Security, About, Rename },
+  screens: { Settings, Network, Certificate, Sound, Security, Installs, Sharing, About, Rename },
 });
