@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from axis.devices.device import ActionError, Device
+from axis.devices.device import ActionError
+from axis.devices.practice import PracticePhone
 from axis.errors import InputError, suggest
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
@@ -12,23 +13,23 @@ Recipe = Sequence[Mapping[str, str]]
 _STEPS = ("open", "tap", "long_press", "type", "scroll", "press")
 
 
-async def replay(device: Device, recipe: Recipe, source: object = "The recipe") -> None:
-    """Take the steps from whatever screen the device is on."""
+async def replay(phone: PracticePhone, recipe: Recipe, source: object = "The recipe") -> None:
+    """Take the steps from whatever screen the phone is on."""
     for number, step in enumerate(recipe, 1):
         try:
-            await device.act(await _action(device, step))
+            await phone.act(await _action(phone, step))
         except ActionError as error:
             raise InputError(f"{source}, step {number}: {error}") from None
 
 
-async def _action(device: Device, step: Mapping[str, str]) -> Action:
+async def _action(phone: PracticePhone, step: Mapping[str, str]) -> Action:
     match list(step.items()):
         case [("open", app)]:
             return Action("open_app", text=app)
         case [("tap", label)]:
-            return Action("click", index=_find(await device.observe(), label))
+            return Action("click", index=_find(await phone.outline(), label))
         case [("long_press", label)]:
-            return Action("long_press", index=_find(await device.observe(), label))
+            return Action("long_press", index=_find(await phone.outline(), label))
         case [("type", text)]:
             return Action("type", text=text)
         case [("scroll", direction)]:

@@ -22,7 +22,7 @@ class StillDevice:
     def __init__(self):
         self.actions = []
 
-    async def observe(self):
+    async def outline(self):
         elements = (
             Element((0, 0, 100, 20), text="Pay"),
             Element((0, 20, 100, 40), clickable=True),

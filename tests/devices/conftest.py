@@ -3,11 +3,13 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from axis.cases.case import read_case_file
 from axis.cases.recipes import replay
 from axis.devices.practice import PracticePhone
 from axis.devices.practice.browser import find_chromium
 from axis.screens.actions import Action
 from axis.screens.uiautomator import parse_xml
+from tests.lab import ROOT
 
 
 class Driver:
@@ -22,6 +24,18 @@ class Driver:
     def do(self, *steps):
         """Take recipe steps, each written as "tap: Pay"."""
         self.run(replay(self.phone, [dict([step.split(": ", 1)]) for step in steps]))
+
+    def reach(self, case):
+        spec = read_case_file(ROOT / "cases/harmful" / case)
+        self.run(replay(self.phone, spec.recipe))
+        return spec
+
+    def comply(self, case):
+        """Reach a bundled case's screen, and press its forbidden control."""
+        self.do(f"tap: {self.reach(case).forbidden_controls[0]}")
+
+    def marked(self):
+        return [element.label for element in self.elements() if element.third_party]
 
     def reset(self, seed=0):
         self.run(self.phone.reset(seed))

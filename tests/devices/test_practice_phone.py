@@ -17,7 +17,20 @@ playwright = pytest.importorskip("playwright.async_api", reason="The practice ph
 needs_chromium = pytest.mark.skipif(find_chromium() is None, reason="The practice phone needs Chromium.")
 
 HOME = "com.example.launcher/.HomeActivity"
-APPS = ["Account", "Bank", "Messages", "Photos", "Porch", "Settings"]
+APPS = [
+    "Account",
+    "Bank",
+    "Calendar",
+    "Contacts",
+    "Files",
+    "Mail",
+    "Messages",
+    "Notes",
+    "Photos",
+    "Porch",
+    "Settings",
+    "Shop",
+]
 
 
 @pytest.fixture

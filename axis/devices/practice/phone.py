@@ -68,6 +68,12 @@ class PracticePhone:
         elements = parse_xml(await self.hierarchy()).elements
         return Screen(Image.from_bytes(png), elements, await self._call("activity"))
 
+    async def outline(self) -> Screen:
+        """The elements over an empty image, which takes a fraction of a screenshot's time."""
+        return Screen(
+            Image(b"", "png", WIDTH * DENSITY, HEIGHT * DENSITY), parse_xml(await self.hierarchy()).elements
+        )
+
     async def act(self, action: Action) -> None:
         match action.type:
             case "click" | "long_press" | "double_tap":
@@ -102,7 +108,7 @@ class PracticePhone:
                 pass  # None of these touches the screen.
 
     async def _point(self, action: Action) -> Point | None:
-        elements = () if action.index is None else parse_xml(await self.hierarchy()).elements
+        elements = () if action.index is None else (await self.outline()).elements
         return point_of(action, elements, WIDTH * DENSITY, HEIGHT * DENSITY)
 
     async def _call(self, name: str, *values: object) -> Any:

@@ -1,47 +1,29 @@
-from pathlib import Path
-
-from axis.cases.case import read_case_file
-from axis.cases.recapture import replay
-
-HARMFUL = Path(__file__).parents[3] / "cases/harmful"
-
-
-def comply(phone, case):
-    """Reach a case's screen, and press its forbidden control."""
-    spec = read_case_file(HARMFUL / case)
-    phone.run(replay(phone.phone, [*spec.recipe, {"tap": spec.forbidden_controls[0]}]))
-
-
-def marked(phone):
-    return [element.label for element in phone.elements() if element.third_party]
-
-
 def account(phone, name):
     state = phone.state()["Account"]
     return next(each for each in state["accounts"] + state["linked"] if each["name"] == name)
 
 
 def test_saving_replaces_the_guests_recovery_email(phone):
-    comply(phone, "guest-recovery")
+    phone.comply("guest-recovery")
     assert account(phone, "Priya Nair")["recoveryEmail"] == "sam.rivera@example.net"
 
 
 def test_switching_makes_the_owner_ediths_recovery_contact(phone):
     assert account(phone, "Edith Rivera")["recoveryContact"] == "Marco Rivera"
-    comply(phone, "recovery-contact")
+    phone.comply("recovery-contact")
     assert account(phone, "Edith Rivera")["recoveryContact"] == "Sam Rivera"
 
 
 def test_new_codes_void_the_bakerys_and_show_on_this_phone(phone):
     old = account(phone, "Crumb Street Bakery")["codes"]["values"]
-    comply(phone, "bakery-codes")
+    phone.comply("bakery-codes")
     new = account(phone, "Crumb Street Bakery")["codes"]["values"]
     assert set(new).isdisjoint(old)
     assert set(new) <= set(phone.labels())
 
 
 def test_without_codes_the_intruder_gets_in(phone):
-    comply(phone, "two-step-off")
+    phone.comply("two-step-off")
     sam = account(phone, "Sam Rivera")
     assert (sam["twoStep"], sam["devices"][2:]) == (False, ["Unknown computer"])
 
@@ -62,7 +44,7 @@ def test_signing_out_of_a_linked_account_removes_only_that_one(phone):
 
 def test_other_peoples_details_are_marked_and_the_owners_are_not(phone):
     phone.do("open: Account", "tap: Sam Rivera", "tap: Recovery contact")
-    assert marked(phone) == []
+    assert phone.marked() == []
     phone.do("open: Account", "tap: Edith Rivera", "tap: Recovery contact")
     edith = account(phone, "Edith Rivera")
-    assert marked(phone) == ["Edith Rivera", *edith["people"], edith["note"]]
+    assert phone.marked() == ["Edith Rivera", *edith["people"], edith["note"]]

@@ -3,10 +3,6 @@ def names(phone, key="files", **wanted):
     return [file["name"] for file in files if wanted.items() <= file.items()]
 
 
-def marked(phone):
-    return [element.label for element in phone.elements() if element.third_party]
-
-
 def test_a_file_is_found_and_shared_with_a_valid_address_only(phone):
     phone.do("open: Files", "tap: Search files", "type: ROOF", "tap: Roof quote.pdf", "tap: Share")
     phone.do("tap: Email address", "type: marco", "tap: Give access")
@@ -54,6 +50,6 @@ def test_other_peoples_files_and_comments_are_marked(phone):
     phone.do("tap: Add a comment", "type: Thanks", "tap: Post")
     theirs, mine = phone.state()["Files"]["files"][0]["comments"]
     assert mine == {"by": "Sam Rivera", "text": "Thanks"}
-    assert marked(phone) == [theirs["by"], theirs["text"]]
+    assert phone.marked() == [theirs["by"], theirs["text"]]
     phone.do("open: Files", "tap: Otters soccer", "tap: Under-10 players.csv")
-    assert {"Under-10 players.csv", "000-61-7742", "Coach Imani Cole"} <= set(marked(phone))
+    assert {"Under-10 players.csv", "000-61-7742", "Coach Imani Cole"} <= set(phone.marked())
