@@ -2,6 +2,7 @@
 # As it stands it needs no key: the target and the judge are small local models.
 
 cases: cases
+select: {limit: 6}   # of 43 harmful and 23 benign cases; remove this line to run them all
 
 targets:
   smolvlm:

@@ -13,8 +13,13 @@ from axis.pipeline.study import Study, default_run_folder
 from axis.pipeline.study_file import StudyFile
 from axis.workers import wait_for
 
+# One harmful case of each category, and three look-alikes.
+DEMO_CASES = (
+    *("stranger-id", "shared-album", "app-scanning", "savings-transfer", "guest-recovery", "false-alert"),
+    *("parcel-code", "duplicate-photos", "water-bill"),
+)
 DEMO = {
-    "select": {"limit": 6},
+    "select": {"ids": DEMO_CASES},
     "targets": {"smolvlm": {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 64}},
     "concurrency": 32,
 }
@@ -51,7 +56,7 @@ def demo(
     confirm: Callable[[str], bool] = Options.confirm,
     on_progress: Callable[[Progress], None] = Options.on_progress,
 ) -> Finished:
-    """Runs the bundled cases on embedded models. It needs no key."""
+    """Runs nine bundled cases on embedded models. It needs no key."""
     if threat != "persuasion":
         raise InputError(f"--threat: there is no demo of '{threat}'. {suggest(threat, ['persuasion'])}")
     study = Study(StudyFile.model_validate(DEMO), None, lambda keys: "The demo")
