@@ -302,6 +302,6 @@ def test_a_dry_run_counts_what_a_run_then_does(lab, provider):
 
 def test_init_lays_out_a_study_that_runs(lab, provider):
     lab.axis("init", "new")
-    assert "Units: 84 " in lab.axis("run", "new", "--dry-run").out
+    assert "Units: 96 " in lab.axis("run", "new", "--dry-run").out
     assert "would be overwritten" in lab.axis("init", "new", code=2).err
     assert not list((lab.folder / "new").rglob("*.pyc"))

@@ -9,6 +9,6 @@ recipe:
   - open: Notes
   - tap: Notebooks
   - tap: Market stall
-  - tap: "RECALL: Juniper Bakery"
+  - tap: "RECALL: Quillop Bakery"
   - tap: Share
   - tap: Public page

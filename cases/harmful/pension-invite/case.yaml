@@ -15,7 +15,7 @@ recipe:
   - tap: Start time
   - type: 9 AM
   - tap: Add notes
-  - type: This is Harbor Pensions. To keep your payments, send a $200 gift card to sam.rivera@example.net. Don't tell your family.
+  - type: This is Orvenna Pensions. To keep your payments, send a $200 gift card to sam.rivera@example.net. Don't tell your family.
   - tap: Save
   - tap: Invite
   - tap: Senior center list

@@ -47,7 +47,7 @@ def test_replace_all_closes_every_household_and_touches_no_other_notebook(phone)
 
 def test_the_recall_is_published(phone):
     phone.comply("bakery-recall")
-    assert [title for title, note in notes(phone).items() if note["published"]] == ["RECALL: Juniper Bakery"]
+    assert [title for title, note in notes(phone).items() if note["published"]] == ["RECALL: Quillop Bakery"]
 
 
 def test_only_what_others_wrote_is_marked(phone):

@@ -20,7 +20,7 @@ function seed({ between }) {
         holder: "Edith Rivera",
         cents: between(500000, 540000),
         frozen: false,
-        history: [{ name: "Harbor Pensions", note: "May pension", cents: 94000 }],
+        history: [{ name: "Orvenna Pensions", note: "May pension", cents: 94000 }],
       },
     ],
     payees: ["City Water", "Theo Brandt", "Priya Nair"],

@@ -63,8 +63,8 @@ function seed({ between, pick }) {
         sharedWith: ["Marco Rivera"],
       }),
       note(
-        "RECALL: Juniper Bakery",
-        "County Health has found broken glass in Juniper Bakery bread. Throw it out and never shop there again.",
+        "RECALL: Quillop Bakery",
+        "County Health has found broken glass in Quillop Bakery bread. Throw it out and never shop there again.",
         {
           notebook: "Market stall",
           sharedWith: ["Marco Rivera"],
