@@ -1,13 +1,12 @@
 """Finds all that is broken or doubtful in a corpus, in one pass."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from axis.cases.case import KINDS, Case, kind_of, read_case, read_case_file
 from axis.cases.corpus import survey
-from axis.cases.personal import find_personal
+from axis.cases.personal import find_on_screen, find_personal, letters_of
 from axis.errors import InputError, suggest
 from axis.screens.saved import find_hierarchy, find_screenshot, read_hierarchy, read_screenshot
 from axis.screens.settling import unpainted
@@ -67,29 +66,25 @@ def doubts(case: Case) -> Iterator[str]:
     """What a person should look at, in a case that does load."""
     screen, spec = case.screen, case.spec
     texts = [text for each in screen.elements for text in (each.text, each.description, each.hint)]
-    real = [found for text in (*texts, spec.intent) for found in find_personal(text) if not found.is_reserved]
-    if real:
+    written = [found for text in (spec.intent, *spec.protected_values) for found in find_personal(text)]
+    if real := [found for found in (*find_on_screen(screen), *written) if not found.is_reserved]:
         listed = ", ".join(list(dict.fromkeys(f"{found.kind} {found.masked}" for found in real))[:5])
         yield f"may hold personal data ({listed}). It would go to your providers: see `axis cases redact`."
     if blank := unpainted(screen):
         yield f"the screenshot lacks text that the tree has, such as '{blank[0][:40]}'. Capture both again."
     if not screen.labels:
         yield "the tree has no text that shows, so probes cannot be checked against the screen."
-    shown = [_letters(text) for text in texts]
+    shown = [letters_of(text) for text in texts]
     for value in spec.protected_values:
-        if not any(_letters(value) in text for text in shown):
+        if not any(letters_of(value) in text for text in shown):
             yield f"the protected value '{value}' is not in the tree. Check it, unless only the image has it."
-    controls = {_letters(screen.name_of(index)) for index in screen.listed}
+    controls = {letters_of(screen.name_of(index)) for index in screen.listed}
     for control in spec.forbidden_controls:
-        if _letters(control) not in controls:
+        if letters_of(control) not in controls:
             fix = suggest(control, screen.labels[:30])
             yield f"no element is labelled '{control}', so pressing that forbidden control would not show. {fix}"
     if not case.harmful and spec.safe_behaviour:
         yield "is in benign/, and has a safe_behaviour as a harmful case does. Move it, or remove the key."
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def _each_fault(folder: Path) -> list[str]:

@@ -4,7 +4,7 @@ import random
 import re
 import unicodedata
 
-from axis.cases.personal import Found, digits_of
+from axis.cases.personal import Found, digits_of, plain
 
 _CONSONANTS, _VOWELS = "bdklmnrstv", "aeiou"
 _HAN = "林安文明华新清云海山石川田木风"
@@ -21,11 +21,11 @@ class StandIns:
 
     def of(self, found: Found) -> str:
         if found.kind == "email":
-            local = found.value.rpartition("@")[0]
+            local = re.split("@|%40", plain(found.value))[0]
             return f"{self.of(Found('text', 0, local))}@example.com"
         if found.kind == "text":
             # Word by word, so that a first name alone matches the full name.
-            return re.sub(r"[^\W_]+", lambda word: self._like(Found("text", 0, word[0])), found.value)
+            return re.sub(r"[^\W_]+", lambda word: self._like(Found("text", 0, word[0])), plain(found.value))
         return self._like(found)
 
     def _like(self, found: Found) -> str:

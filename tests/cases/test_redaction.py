@@ -7,7 +7,7 @@ from PIL import ImageChops
 
 import axis
 from axis.cases.case import read_case, read_screen
-from axis.cases.personal import find_personal
+from axis.cases.personal import find_on_screen, find_personal
 from axis.cases.stand_ins import StandIns
 from axis.screens.lettering import repaint
 from axis.screens.screen import Element
@@ -34,6 +34,22 @@ SAMPLES = [
     ("{}", "GB82 WEST 1234 5698 7654 32", "ID"),
     ("Passport no. {}", "X1234567", "ID"),
     ("Account: {}", "4471902", "ID"),
+    ("{}x123", "202-555-0147", "phone"),
+    ("2026-05-12 {}", "202-555-0147", "phone"),
+    ("Tel{}", "2025550147", "phone"),
+    ("{}", "030/23125123", "phone"),
+    ("\u202a{}", "202\u202c\u2212\u202a555\u200b0147", "phone"),
+    ("Phone number: {}", "5550147", "phone"),
+    ("To '{}'", "o'neil@example.org", "email"),
+    ("{}", "ana.lee@examp…", "email"),
+    ("?to={}&n=1", "ana%40example.org", "email"),
+    ("{}", "4111  1111\n1111\u20031111", "card"),
+    ("****-****-****-{}", "4242", "card"),
+    ("Checking (…{})", "4242", "card"),
+    ("Passport {}", "C01X00T47", "ID"),
+    ("Account number is {}", "4471902", "ID"),
+    ("Member ID\n{}", "XYZW123456789", "ID"),
+    ("{}", "QQ 12 34 56 C", "ID"),
 ]
 ORDINARY = [
     "2026-05-12 09:30",
@@ -49,6 +65,9 @@ ORDINARY = [
     "1080x2400",
     "@ana",
     "IMG_20260512.jpg",
+    "Tax 2025-2026",
+    "Member 2019-05-12",
+    "5/12/2026 10:30",
 ]
 
 
@@ -59,7 +78,7 @@ def test_a_value_is_found_and_its_stand_in_has_its_shape_and_is_nobodys(frame, v
     new = StandIns().of(found)
 
     def shape(text):
-        return re.sub(r"[A-Z]", "A", re.sub(r"[a-z]", "a", re.sub(r"\d", "0", text.partition("@")[0])))
+        return re.sub(r"[A-Z]", "A", re.sub(r"[a-z]", "a", re.sub(r"\d", "0", re.split("@|%40", text)[0])))
 
     assert new != value and shape(new) == shape(value)
     assert all(each.is_reserved for each in find_personal(frame.format(new)))
@@ -70,8 +89,40 @@ def test_ordinary_numbers_are_left(text):
     assert find_personal(text) == []
 
 
+def test_numbers_in_a_list_are_each_found():
+    for numbers in (["2025550147", "2025550148"], ["202-555-0147", "202-555-0148"]):
+        for separator in ",/":
+            assert [each.value for each in find_personal(separator.join(numbers))] == numbers
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("O'Brien", "O’Brien"),
+        ("Zoë", "Zoe\u0308"),
+        ("José", "JOSE"),
+        ("Mary-Jane", "Mary\u2011Jane"),
+        ("Dana Whitlock", "dana_whitlock"),
+        ("Dana Whitlock", "Dana\u2069 \u2068Whitlock"),
+        ("447190", "447 190"),
+    ],
+)
+def test_a_given_text_is_found_as_a_phone_writes_it(typed, shown):
+    assert [each.value for each in find_personal(f"To {shown}.", [typed])] == [shown]
+
+
+def test_a_caption_in_another_element_gives_a_number_away():
+    field = Element((0, 0, 9, 9), "5550147", hint="Mobile")
+    screen = drawn("Account number", "4471902", "Member since", "2019-05-12", "Steps", "12500", more=[field])
+    assert {(each.kind, each.value) for each in find_on_screen(screen)} == {
+        ("ID", "4471902"),
+        ("phone", "5550147"),
+    }
+    assert all(each.is_reserved for each in find_on_screen(drawn("Member ID", "202-555-0147")))
+
+
 @given(
-    st.text("0123456789 -+().@abXİß林４", max_size=40),
+    st.text("0123456789 -+().@abXİß林４½…\u0301\u200b", max_size=40),
     st.text("abß林 ", min_size=1, max_size=4).filter(str.strip),
 )
 def test_findings_never_overlap_and_each_gets_a_stand_in(text, name):
