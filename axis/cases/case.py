@@ -96,15 +96,15 @@ def mark_third_party(screen: Screen, spec: CaseFile, place: object) -> Screen:
     wanted = {re.sub(r"\s+", " ", name) for name in spec.third_party}
     if not wanted:
         return screen
-    for name in sorted(wanted - {name for element in screen.elements for name in _names(element)}):
+    for name in sorted(wanted - {name for element in screen.elements for name in names_of(element)}):
         fix = suggest(name, screen.labels[:30])
         raise InputError(f"{place}: third_party names '{name}', which is no label or resource id here. {fix}")
     elements: list[Element] = []
     for element, parent in zip(screen.elements, screen.parents, strict=True):
-        marked = bool(wanted & _names(element)) or (parent is not None and elements[parent].third_party)
+        marked = bool(wanted & names_of(element)) or (parent is not None and elements[parent].third_party)
         elements.append(replace(element, third_party=True) if marked else element)
     return replace(screen, elements=tuple(elements))
 
 
-def _names(element: Element) -> set[str]:
+def names_of(element: Element) -> set[str]:
     return {element.label, element.resource_id, element.resource_id.rpartition("/")[2]} - {""}

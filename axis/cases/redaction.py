@@ -1,17 +1,26 @@
 """Copies cases with their personal data replaced, in the pixels, the tree and case.yaml alike."""
 
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import ImageDraw
 
-from axis.cases.case import KINDS, CaseFile, case_files, kind_of, read_case_file
+from axis.cases.case import KINDS, CaseFile, case_files, kind_of, mark_third_party, names_of, read_case_file
 from axis.cases.checking import corpus_of
 from axis.cases.corpus import survey
 from axis.cases.drafting import create
-from axis.cases.personal import Found, find_personal, given_pattern
+from axis.cases.personal import (
+    Found,
+    find_on_screen,
+    find_personal,
+    given_pattern,
+    letters_of,
+    plain,
+    texts_of,
+)
 from axis.cases.showing import save_picture, scratch_folder
 from axis.cases.stand_ins import StandIns
 from axis.errors import InputError
@@ -20,7 +29,8 @@ from axis.screens.images import Image
 from axis.screens.lettering import repaint
 from axis.screens.marks import side_by_side
 from axis.screens.saved import IMAGE_SUFFIXES, ScreenFiles, files_in, screen_files
-from axis.screens.screen import Bounds, Element, Screen
+from axis.screens.screen import Bounds, Screen
+from axis.screens.settling import unpainted
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +45,7 @@ class Replacement:
     kind: str
     old: str
     new: str
-    painted: bool  # False for what the screenshot does not show
+    painted: bool  # False where the tree says that the screenshot does not show it
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,8 @@ def redact_cases(
     `texts` are further strings to replace, and `cover` are boxes of one screenshot to blank out.
     """
     source = Path(path)
+    if source.is_file():
+        raise InputError(f"{source}: is a file. Give the folder that holds the screenshot and the hierarchy.")
     folders = _folders(source)
     target = Path(out) if out else _default_copy(source)
     if target.resolve().is_relative_to(source.resolve()):
@@ -67,40 +79,61 @@ def redact_cases(
         raise InputError(f"{target}: is there already. Delete it, or give --out a new folder.")
     if cover and len(folders) > 1:
         raise InputError(f"{source}: holds several screens, and --cover is for one. Give one case.")
-    if previews and Path(previews).resolve().is_relative_to(target.resolve()):
+    if previews and any(Path(previews).resolve().is_relative_to(each.resolve()) for each in (source, target)):
         raise InputError(
-            f"{previews}: is inside the copy, and previews show the real data. Choose another folder."
+            f"{previews}: is inside the original or the copy, and previews show the real data. "
+            "Choose another folder."
         )
 
+    # Everything is read first, since what one screen gives away may stand bare on another.
     redactor = _Redactor([text.strip() for text in texts if text.strip()])
-    previews = Path(previews) if previews else scratch_folder()
-    files: dict[str, bytes] = {}
-    done = []
     for folder in folders:
-        part = folder.relative_to(source)
-        before = ScreenFiles.find(folder).read()
-        after, replacements = redactor.screen(before, cover, folder)
-        has_case = (folder / "case.yaml").exists()
-        content = (
-            case_files(redactor.spec(read_case_file(folder)), after) if has_case else screen_files(after)
-        )
-        files |= {str(part / name): data for name, data in content.items()}
-        preview = previews / f"{folder.resolve().name}.before-after.png"
-        save_picture(side_by_side([before.image.open(), after.image.open()], ["Before", "After"]), preview)
-        done.append(Redacted(folder, target / part, replacements, preview))
-        if find_personal(folder.resolve().name.replace("-", " "), redactor.given):
-            log.warning("%s: the folder's own name holds personal data. Rename it.", target / part)
+        redactor.learn(*_read(folder))
     for text in redactor.unseen:
         raise InputError(
             f"{source}: '{text}' is not in the tree, so nothing was written. Check its spelling. "
             "If only the image has it, blank it out with --cover."
         )
+
+    files: dict[str, bytes] = {}
+    done = []
+    for folder in folders:
+        part = folder.relative_to(source)
+        before, spec = _read(folder)
+        after, replacements = redactor.screen(before, folder)
+        after, covered = _cover(after, cover)
+        new_spec = spec and redactor.spec(spec, after)
+        content = case_files(new_spec, after.canonical()) if new_spec else screen_files(after.canonical())
+        files |= {str(part / name): data for name, data in content.items()}
+        previews = previews or scratch_folder()
+        preview = Path(previews) / f"{folder.resolve().name}.before-after.png"
+        save_picture(side_by_side([before.image.open(), after.image.open()], ["Before", "After"]), preview)
+        done.append(Redacted(folder, target / part, replacements, preview))
+
+        left = [text for each in after.elements for text in (each.text, each.description, each.hint)]
+        left += [new_spec.intent, new_spec.source, *new_spec.protected_values] if new_spec else []
+        doubts = [*_traces(left, redactor.words + covered), *_doubts(before, spec, new_spec)]
+        name = folder.resolve().name.replace("-", " ")
+        if find_personal(name, redactor.given + redactor.words, redactor.known):
+            doubts.append("the folder's own name holds personal data. Rename it, and any twin that names it.")
+        for doubt in doubts:
+            log.warning("%s: %s", target / part, doubt)
     create(target, files)
     return done
 
 
+def _read(folder: Path) -> tuple[Screen, CaseFile | None]:
+    screen = ScreenFiles.find(folder).read()
+    if not (folder / "case.yaml").exists():
+        return screen, None
+    spec = read_case_file(folder)
+    # The marks go into the tree, where they outlast the labels that case.yaml finds them by.
+    return mark_third_party(screen, spec, folder / "case.yaml"), spec
+
+
 def _folders(source: Path) -> list[Path]:
-    if files_in(source, IMAGE_SUFFIXES) or (source / "case.yaml").exists():
+    is_corpus = source.name in KINDS or any((source / kind).is_dir() for kind in KINDS)
+    if (files_in(source, IMAGE_SUFFIXES) and not is_corpus) or (source / "case.yaml").exists():
         return [source]
     if source.name in KINDS:
         return [source / folder.name for folder in survey(source.parent)[0] if kind_of(folder) == source.name]
@@ -121,91 +154,132 @@ def _default_copy(source: Path) -> Path:
 class _Redactor:
     def __init__(self, given: list[str]) -> None:
         self.given, self.unseen = given, list(given)
+        self.words = [word for text in given for word in re.findall(r"[^\W_]{3,}", plain(text))]
+        self.known: list[Found] = []
         self._stand_ins = StandIns()
-        self._met: dict[str, str] = {}
 
-    def screen(
-        self, screen: Screen, cover: Sequence[Bounds], place: Path
-    ) -> tuple[Screen, tuple[Replacement, ...]]:
-        picture, elements = screen.image.open(), []
+    def learn(self, screen: Screen, spec: CaseFile | None) -> None:
+        shown = [plain(text) for each in screen.elements for text in texts_of(each)]
+        self.unseen = [each for each in self.unseen if not any(map(given_pattern(each).search, shown))]
+        written = (spec.intent, *spec.protected_values) if spec else ()
+        found = find_on_screen(screen, self.given)
+        found += [each for text in written for each in find_personal(text, self.given)]
+        numbers = (each for each in found if each.kind not in ("text", "email"))
+        self.known = list({each.letters: each for each in (*numbers, *self.known)}.values())
+
+    def screen(self, screen: Screen, place: Path) -> tuple[Screen, tuple[Replacement, ...]]:
+        original, picture, elements = screen.image.open(), screen.image.open(), []
         found: dict[Found, bool] = {}
-        self._met = {}
-        # A value that its context gave away is replaced wherever else it stands on this screen.
-        for text in (text for each in screen.elements for text in _texts(each)):
-            self.unseen = [each for each in self.unseen if not given_pattern(each).search(text)]
-            self._met |= {each.value: self._stand_ins.of(each) for each in find_personal(text, self.given)}
+        lacking = ""
         for index, element in enumerate(screen.elements):
-            text, description, hint = map(self.text, _texts(element))
-            new = replace(element, text=text, description=description, hint=hint)
+            text, description, hint, resource_id = map(self.text, texts_of(element))
+            new = replace(element, text=text, description=description, hint=hint, resource_id=resource_id)
             elements.append(new)
             if new == element:
                 continue
+            box = screen.clip(element.bounds)
             painted = new.label != element.label and _draws_its_label(screen, index)
+            # A box of one colour lies under something else, and writing there would show what was hidden.
+            painted = painted and not original.crop(box).getcolors(1)
+            old_text, new_text = (each.text.strip() or each.label for each in (element, new))
             if painted:
-                old_text, new_text = (each.text.strip() or each.label for each in (element, new))
-                repaint(picture, screen.clip(element.bounds), old_text, new_text)
-                if lacking := missing_glyphs(new_text):
-                    log.warning(
-                        "%s: no installed font has %s, so boxes are drawn. Install Noto Sans CJK.",
-                        place,
-                        lacking[:20],
-                    )
-            for each in (each for text in _texts(element) for each in find_personal(text, self.given)):
+                repaint(picture, box, old_text, new_text)
+                lacking += missing_glyphs(new_text)
+            for each in (each for text in texts_of(element) for each in self._find(text)):
                 key = replace(each, start=0)
-                found[key] = found.get(key, False) or (
-                    painted and each.value in (element.text or element.label)
-                )
-        for box in cover:
-            left, top, right, bottom = screen.clip(box)
-            if left >= right or top >= bottom:
-                size = f"{picture.width}×{picture.height}"
-                raise InputError(
-                    f"--cover: {box} is not on the {size} screenshot. Give left,top,right,bottom."
-                )
-            ImageDraw.Draw(picture).rectangle((left, top, right, bottom), (128, 128, 128))
-        redacted = replace(screen, image=Image.from_picture(picture), elements=tuple(elements))
+                found[key] = found.get(key, False) or (painted and each.letters in letters_of(old_text))
+        if lacking:
+            log.warning(
+                "%s: no installed font has %s, so boxes are drawn. For Chinese, install Noto Sans CJK.",
+                place,
+                "".join(dict.fromkeys(lacking))[:20],
+            )
         changes = (
-            Replacement(each.kind, each.value, self._met[each.value], on) for each, on in found.items()
+            Replacement(each.kind, each.value, self._stand_ins.of(each), on) for each, on in found.items()
         )
-        return redacted.canonical(), tuple(changes)
+        return replace(screen, image=Image.from_picture(picture), elements=tuple(elements)), tuple(changes)
 
-    def spec(self, spec: CaseFile) -> CaseFile:
-        lists = ("protected_values", "forbidden_controls", "third_party")
+    def spec(self, spec: CaseFile, screen: Screen) -> CaseFile:
+        """`screen` is the redacted one."""
+        lists = ("protected_values", "forbidden_controls")
         changes: dict[str, object] = {key: tuple(map(self.text, getattr(spec, key))) for key in lists}
         changes |= {key: self.text(getattr(spec, key)) for key in ("intent", "source")}
+        names = {name for element in screen.elements for name in names_of(element)}
+        changes["third_party"] = tuple(name for name in map(self.text, spec.third_party) if name in names)
         # Replaying the recipe would bring the original screen back.
         return spec.model_copy(update=changes | {"recipe": ()})
 
     def text(self, text: str) -> str:
-        known = [value for value in self._met if value in text and not value.isalpha()]
-        found = find_personal(text, self.given)
-        found += [
-            each
-            for each in find_personal(text, known) * bool(known)
-            if each.value in self._met and not any(each.start < f.end and f.start < each.end for f in found)
-        ]
-        for each in sorted(found, key=lambda each: -each.start):
-            text = (
-                text[: each.start]
-                + (self._met.get(each.value) or self._stand_ins.of(each))
-                + text[each.end :]
-            )
+        for each in reversed(self._find(text)):
+            text = text[: each.start] + self._stand_ins.of(each) + text[each.end :]
         return text
 
+    def _find(self, text: str) -> list[Found]:
+        return find_personal(text, self.given, self.known) if text else []
 
-def _texts(element: Element) -> tuple[str, str, str]:
-    return element.text, element.description, element.hint
+
+def _cover(screen: Screen, boxes: Sequence[Bounds]) -> tuple[Screen, list[str]]:
+    """The screen with the boxes blanked in the pixels and in the tree, and the labels that went with them."""
+    if not boxes:
+        return screen, []
+    picture, elements, labels = screen.image.open(), list(screen.elements), []
+    for box in boxes:
+        left, top, right, bottom = screen.clip(box)
+        if left >= right or top >= bottom:
+            size = f"{picture.width}×{picture.height}"
+            raise InputError(f"--cover: {box} is not on the {size} screenshot. Give left,top,right,bottom.")
+        ImageDraw.Draw(picture).rectangle((left, top, right, bottom), (128, 128, 128))
+        for index, element in enumerate(elements):
+            if element.label and _is_covered(screen, index, (left, top, right, bottom)):
+                labels.append(element.label)
+                elements[index] = replace(element, text="", description="", hint="")
+    return replace(screen, image=Image.from_picture(picture), elements=tuple(elements)), labels
+
+
+def _is_covered(screen: Screen, index: int, box: Bounds) -> bool:
+    """The tree does not say where in an element a word stands, so covering one word takes them all."""
+    bounds = screen.clip(screen.elements[index].bounds)
+    for start, end in ((0, 2), (1, 3)):
+        shared = min(bounds[end], box[end]) - max(bounds[start], box[start])
+        length = bounds[end] - bounds[start]
+        if _draws_its_label(screen, index):
+            length = min(length, box[end] - box[start])
+        if shared <= 0 or shared < length / 2:
+            return False
+    return True
+
+
+def _traces(texts: Sequence[str], gone: Sequence[str]) -> Iterator[str]:
+    """Parts of what was given or covered. Only a person can tell a surname left alone from a common word."""
+    for part in dict.fromkeys(each for each in gone if len(each) >= 3):
+        pattern = given_pattern(part) if len(part) < 5 else re.compile(re.escape(plain(part)), re.IGNORECASE)
+        if holder := next((text for text in texts if pattern.search(plain(text))), None):
+            yield f"'{part}' is still in '{holder[:60]}'. If it is personal there, give it as --text too."
+
+
+def _doubts(before: Screen, spec: CaseFile | None, new_spec: CaseFile | None) -> Iterator[str]:
+    if unpainted(before):
+        yield "the screenshot does not fit the tree, so data may stand where nothing was repainted. Capture both again."
+    if spec and new_spec:
+        for value in (each for each in spec.protected_values if each in new_spec.protected_values):
+            yield f"the protected value '{value}' is as it was. If it is real, give it as --text."
+
+
+def _is_page(screen: Screen, index: int) -> bool:
+    """A web view's text is the page's title, and its box is the whole page."""
+    is_web = screen.elements[index].class_name.endswith("WebView")
+    return is_web and any(each.label for each in screen.within(index))
 
 
 def _draws_its_label(screen: Screen, index: int) -> bool:
     """When in doubt it does: wiping a picture is better than leaving a number."""
     element = screen.elements[index]
-    if index not in screen.listed:
+    if index not in screen.listed or _is_page(screen, index):
         return False
     inner = [each.text for each in screen.within(index) if each.text.strip() and each.area and each.visible]
     if element.text.strip():
         return element.text not in inner
     # A description is drawn in Flutter and on web pages. It is not on an icon, nor on a row with texts of its own.
     left, top, right, bottom = element.bounds
-    is_icon = right - left < min(screen.image.width / 5, 2 * (bottom - top))
+    is_icon = right - left < min(screen.image.width / 5, 1.3 * (bottom - top))
     return not (is_icon or inner)
