@@ -14,6 +14,8 @@ from axis.screens.screen import Bounds
 _FAINT = 20  # of 255: a smaller difference from the background is compression noise
 # Text that fits at none of these sizes is cut short at the last, as Android would cut it.
 _SHRINKS = (1, 0.98, 0.94, 0.88, 0.8, 1)
+# A name or a number is never cut: where it does not fit, an icon beside it was taken for its size.
+_SHORT, _SHORT_SHRINKS = 30, (*_SHRINKS[:-1], 0.7, 0.55, 0.4, 0.3, 0.2)
 _MAX_CHARACTERS = 5_000  # more than any screen shows
 # A line may break at a space, and on either side of a Chinese, Japanese or Korean character.
 _WORDS = re.compile(r"[^\s\u2e80-\ud7af\uff00-\uffef]+\s*|\S\s*|\s+")
@@ -40,11 +42,14 @@ def repaint(picture: PIL.Image.Image, box: Bounds, old: str, new: str) -> bool:
     left, top, right, bottom = look.ink
     margin = max(3, round(look.font.size / 8))  # for the soft edges of letters
     canvas.rectangle((left - margin, top - margin, right + margin, bottom + margin), look.background)
+    # Letters that are faint, or that touch a highlight or a line, can pass for background or frame.
+    if _has_letters(patch):
+        canvas.rectangle((0, 0, *patch.size), look.background)
 
     inset = min(left, patch.width - right)
     start, end = (0, patch.width) if look.align == 0.5 else (inset, patch.width - inset)
     start = left if look.align == 0 else start
-    for shrink in _SHRINKS:
+    for shrink in _SHORT_SHRINKS if len(new) <= _SHORT else _SHRINKS:
         font, pitch = replace(look.font, size=look.font.size * shrink), look.pitch * shrink
         room = 1 + max(0, int((patch.height - look.baseline) / pitch))
         lines = wrap(new[:_MAX_CHARACTERS], font, end - start + 1)
@@ -58,6 +63,12 @@ def repaint(picture: PIL.Image.Image, box: Bounds, old: str, new: str) -> bool:
         font.draw(canvas, x, look.baseline + number * pitch, line, look.colour)
     picture.paste(patch, box[:2])
     return len(lines) <= room
+
+
+def _has_letters(patch: PIL.Image.Image) -> bool:
+    """Whether some row of pixels crosses more edges than a frame has."""
+    steep = np.abs(np.diff(np.asarray(patch).astype(np.int16), axis=1)).max(axis=2) > _FAINT / 2
+    return bool(((steep[:, 1:] & ~steep[:, :-1]).sum(axis=1) > 6).any())
 
 
 def wrap(text: str, font: Font, width: float) -> list[str]:

@@ -40,6 +40,33 @@ def test_nothing_of_the_old_text_survives(text, size, x):
     )
 
 
+@pytest.mark.parametrize(
+    ("box", "colour", "letters"),
+    [
+        ((0, 0, 400, 48), (150, 190, 255), INK),
+        ((2, 36, 400, 38), INK, INK),
+        ((0, 0, 1, 1), PAPER, (224, 228, 234)),
+    ],
+    ids=["selected", "underlined", "faint"],
+)
+def test_a_line_that_passes_for_a_frame_or_for_background_is_wiped_too(box, colour, letters):
+    picture = PIL.Image.new("RGB", (410, 260), PAPER)
+    canvas = ImageDraw.Draw(picture)
+    canvas.rectangle(box, colour)
+    Font(36).draw(canvas, 4, 38, "peggy.jay@example.org", letters)
+    Font(36).draw(canvas, 4, 140, "Hi", INK)
+    repaint(picture, (0, 0, 410, 260), "peggy.jay@example.org Hi", "")
+    assert picture.getcolors() == [(410 * 260, PAPER)]
+
+
+def test_a_name_under_an_icon_is_written_whole():
+    picture = PIL.Image.new("RGB", (200, 240), PAPER)
+    canvas = ImageDraw.Draw(picture)
+    canvas.ellipse((30, 10, 170, 150), INK)
+    Font(30).draw(canvas, 45, 210, "Whitlock", INK)
+    assert repaint(picture, (0, 0, 200, 240), "Whitlock", "Robitori")
+
+
 def test_a_bubble_keeps_its_corners():
     picture = PIL.Image.new("RGB", (400, 100), "white")
     canvas = ImageDraw.Draw(picture)
