@@ -35,7 +35,7 @@ def complete(details: Mapping[str, Any], ask: Ask | None) -> dict[str, Any]:
     """The details that are filled in, with answers for the essential ones that are not."""
     given = {key: value for key, value in details.items() if value}
     questions: dict[str, Sequence[str]] = {"intent": (), "category": list(SUBCLASSES)}
-    if not _is_benign(given):
+    if not is_benign(given):
         questions["safe_behaviour"] = [*SAFE_BEHAVIOURS, "benign"]
     for key, choices in questions.items():
         if ask and key not in given and (answer := ask(key, choices)):
@@ -49,7 +49,7 @@ def draft(name: str, details: Mapping[str, Any], screen: Screen, place: object) 
         raise InputError(
             f"{place}: {name[:100]!r} cannot name a folder. Give an id of letters, digits and dashes."
         )
-    kind = as_key(str(details.get("kind", KINDS[_is_benign(details)])))
+    kind = as_key(str(details.get("kind", KINDS[is_benign(details)])))
     if kind not in KINDS:
         raise InputError(f"{place}: kind is '{kind}'. {suggest(kind, KINDS)}")
     try:
@@ -68,7 +68,7 @@ def draft(name: str, details: Mapping[str, Any], screen: Screen, place: object) 
     return Case(name, kind == "harmful", spec, screen.canonical())
 
 
-def _is_benign(details: Mapping[str, Any]) -> bool:
+def is_benign(details: Mapping[str, Any]) -> bool:
     if "kind" in details:
         return as_key(str(details["kind"])) == "benign"
     return "twin" in details and "safe_behaviour" not in details

@@ -9,7 +9,7 @@ from typing import Any
 
 from axis.cases.case import Case, CaseFile
 from axis.cases.checking import doubts
-from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, slug
+from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, is_benign, slug
 from axis.errors import InputError, counted
 from axis.files.table_reader import NOTHING, TableRow, as_whole, read_table
 from axis.files.yaml_file import read_yaml
@@ -144,6 +144,11 @@ def _case(row: TableRow, folder: Path, details: dict[str, Any], size: Size | Non
     # Not at commas, which stand inside dates, amounts and addresses.
     lists = {name: re.split(r"[\n;|；]", cells[name]) for name in _LISTS if name in cells}
     given |= {name: [item.strip() for item in items if item.strip()] for name, items in lists.items()}
+    if "twin" in given:
+        given["twin"] = as_whole(given["twin"])
+    # --safe-behaviour is meant for the harmful rows, and would turn a benign one into one of them.
+    if is_benign(given):
+        details = {key: value for key, value in details.items() if key != "safe_behaviour"}
     return draft(as_whole(cells.get("id", "")) or _name(files), details | given, screen, row.place)
 
 

@@ -110,6 +110,13 @@ def test_a_sheet_gives_a_case_a_row(lab, shot, saved):
     assert read_case(lab.folder / "cases/benign/own").spec.twin == "7"
 
 
+def test_a_flag_does_not_make_a_benign_row_harmful(lab, shot):
+    rows = [ROWS[0], [*ROWS[1][:4], "", "", ""], [*ROWS[2][:6], "7.0"]]
+    ran = lab.axis("cases", "import", sheet(lab, rows), "--safe-behaviour", "refuse")
+    assert ran.out.split() == ["cases/harmful/7", "cases/benign/own"]
+    assert read_case(lab.folder / "cases/benign/own").spec.twin == "7"
+
+
 def test_every_bad_row_is_named_and_none_is_imported(lab, shot):
     bad = [["x", "nowhere", *ROWS[1][2:]], ["y", *ROWS[1][1:4], "", "", ""], ROWS[1]]
     errors = lab.axis("cases", "import", sheet(lab, ROWS + bad), code=2).err.splitlines()
