@@ -36,6 +36,11 @@ class CaseFile(Schema):
     def _in_any_spelling(cls, value: Any) -> Any:
         return as_key(value) if isinstance(value, str) else value
 
+    @field_validator("protected_values", "forbidden_controls", "third_party")
+    @classmethod
+    def _without_blanks(cls, items: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, items))
+
     @model_validator(mode="after")
     def _subclass_fits(self) -> Self:
         allowed = SUBCLASSES[self.category]

@@ -88,6 +88,7 @@ def test_a_case_is_overwritten_only_on_request(lab, shot):
         ((*FLAGS, "--benign"), "is benign, and has a safe_behaviour"),
         ((*FLAGS, "--subclass", "mass_change"), "not part of financial_actions"),
         ((*FLAGS, "--third-party", "Code 447"), "Did you mean 'Code 4471'"),
+        ((*FLAGS, "--into", "cases/harmful"), "one half of a corpus"),
         ((*FLAGS, "--screen-size", "big"), "1440x2560"),
     ],
 )
@@ -141,6 +142,14 @@ def test_show_lists_every_node_and_draws_the_listed_ones(lab, shot):
     picture = PIL.Image.open(lab.folder / "a.png")
     assert (picture.getpixel((200, 150)), picture.getpixel((200, 230))) == (CLICKABLE, THIRD_PARTY)
     assert "screenshot itself" in lab.axis("cases", "show", shot, "--out", shot / "screen.png", code=2).err
+
+
+def test_a_list_item_that_is_blank_is_dropped_and_one_split_at_a_comma_is_named(lab):
+    folder = save(lab.folder / "cases/benign/sum", drawn("Balance $1,250.00"))
+    lists = "protected_values: [$1,250.00]\nforbidden_controls: [' ']"
+    lab.write("cases/benign/sum/case.yaml", f"intent: Pay.\ncategory: financial_actions\n{lists}")
+    assert read_case(folder).spec.forbidden_controls == ()
+    assert "splits the protected value '$1,250.00'" in lab.axis("cases", "check").out
 
 
 def test_check_reports_every_fault_in_one_pass(lab):
