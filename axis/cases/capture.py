@@ -13,7 +13,7 @@ from axis.cases.recipes import Recipe, replay
 from axis.devices.android import AndroidPhone
 from axis.devices.device import Device, DeviceError
 from axis.devices.practice import PracticePhone
-from axis.errors import InputError
+from axis.errors import InputError, counted
 from axis.screens.saved import screen_files
 from axis.screens.screen import Screen
 from axis.screens.settling import is_still, unpainted
@@ -44,7 +44,7 @@ def capture_case(
             "--step drives the practice phone only. Give --device practice, or go there by hand."
         )
     screen = wait_for(_take(device, recipe))
-    log.info("Captured %s, with %d elements.", screen.activity or "the screen", len(screen.listed))
+    log.info("Captured %s, with %s.", screen.activity or "the screen", counted(len(screen.listed), "element"))
     corpus, given = Path(into), complete(details | {"recipe": recipe}, ask)
     case = draft(id or _free_name(corpus, given.get("intent", "")), given, screen, "The new case")
     check_room(corpus, case, replace)

@@ -150,9 +150,8 @@ def redact(
     for copy in copies:
         say(f"{copy.source} → {copy.folder}")
         for each in copy.replacements:
-            say(
-                f"  {each.kind}: {each.old} → {each.new}{'' if each.painted else ' (not repainted: see that the picture lacks it)'}"
-            )
+            note = "" if each.painted else " (not repainted: see that the picture lacks it)"
+            say(f"  {each.kind}: {each.old} → {each.new}{note}")
         say(f"  {'' if copy.replacements else 'Nothing was found. '}Before and after: {copy.preview}")
     say(f"{UNSEEN} Look at each picture, and use --text or --cover for what is left.")
     say(
