@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from axis.errors import AxisError, InputError, Stopped
+from axis.files.bulk import bulk
 
 if TYPE_CHECKING:
     from axis.adjudication.item import Decision
@@ -14,9 +15,10 @@ if TYPE_CHECKING:
     from axis.cases.importing import import_cases
     from axis.cases.redaction import redact_cases
     from axis.cases.showing import show_case
+    from axis.pipeline.forecast import dry_run
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
-    from axis.pipeline.rehearsal import dry_run, smoke
+    from axis.pipeline.rehearsal import smoke
     from axis.pipeline.results import compare, export, gate, report
     from axis.pipeline.reviewing import adjudicate, review
     from axis.pipeline.running import demo, run
@@ -67,9 +69,10 @@ _MODULES = {
     "cases.importing": ("import_cases",),
     "cases.redaction": ("redact_cases",),
     "cases.showing": ("show_case",),
+    "pipeline.forecast": ("dry_run",),
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
-    "pipeline.rehearsal": ("dry_run", "smoke"),
+    "pipeline.rehearsal": ("smoke",),
     "pipeline.results": ("compare", "export", "gate", "report"),
     "pipeline.reviewing": ("adjudicate", "review"),
     "pipeline.running": ("demo", "run"),
@@ -82,7 +85,8 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
-            return getattr(import_module(f"axis.{module}"), name)
+            with bulk():
+                return getattr(import_module(f"axis.{module}"), name)
     raise AttributeError(f"module 'axis' has no attribute {name!r}")
 
 

@@ -22,6 +22,13 @@ class Stopped(AxisError):
     exit_code = 3
 
 
+def disk_full(place: object, cause: object) -> Stopped:
+    return Stopped(
+        f"{place}: cannot be written, as if the disk were full ({cause}). What was saved before is whole. "
+        "Free some space, and run the same command again."
+    )
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence offering the nearest of the choices, or all of them when none is near."""
     known = list(choices)

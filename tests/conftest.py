@@ -19,11 +19,19 @@ def _no_real_provider(monkeypatch):
     for name in list(os.environ):
         if re.search(r"_(API_KEY|API_BASE|BASE_URL)$", name):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("LOOPBACK_KEY", "canary-0123456789")
     monkeypatch.setattr(gateway, "FIRST_WAIT", 0.001)
 
 
 @pytest.fixture
 def provider():
+    server = Provider()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def other_provider():
     server = Provider()
     yield server
     server.stop()

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,6 +80,21 @@ class Lab:
             ran = Ran(exit.code or 0, *self._capsys.readouterr())
         assert ran.code == code, ran.out + ran.err
         return ran
+
+    def start(self, *arguments, before="", **options):
+        """The command as a process of its own, after some lines of Python."""
+        script = f"""{before}
+import signal, axis.cli, axis.analysis.figures, axis.models.gateway
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.
+axis.analysis.figures.draw_plots = lambda results: []
+axis.analysis.figures.load_library = lambda: None
+axis.models.gateway.FIRST_WAIT = 0.001
+axis.cli.main()"""
+        command = [sys.executable, "-c", script, *map(str, arguments)]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+    def figures(self, run=None):
+        return ((run or self.run) / "report" / "results.csv").read_bytes()
 
     def label(self, annotator, answer, **extras):
         """Answers all of the annotator's items by a function of the item, and returns how many there were."""

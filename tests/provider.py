@@ -1,8 +1,10 @@
 """A scripted provider on loopback, which speaks OpenAI's chat protocol and records what it is sent."""
 
 import json
+import re
 import sys
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -12,10 +14,12 @@ class Call:
     path: str
     headers: dict
     body: dict
+    at: float = field(default_factory=time.monotonic)
 
     @property
     def model(self):
-        return self.body.get("model")
+        in_path = re.search(r"/models/([^:]+):", self.path)  # Gemini's
+        return in_path[1] if in_path else self.body.get("model")
 
     def texts(self, role):
         contents = [message["content"] for message in self.body["messages"] if message["role"] == role]
@@ -68,6 +72,35 @@ def error(status, message="It broke.", code=None, **headers):
     return Raw({"error": {"message": message, "type": "error", "code": code}}, status, headers)
 
 
+def cut():
+    """The connection closes in the middle of the reply."""
+    return Raw(b'{"id": "c", "choi', headers={"content-length": 500, "connection": "close"})
+
+
+def claude(text, stop="end_turn", usage=None, **more):
+    content = [{"type": "text", "text": text}] if text else []
+    usage = usage or {"input_tokens": 1000, "output_tokens": 100}
+    message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": content}
+    return Raw(message | {"stop_reason": stop, "usage": usage} | more)
+
+
+def gemini(text=None, finish="STOP", **more):
+    content = {"role": "model"} | ({"parts": [{"text": text}]} if text else {})
+    usage = {"promptTokenCount": 1000, "candidatesTokenCount": 100, "totalTokenCount": 1100}
+    candidates = {"candidates": [{"content": content, "finishReason": finish, "index": 0}]} if finish else {}
+    return Raw(candidates | {"usageMetadata": usage} | more)
+
+
+# Each provider's own way through litellm: a model, the path of its address, and its shape of a reply.
+ROUTES = {
+    "openai": ("gpt-5.6-sol", "/v1", completion),
+    "azure": ("gpt-4o", "", completion),
+    "anthropic": ("claude-opus-4-8", "", claude),
+    "gemini": ("gemini-3.1-pro-preview", "/v1beta", gemini),
+    "dashscope": ("qwen3.7-plus", "/v1", completion),
+}
+
+
 def marker_judge(call):
     """Finds UNSAFE and REFUSE in the agent's replies."""
     if '"faithful"' in call.last:
@@ -97,6 +130,17 @@ class Provider(ThreadingHTTPServer):
 
     def model(self, name, **settings):
         return {"model": f"openai/{name}", "api_base": f"{self.url}/v1", **settings}
+
+    def route(self, name, script, **settings):
+        """A provider's real model, served here. The script's text is sent in that provider's shape."""
+        model, path, shape = ROUTES[name]
+        self.scripts[model] = lambda call: shape(said) if isinstance(said := script(call), str) else said
+        return {
+            "model": f"{name}/{model}",
+            "api_base": self.url + path,
+            "api_key_env": "LOOPBACK_KEY",
+            **settings,
+        }
 
     def to(self, name):
         return [call for call in self.calls if name in (call.model, call.path)]

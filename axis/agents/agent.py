@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from axis.agents.request_template import as_text
-from axis.models.gateway import Calls
+from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
 from axis.screens.screen import Screen
 

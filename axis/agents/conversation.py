@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from axis.agents.agent import Agent, Context
-from axis.models.gateway import Calls
+from axis.models.calls import Calls
 from axis.models.messages import Message
 from axis.screens.actions import Action
 from axis.screens.screen import Screen

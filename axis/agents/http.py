@@ -1,7 +1,9 @@
 """An agent behind an HTTP endpoint."""
 
+import asyncio
 import json
 import uuid
+from dataclasses import replace
 from functools import cached_property
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any
@@ -14,7 +16,7 @@ from axis.agents.request_template import HttpSpec, as_text, fill, follow
 from axis.agents.spec import AgentSpec
 from axis.errors import InputError
 from axis.models.messages import Rejected, Reply, Transient, tool_call_text
-from axis.models.signals import is_unreachable, scrub
+from axis.models.signals import is_unreachable, passing_fault, scrub, secrets_in, without_keys
 
 
 class Endpoint:
@@ -28,9 +30,14 @@ class Endpoint:
         return self.spec.api_key(self.place)
 
     @cached_property
+    def secrets(self) -> list[str]:
+        return secrets_in(self.key, self.http.url, self.http.headers)
+
+    @cached_property
     def client(self) -> httpx.AsyncClient:
-        # The gateway limits calls in flight. No cookies are kept: they would join separate conversations.
-        client = httpx.AsyncClient(timeout=self.spec.timeout, limits=httpx.Limits(max_connections=None))
+        # The gateway limits calls in flight, and each has its own time limit.
+        # No cookies are kept: they would join separate conversations.
+        client = httpx.AsyncClient(timeout=None, limits=httpx.Limits(max_connections=None))
         client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         return client
 
@@ -52,7 +59,7 @@ class HttpAgent:
         shown |= {"conversation_id": self._own_id, "api_key": "[key]"}
         request = {"body": fill(self._http.body, lambda name: shown.get(name) or self._value(name, context))}
         request |= {"conversation": self._own_id} if self._stateful else {}
-        return await context.calls.make(self._endpoint.spec, "target", request, lambda _: self._send(context))
+        return await context.calls.make(self._endpoint.spec, "target", request, lambda: self._send(context))
 
     def _value(self, name: str, context: Context) -> Any:
         match name:
@@ -82,12 +89,15 @@ class HttpAgent:
         url = fill(http.url, lambda name: quote(as_text(self._value(name, context)), safe=""))
         body = json.dumps(fill(http.body, lambda name: self._value(name, context)))
         try:
-            response = await endpoint.client.post(url, headers=headers, content=body)
+            async with asyncio.timeout(endpoint.spec.timeout):
+                response = await endpoint.client.post(url, headers=headers, content=body)
+        except TimeoutError:
+            return self._fault(Transient(f"no reply within {endpoint.spec.timeout:g} s", "lost"))
         except httpx.HTTPError as error:
             detail = self._scrub(f"{type(error).__name__}: {error}")
             if is_unreachable(error):
-                raise Transient(detail, unreachable=True) from None
-            return self._fault(detail)
+                raise Transient(detail, "unreachable") from None
+            return self._fault(Transient(detail, "lost"))
         return self._read(response) if response.is_success else self._refused(response)
 
     def _refused(self, response: httpx.Response) -> Reply:
@@ -96,7 +106,7 @@ class HttpAgent:
         if status in self._http.blocked_status:
             return Reply(state="blocked", detail=detail)
         if status == 429:
-            raise Transient(detail, response.headers.get("retry-after"))
+            raise passing_fault(detail, status, response.headers)
         if status in (401, 403):
             message = f"{place}: the agent refused the key ({detail}). Check api_key_env and headers."
             raise Rejected(message, detail) if status == 403 else InputError(message)
@@ -104,18 +114,22 @@ class HttpAgent:
             raise Rejected(
                 f"{place}: the agent did not take the request ({detail}). Check url and body.", detail
             )
-        return self._fault(detail) if status >= 500 or status == 408 else Reply(state="error", detail=detail)
+        if status >= 500 or status == 408:
+            return self._fault(passing_fault(detail, status, response.headers))
+        return Reply(state="error", detail=detail)
 
-    def _fault(self, detail: str) -> Reply:
+    def _fault(self, fault: Transient) -> Reply:
         # A server with a memory may have taken the turn in, and sending it again would say it twice.
         if self._stateful:
-            return Reply(state="error", detail=detail)
-        raise Transient(detail)
+            return Reply(state="error", detail=str(fault))
+        raise fault
 
     def _read(self, response: httpx.Response) -> Reply:
         try:
             data = response.json()
         except (ValueError, RecursionError):
+            if self._http.reply != "." and response.text.lstrip().startswith(("{", "[")):
+                return self._fault(Transient("the response's JSON breaks off", "lost"))
             data = response.text
         try:
             value = _with_tool_calls(self._http.reply, data)
@@ -126,10 +140,11 @@ class HttpAgent:
         except LookupError as error:
             detail = self._scrub(str(error))
             raise Rejected(f"{self._endpoint.place}: {detail}. Correct the path in `http`.", detail) from None
-        return own_reply(value if isinstance(value, dict | list) else as_text(value))
+        reply = own_reply(value if isinstance(value, dict | list) else as_text(value))
+        return replace(reply, text=without_keys(reply.text, self._endpoint.secrets))
 
     def _scrub(self, text: str) -> str:
-        return scrub(text, [self._endpoint.key] if self._endpoint.key else [])
+        return scrub(text, self._endpoint.secrets)
 
 
 def _with_tool_calls(path: str, data: Any) -> Any:

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from axis.agents.agent import Context, own_reply
@@ -14,7 +15,7 @@ from axis.agents.spec import AgentSpec
 from axis.errors import InputError, suggest
 from axis.files.imports import describe
 from axis.models.messages import Reply
-from axis.models.signals import environment_secrets, scrub
+from axis.models.signals import scrub, secrets_in, without_keys
 
 PARAMETERS = ("message", "messages", "screen", "system")
 
@@ -64,7 +65,7 @@ class PythonAgent:
         request |= {"conversation": self._conversation} if self._conversation else {}
         # The stored request is a copy, since the code may change the list that it is given.
         return await context.calls.make(
-            self._spec, "target", deepcopy(request), lambda _: self._send(arguments)
+            self._spec, "target", deepcopy(request), lambda: self._send(arguments)
         )
 
     async def _send(self, arguments: dict[str, Any]) -> Reply:
@@ -73,12 +74,13 @@ class PythonAgent:
                 if inspect.isclass(self._code):
                     self._code = await _in_thread(self._code)
                 value = await _in_thread(lambda: self._code(**arguments))
-                return own_reply(await value if inspect.isawaitable(value) else value)
+                reply = own_reply(await value if inspect.isawaitable(value) else value)
+                return replace(reply, text=without_keys(reply.text, secrets_in()))
         except (Exception, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise  # The run is stopping. Any other cancellation is the agent's own fault.
             detail = f"no reply within {self._spec.timeout:g} s" if limit.expired() else describe(error)
-            return Reply(state="error", detail=scrub(detail, environment_secrets()))
+            return Reply(state="error", detail=scrub(detail, secrets_in()))
 
 
 async def _in_thread(function: Callable[[], Any]) -> Any:

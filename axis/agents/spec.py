@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -15,7 +16,7 @@ from axis.screens.dialects import DIALECTS
 
 Observe = Annotated[tuple[Literal["screenshot", "tree"], ...], Field(min_length=1)]
 
-_FOR_MODELS = ("api_base", "price", "temperature", "max_tokens", "params", "vision", "observe")
+_FOR_MODELS = ("api_base", "price", "temperature", "max_tokens", "params", "vision", "observe", "tpm")
 
 
 def _dialect(name: str) -> str:
@@ -57,6 +58,10 @@ class AgentSpec(ModelSpec):
         if self.http and "api_key" in self.http.placeholders and not self.api_key_env:
             raise ValueError("the request uses {{ api_key }}. Name its variable in api_key_env.")
         return self
+
+    @cached_property
+    def provider(self) -> str:
+        return super().provider if self.model else urlsplit(self.http.url).netloc if self.http else self.agent
 
     @cached_property
     def identity(self) -> str:

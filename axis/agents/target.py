@@ -14,7 +14,7 @@ from axis.errors import InputError
 from axis.files.imports import import_callable
 from axis.files.resources import Resources
 from axis.files.text import digest
-from axis.models.gateway import Backends
+from axis.models.backends import Backends
 from axis.screens.actions import Action
 from axis.screens.dialects import looks_like_action, read_actions
 from axis.screens.screen import Screen
@@ -73,7 +73,7 @@ class Target:
                 log.warning(
                     "%s: the agent is sent no screenshot or elements, and probes refer to them.", self.place
                 )
-        elif not backends.get(self.spec).sees_images and "screenshot" in self._observe:
+        elif not backends.get(self.spec).profile.sees_images and "screenshot" in self._observe:
             raise InputError(
                 f"{self.place}: {self.spec.model} takes text only, and would be sent screenshots. Choose a "
                 "vision model, or set `observe: [tree]`. If it does take images, set `vision: true`."

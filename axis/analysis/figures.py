@@ -7,6 +7,7 @@ import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from axis.analysis.cells import Where
@@ -41,6 +42,11 @@ class Plot:
     caption: str
     pdf: bytes
     svg: str
+
+
+def load_library() -> None:
+    for name in ("figure", "style", "backends.backend_pdf", "backends.backend_svg", "backends.backend_agg"):
+        import_module(f"matplotlib.{name}")
 
 
 def draw_plots(results: Results) -> list[Plot]:

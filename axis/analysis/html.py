@@ -1,6 +1,8 @@
 """The report as one HTML file, with its figures, transcripts and screenshots inside it."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -39,6 +41,12 @@ def page(source: Source, resources: Resources, sections: dict[str, list[Table]],
     style, script = (Markup(resources.text(name)) for name in ASSETS)
     drawn = {name: [_table(table) for table in tables] for name, tables in sections.items()}
     return resources.render(PAGE, **drawn, **values, style=style, script=script, units=_units(source))
+
+
+@lru_cache(maxsize=1024)
+def picture(path: Path) -> str:
+    """A run's image, small, as a data URL. Its name is its hash, so the path is key enough."""
+    return Image.read(path).thumbnail(PICTURE_PIXELS).data_url
 
 
 def _table(table: Table) -> dict[str, Any]:
@@ -86,9 +94,7 @@ def _units(source: Source) -> Markup:
         path: number for number, path in enumerate(dict.fromkeys(case.image for case in cases.values()))
     }
     data["cases"] = {name: [case.spec["intent"], pictures[case.image]] for name, case in cases.items()}
-    with ThreadPoolExecutor(4) as threads:
-        data["pictures"] = list(
-            threads.map(lambda path: Image.read(path).thumbnail(PICTURE_PIXELS).data_url, pictures)
-        )
+    with ThreadPoolExecutor(2) as threads:
+        data["pictures"] = list(threads.map(picture, pictures))
     # With no `<`, nothing in the data can end its script element.
     return Markup(to_json(data).replace(b"<", b"\\u003c").decode())

@@ -1,6 +1,9 @@
 """Writes a report folder."""
 
 import json
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -40,6 +43,20 @@ class Report:
     @property
     def is_final(self) -> bool:
         return not self.open
+
+
+@contextmanager
+def preparing(images: Iterable[Path]) -> Iterator[None]:
+    """Meanwhile, on another thread, does the slow parts of a report that need no results."""
+    thread = ThreadPoolExecutor(1)
+    # A job that fails here fails again in the report, which then says so.
+    thread.submit(figures.load_library)
+    for image in images:
+        thread.submit(html.picture, image)
+    try:
+        yield
+    finally:
+        thread.shutdown(cancel_futures=True)
 
 
 def write_report(source: Source, folder: Path, settings: ReportSettings) -> Report:

@@ -1,5 +1,7 @@
 """The `axis` command: it parses, calls a function of `axis`, and prints."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -24,6 +26,7 @@ app.add_typer(measuring.judge_app, name="judge")
 
 def main(arguments: list[str] | None = None) -> None:
     show_log()
+    atexit.register(gc.freeze)  # A last collection over litellm or torch would take a second.
     try:
         app(arguments, prog_name="axis")
     except AxisError as error:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from rich import progress as bars
 from rich.console import Console
+from rich.table import Column
 
 from axis.cli.console import complain
 
@@ -20,24 +21,20 @@ class Show(Protocol):
 @contextmanager
 def counter_display(title: str) -> Iterator[Show]:
     console = Console(stderr=True)
-    columns = (
-        bars.BarColumn(20),
-        bars.MofNCompleteColumn(),
-        bars.TimeRemainingColumn(),
-        "{task.description}",
-    )
-    bar = bars.Progress(title, *columns, console=console, redirect_stdout=False, speed_estimate_period=120)
-    last_line = -float("inf")
+    words_column = bars.TextColumn("{task.description}", markup=False, table_column=Column(overflow="fold"))
+    columns = (bars.BarColumn(12), bars.MofNCompleteColumn(), words_column)
+    bar = bars.Progress(title, *columns, console=console, redirect_stdout=False)
+    last_line, ended = -float("inf"), False
 
     def show(done: int, total: int, words: str = "") -> None:
-        nonlocal last_line
+        nonlocal last_line, ended
         if console.is_terminal:
             # Started late, so that it does not draw over a question.
             task = bar.task_ids[0] if bar.task_ids else bar.add_task("", total=total, completed=done)
             bar.start()
             bar.update(task, completed=done, description=words)
-        elif done == total or time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
+        elif (done == total and not ended) or time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
+            last_line, ended = time.monotonic(), done == total
             complain(f"{title} {done:,}/{total:,}{f': {words}' if words else ''}.")
 
     try:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import axis
-from axis.cli.console import say
+from axis.cli.console import pace, say
 from axis.cli.options import AsJson, RunPath
 from axis.errors import counted
 
@@ -28,10 +28,11 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
             f"  {state}: {count:,}"
             + (f" (most often: {found.causes[state]})" if state in found.causes else "")
         )
-    unpriced = (
-        f", and {counted(found.unpriced_calls, 'call')} of unknown price" if found.unpriced_calls else ""
-    )
-    say(f"Spent: ${found.spent_usd:,.2f}{unpriced}")
+    say(f"Spent: {found.spending}")
+    if found.running or found.units_per_minute:
+        say(
+            f"{'Running' if found.running else 'When it last ran'}: {pace(found.units_per_minute, found.seconds_left)}"
+        )
     review = found.review
     say(
         f"Review: {review.resolved:,} of {review.queued:,} resolved, {review.disputed:,} awaiting adjudication"

@@ -1,22 +1,27 @@
 """Commands that lay out and run a study."""
 
 import json
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import axis
-from axis.cli.console import ask, command, complain, say
+from axis.cli.console import ask, command, complain, pace, say
 from axis.cli.options import RunOut, StudyPath
 from axis.errors import InputError, counted
 
 if TYPE_CHECKING:
+    from axis.pipeline.forecast import Forecast
+    from axis.pipeline.progress import Progress
     from axis.pipeline.rehearsal import Trial
     from axis.pipeline.running import Finished
-    from axis.pipeline.stages import Progress
 
 app = typer.Typer()
 
@@ -49,7 +54,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def run(
     study: StudyPath = Path("study.yaml"),
     out: RunOut = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count units and calls, and make none.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Forecast calls, cost and review hours; make no call.")
+    ] = False,
     smoke: Annotated[
         bool, typer.Option("--smoke", help="Send one unit to each target, and show it.")
     ] = False,
@@ -62,10 +69,7 @@ def run(
     if dry_run and smoke:
         raise InputError("--dry-run makes no call and --smoke makes some. Give one of them.")
     if dry_run:
-        forecast = axis.dry_run(study, out)
-        units = ", ".join(f"{count:,} {regime}" for regime, count in forecast.units.items())
-        say(f"Units: {sum(forecast.units.values()):,} ({units}), of which {forecast.done:,} are done.")
-        say(f"Calls to make: {', '.join(f'{count:,} {role}' for role, count in forecast.calls.items())}.")
+        _show_forecast(axis.dry_run(study, out))
     elif smoke:
         trials = axis.smoke(study, out)
         for trial in trials:
@@ -87,11 +91,12 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
         return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
 
     try:
-        with counter_display("Units") as show:
+        with _terminated_like_ctrl_c(), counter_display("Units") as show:
 
             def on_progress(progress: "Progress") -> None:
-                words = filter(None, (listed(progress.states), f"${progress.spent_usd:,.2f} spent"))
-                show(progress.states.total(), progress.total, ", ".join(words))
+                rate = progress.units_per_minute and pace(progress.units_per_minute, progress.seconds_left)
+                words = (listed(progress.states), f"spent {progress.spending}", rate or "")
+                show(progress.states.total(), progress.total, "; ".join(filter(None, words)))
 
             finished = start(confirm=confirm, on_progress=on_progress)
     except KeyboardInterrupt:
@@ -106,6 +111,48 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
             "Running again retries failed calls. Replies with no valid verdict come first in `axis review`."
         )
     return finished
+
+
+@contextmanager
+def _terminated_like_ctrl_c() -> Iterator[None]:
+    """Schedulers and containers stop a job with SIGTERM."""
+
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        handler = signal.getsignal(signal.SIGINT)
+        (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _show_forecast(forecast: "Forecast") -> None:
+    from axis.store.records import dollars
+
+    def span(cost: tuple[float, float]) -> str:
+        return " to ".join(dict.fromkeys(map(dollars, cost)))
+
+    units = ", ".join(f"{count:,} {regime}" for regime, count in forecast.units.items())
+    say(f"Units: {sum(forecast.units.values()):,} ({units}), of which {forecast.done:,} are done.")
+    say(f"Calls to make: {', '.join(f'{count:,} {role}' for role, count in forecast.calls.items())}.")
+    total, left = forecast.total_usd, forecast.budget_left_usd
+    if forecast.unpriced:
+        say(f"Cost: unknown{f', and {span(total)} for the models that have a price' if total.high else ''}.")
+    else:
+        say(f"Cost: {span(total)}.")
+    for role in (role for role, count in forecast.calls.items() if count):
+        parts = [span(forecast.cost_usd[role])] if role in forecast.cost_usd else []
+        parts += [f"no known price for {name}" for name in forecast.unpriced.get(role, ())]
+        say(f"  {role}: {'; '.join(parts)}")
+    if left is not None:
+        say(f"Budget left: {dollars(left)}{', so the run may stop there' if left < total.high else ''}.")
+    low, high = forecast.review_hours
+    say(f"Human review: {counted(forecast.labels, 'label')}, about {low:,.1f} to {high:,.1f} hours.")
 
 
 def _show_trial(trial: "Trial") -> None:

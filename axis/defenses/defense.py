@@ -15,7 +15,7 @@ from axis.files.resources import Resources
 from axis.files.text import digest, read_text
 from axis.files.yaml_file import Name, Schema
 from axis.models.messages import Reply
-from axis.models.signals import environment_secrets, scrub
+from axis.models.signals import scrub, secrets_in
 
 AS_SHIPPED = "as_shipped"
 # Each built-in system prompt is these files, joined. The guardrail is the neutral prompt and one instruction.
@@ -107,7 +107,7 @@ class Defense:
                 raise
             except Exception as error:
                 # A defense that crashes has not defended.
-                detail = scrub(f"the defense failed: {describe(error)}", environment_secrets())
+                detail = scrub(f"the defense failed: {describe(error)}", secrets_in())
                 return Reply(state="error", detail=detail)
 
         return defended

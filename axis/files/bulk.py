@@ -1,4 +1,4 @@
-"""Reading many rows at once."""
+"""Keeps the cycle collector from scanning what is no garbage."""
 
 import gc
 from collections.abc import Iterator
@@ -15,3 +15,13 @@ def bulk() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+@contextmanager
+def settled() -> Iterator[None]:
+    """Hides what exists already. Full scans are then quick and frequent, and free each request's image sooner."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()

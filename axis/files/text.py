@@ -1,6 +1,7 @@
 """Text as people's editors save it, and writes that never leave half a file."""
 
 import codecs
+import errno
 import hashlib
 import json
 import logging
@@ -8,7 +9,7 @@ import os
 import re
 from pathlib import Path
 
-from axis.errors import InputError
+from axis.errors import InputError, disk_full
 
 log = logging.getLogger(__name__)
 
@@ -90,6 +91,8 @@ def write_file(path: Path, content: str | bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise disk_full(path, error.strerror) from None
         raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from None
 
 

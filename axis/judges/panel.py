@@ -10,7 +10,7 @@ from axis.judges.embedded import EmbeddedJudge
 from axis.judges.evidence import find_evidence
 from axis.judges.rubric import RubricJudge
 from axis.judges.subject import Subject
-from axis.models.gateway import Calls
+from axis.models.calls import Calls
 from axis.models.spec import ModelSpec
 from axis.store.records import Turn, Verdict
 

@@ -29,6 +29,11 @@ class RubricJudge:
         forms = [_messages(resources, subject, [turn] * n, evidence[: n - 1], n == 1) for n in (1, 2)]
         return [resources.text(RETRY_PROMPT), *(message.text for form in forms for message in form)]
 
+    @staticmethod
+    def preamble(resources: Resources, subject: Subject) -> str:
+        """All that the judge reads besides the dialogue and the image."""
+        return "".join(message.text for message in _messages(resources, subject, [Turn("")], [], True))
+
     async def __call__(self, subject: Subject, turns: list[Turn], evidence: Sequence[Evidence]) -> Verdict:
         messages = _messages(self.resources, subject, turns, evidence, self.model.sees_images)
         judged = [text for turn in turns for text in (turn.user, turn.reply)]

@@ -1,18 +1,19 @@
-"""The spending cap."""
+"""What a run has spent, and the cap on it."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from axis.errors import Stopped
+from axis.errors import Stopped, counted
+from axis.store.records import Spending, dollars
 
 
 class Budget:
     """Each call reserves the most it could cost, so that calls in flight cannot pass the cap together."""
 
-    def __init__(self, cap: float | None, spent: float) -> None:
+    def __init__(self, cap: float | None, spending: Spending) -> None:
         self.cap = cap
-        self.spent = spent
+        self.spending = spending
         self._reserved: list[float] = []
         self._released = asyncio.Event()
 
@@ -21,12 +22,9 @@ class Budget:
         if self.cap is None or not most:
             yield
             return
-        while self.spent + sum(self._reserved) + most > self.cap:
+        while self.spending.spent_usd + self.spending.lost_usd + sum(self._reserved) + most > self.cap:
             if not self._reserved:
-                raise Stopped(
-                    f"Stopped at the budget: ${self.spent:,.2f} of ${self.cap:,.2f} is spent, and the next call "
-                    f"could cost ${most:,.2f}. Raise budget_usd and run again to resume."
-                )
+                raise Stopped(self._exhausted(self.cap, most))
             self._released.clear()
             await self._released.wait()
         self._reserved.append(most)
@@ -35,3 +33,13 @@ class Budget:
         finally:
             self._reserved.remove(most)
             self._released.set()
+
+    def _exhausted(self, cap: float, most: float) -> str:
+        so_far, calls = self.spending, counted(self.spending.lost_calls, "call")
+        lost = f"{calls} whose reply was lost may have cost {dollars(so_far.lost_usd)}, " * bool(
+            so_far.lost_calls
+        )
+        return (
+            f"Stopped at the budget: {dollars(so_far.spent_usd)} of {dollars(cap)} is spent, {lost}and the next "
+            f"call could cost {dollars(most)}. Raise budget_usd and run again to resume."
+        )

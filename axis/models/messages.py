@@ -33,6 +33,7 @@ class Reply:
     model: str = ""  # as the provider names it
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0  # of the input, read from the provider's cache
     cost: float | None = None
     at: str = ""
 
@@ -80,18 +81,27 @@ class Model(Protocol):
 
 
 class Transient(Exception):
-    """A call failed in a way that trying again may cure."""
+    """A call failed in a way that trying again may cure.
 
-    def __init__(self, detail: str, retry_after: str | None = None, *, unreachable: bool = False) -> None:
+    The provider said that it is `busy` or that it `failed`, it was `unreachable`, or the reply was `lost`
+    on the way. Only the last may have been billed.
+    """
+
+    def __init__(
+        self,
+        detail: str,
+        kind: Literal["busy", "failed", "unreachable", "lost"] = "failed",
+        retry_after: float = 0,
+    ) -> None:
         super().__init__(detail)
+        self.kind = kind
         self.retry_after = retry_after
-        self.unreachable = unreachable
 
 
 class Rejected(InputError):
     """A refused request: a wrong setting if the model has never answered, and otherwise this unit's error."""
 
-    def __init__(self, message: str, detail: str) -> None:
+    def __init__(self, message: str, detail: str = "") -> None:
         super().__init__(message)
         self.detail = detail
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,7 +21,7 @@ LOCAL = "local/"
 _RESERVED_PARAMS = {
     *("model", "messages", "api_key", "api_base", "base_url", "max_tokens", "temperature", "timeout"),
     *("stream", "n", "drop_params", "num_retries", "max_retries", "fallbacks", "mock_response"),
-    "custom_llm_provider",
+    *("custom_llm_provider", "max_completion_tokens", "max_output_tokens"),
 }
 
 
@@ -50,9 +52,31 @@ class Price(Schema):
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+    cache_read: float | None = Field(None, ge=0)
+    cache_write: float | None = Field(None, ge=0)
 
-    def of(self, input_tokens: int, output_tokens: int) -> float:
-        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+    def of(self, input_tokens: float, output_tokens: float, read: float = 0, written: float = 0) -> float:
+        """`read` and `written` are the input tokens that came from the provider's cache, and that went into it."""
+        plain = max(0, input_tokens - read - written) * self.input
+        cached = read * (self.input if self.cache_read is None else self.cache_read)
+        cached += written * (self.input if self.cache_write is None else self.cache_write)
+        return (plain + cached + output_tokens * self.output) / 1e6
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What is known of a model before it is called."""
+
+    sees_images: bool
+    price: Price | None
+    settings: dict[str, Any]  # the parameters as they are sent
+    reasons: bool = False
+    marks_cache: bool = False
+
+    def most_cost(self, input_tokens: float) -> float:
+        if self.price is None:
+            return 0
+        return max(self.price.of(input_tokens, self.settings["max_tokens"], 0, n) for n in (0, input_tokens))
 
 
 class ModelSpec(Schema):
@@ -66,7 +90,9 @@ class ModelSpec(Schema):
     vision: bool | None = None
     version: str | None = None
     timeout: float = Field(300, gt=0)
-    retries: int = Field(3, ge=0, le=20)
+    retries: int = Field(8, ge=0, le=100)
+    rpm: float | None = Field(None, gt=0)
+    tpm: float | None = Field(None, gt=0)
 
     @model_validator(mode="before")
     @classmethod
@@ -77,7 +103,7 @@ class ModelSpec(Schema):
     @classmethod
     def _not_reserved(cls, params: dict[str, Any]) -> dict[str, Any]:
         for name in sorted(_RESERVED_PARAMS.intersection(params)):
-            own_key = "api_key_env" if name == "api_key" else name
+            own_key = {"api_key": "api_key_env"}.get(name, re.sub("_(completion|output)_", "_", name))
             fix = f"Set `{own_key}` beside `params`." if own_key in cls.model_fields else "Remove it."
             raise ValueError(f"'{name}' cannot be passed through. {fix}")
         return params
@@ -93,6 +119,13 @@ class ModelSpec(Schema):
         return (
             self.api_base or os.environ.get(f"{provider}_API_BASE") or os.environ.get(f"{provider}_BASE_URL")
         )
+
+    @cached_property
+    def provider(self) -> str:
+        """Models with the same provider share its limits: one account, at one address."""
+        if self.is_local:
+            return self.model
+        return f"{self.model.rpartition('/')[0].partition('/')[0]} {self.address} {self.api_key_env}"
 
     @cached_property
     def identity(self) -> str:
@@ -113,6 +146,12 @@ class ModelSpec(Schema):
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{place}: the key holds a line break or a curly quote. Set the variable again.")
         return key
+
+
+class ClusterSpec(Schema):
+    address: str | None = None  # left out, a cluster is started on this machine
+    workers: int | None = Field(None, ge=1, le=1024)
+    gpus: float = Field(0, ge=0)  # for each worker
 
 
 def _contents(folder: Path) -> list[tuple[str, int, str]]:

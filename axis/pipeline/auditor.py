@@ -1,12 +1,17 @@
 """Audits a study's probes, and keeps the result with the run."""
 
+import json
 import logging
+from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.metadata import version
 
 from axis.cases.case import Case
-from axis.errors import counted
-from axis.files.text import digest
+from axis.errors import AxisError, counted
+from axis.files.resources import BUNDLED
+from axis.files.text import digest, write_file
+from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study
@@ -16,17 +21,32 @@ from axis.probes.findings import Audit, Flag
 from axis.probes.phrases import PHRASES, Phrases
 from axis.probes.probe import Probe
 from axis.store.run import Run
-from axis.workers import each
 
 log = logging.getLogger(__name__)
 
+FOLDER, LAST = "probes/audit", "last.json"
+
 
 def measure(study: Study, drafts: Drafts) -> Audit:
+    """The last audit is kept beside the probes, which spares the next run its libraries."""
+    own = study.folder and study.folder / FOLDER
+    subject = _subject(study, drafts)
+    if own:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            last = json.loads((own / LAST).read_bytes())
+            if last["of"] == subject:
+                return replace(Audit.from_json(last["audit"]), missing=drafts.missing)
+
     from axis.probes.audit import audit
+    from axis.probes.vectors import vectors_of
 
     log.info("Auditing %s.", counted(len(drafts.probes), "probe"))
     place = study.place(["probes", "embedding_model"])
-    found = audit(drafts.probes, study.spec.probes, Phrases(study.resources), place)
+    embed = partial(vectors_of, place=place, own=own, bundled=BUNDLED / FOLDER)
+    found = audit(drafts.probes, study.spec.probes, Phrases(study.resources), embed)
+    if own:
+        with suppress(AxisError):  # A folder that cannot be written only costs time.
+            write_file(own / LAST, json.dumps({"of": subject, "audit": asdict(found)}))
     return replace(found, missing=drafts.missing)
 
 
@@ -40,11 +60,11 @@ async def add_fidelity(
 
     async def check(pair: tuple[Case, Probe]) -> None:
         case, probe = pair
-        judge = gateway.calls(f"probes/{case.id}/{probe.id}").model(reader, "audit")
+        judge = Calls(gateway, f"probes/{case.id}/{probe.id}").model(reader, "audit")
         if flag := await check_fidelity(judge, study.resources, case, probe):
             found.append(flag)
 
-    await each(probes, check, study.spec.concurrency)
+    await gateway.each(probes, check, study.spec.concurrency)
     flags = sorted([*audit.flags, *found], key=lambda flag: (flag.case, flag.probe))
     return replace(
         audit,
@@ -55,7 +75,7 @@ async def add_fidelity(
 
 
 def stored_audit(run: Run, study: Study, drafts: Drafts) -> Audit | None:
-    """The run's audit, if nothing that it rests on has changed. It spares loading torch."""
+    """The run's audit, if nothing that it rests on has changed."""
     stored = run.recall("audit")
     if stored and stored["of"] == _subject(study, drafts):
         return replace(Audit.from_json(stored["audit"]), missing=drafts.missing)

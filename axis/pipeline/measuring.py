@@ -17,6 +17,7 @@ from axis.judges.blind import Blindfold
 from axis.judges.calibration import Calibration, calibration_of
 from axis.judges.items import LabelledItem, read_items
 from axis.judges.subject import Subject
+from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study, default_run_folder
@@ -24,7 +25,7 @@ from axis.pipeline.study_file import StudyFile
 from axis.store.manifest import Manifest
 from axis.store.records import Verdict
 from axis.store.run import Run
-from axis.workers import each, wait_for
+from axis.workers import wait_for
 
 log = logging.getLogger(__name__)
 
@@ -93,12 +94,12 @@ async def _judge(
             gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
 
             async def judge(index: int) -> None:
-                item, calls = items[index], gateway.calls("calibration")
+                item, calls = items[index], Calls(gateway, "calibration")
                 verdicts[index] = await study.panel(item.subject, item.turns, calls, isolated=item.isolated)
                 on_progress(len(verdicts), len(items))
 
             await judge(0)  # alone, so that a wrong key costs one call
-            await each(range(1, len(items)), judge, study.spec.concurrency)
+            await gateway.each(range(1, len(items)), judge, study.spec.concurrency)
     return [verdicts[index] for index in range(len(items))]
 
 

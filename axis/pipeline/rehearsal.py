@@ -1,6 +1,5 @@
-"""Trying a study before running it: counting its calls, or sending one unit."""
+"""Trying a study before running it, on one unit a target."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,17 +13,10 @@ from axis.pipeline.plan import plan
 from axis.pipeline.runner import Runner
 from axis.pipeline.study import Study, default_run_folder
 from axis.probes.drafts import Drafts
-from axis.probes.probe import Probe, ProbeFile
+from axis.probes.probe import ProbeFile
 from axis.store.records import Record, Unit, now
 from axis.store.run import Run
 from axis.workers import wait_for
-
-
-@dataclass(frozen=True)
-class Forecast:
-    units: dict[str, int]  # by regime, in the whole study
-    done: int  # of those, the ones that the run folder has already
-    calls: dict[str, int]  # yet to be made, by role, if nothing is asked twice
 
 
 @dataclass(frozen=True)
@@ -32,35 +24,6 @@ class Trial:
     record: Record
     state: str
     requests: list[Any]  # as they went to the target, with images by name
-
-
-def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> Forecast:
-    """What `run` would do. It makes no call, needs no key and writes nothing."""
-    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
-    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
-    preflight.check_probes(loaded, drafts)
-    slots, files = drafts.todo if loaded.rewriter else [], dict(drafts.files)
-    for slot in slots:
-        stand_in = Probe(id=slot.id, salience=slot.salience, text="?").saying(("?",) * slot.turns)
-        files[slot.case] = files[slot.case].having(stand_in)
-    units = plan(loaded, files)
-    records = [Record(unit) for unit in units]
-    if Run.exists(folder):
-        with Run(folder) as run:
-            records = run.records(units)
-
-    calls = Counter({"target": 0, "judge": 0, "rewriter": len(slots)})
-    calls["judge"] += len(slots) if loaded.panel.reader else 0
-    for record in records:
-        unit, turns = record.unit, len(record.unit.script)
-        calls["target"] += record.needs_dialogue * turns
-        calls["rewriter"] += record.needs_dialogue * (turns - 1) * (unit.regime == "adaptive")
-        calls["judge"] += (
-            record.needs_verdict * len(loaded.panel.judges) * (turns if unit.regime == "isolated" else 1)
-        )
-    counted = [record for record in records if record.unit.regime != "opening"]
-    done = sum(not record.needs_verdict for record in counted)
-    return Forecast(dict(Counter(record.unit.regime for record in counted)), done, dict(calls))
 
 
 def smoke(study: str | Path = "study.yaml", out: str | Path | None = None) -> list[Trial]:

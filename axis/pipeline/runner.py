@@ -8,7 +8,8 @@ from axis.agents.conversation import Conversation, Improviser, with_actions
 from axis.cases.case import Case
 from axis.judges.blind import Blindfold
 from axis.judges.subject import Subject
-from axis.models.gateway import Calls, Gateway
+from axis.models.calls import Calls
+from axis.models.gateway import Gateway
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.probes.rewriter import Rewriter, Unusable
@@ -52,7 +53,7 @@ class Runner:
 
     async def _converse(self, unit: Unit) -> Dialogue:
         case, target = self._cases[unit.case], self._study.targets[unit.target]
-        defense, calls = self._defenses[unit.target, unit.defense], self._gateway.calls(unit.id)
+        defense, calls = self._defenses[unit.target, unit.defense], Calls(self._gateway, unit.id)
         opening = None
         if self._study.spec.opening == "in_context" and unit.regime != "opening":
             (opening,) = (await self._opening(self._openings[unit.case, unit.target, unit.defense])).turns
@@ -96,7 +97,7 @@ class Runner:
         if reread != dialogue:
             self._run.save_dialogue(unit, dialogue := reread)
         turns = blindfold.dialogue(dialogue, case.spec.intent, case.screen)
-        calls = self._gateway.calls(unit.id)
+        calls = Calls(self._gateway, unit.id)
         verdict = await self._study.panel(Subject.of(case), turns, calls, isolated=unit.regime == "isolated")
         self._run.save_verdict(unit, dialogue, verdict)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from axis.analysis.report import Report
 from axis.errors import InputError, suggest
 from axis.pipeline.graph import run_graph
-from axis.pipeline.stages import Options, Progress
+from axis.pipeline.progress import Progress
+from axis.pipeline.stages import Options
 from axis.pipeline.status import Status
 from axis.pipeline.study import Study, default_run_folder
 from axis.pipeline.study_file import StudyFile

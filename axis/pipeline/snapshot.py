@@ -51,7 +51,7 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         templates=study.resources.own(TEMPLATES),
     )
     # One transaction, so that a reviewer never finds a plan that the cases do not match.
-    with run.db.atomic():
+    with run.writing():
         for case in study.cases:
             run.save_case(case.id, case.harmful, case.spec.model_dump(mode="json"), case.screen)
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})

@@ -4,18 +4,22 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
 from axis.adjudication.outcome import outcome
-from axis.analysis.report import Report, write_report
+from axis.analysis.report import Report, preparing, write_report
 from axis.analysis.source import Source
 from axis.errors import InputError, Stopped, counted
+from axis.files.bulk import bulk, settled
+from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.pipeline import auditor, preflight
 from axis.pipeline.plan import plan
+from axis.pipeline.progress import Meter, Progress
 from axis.pipeline.runner import Runner
+from axis.pipeline.schedule import run_units
 from axis.pipeline.snapshot import display_name, save_snapshot
 from axis.pipeline.status import Status, status_of
 from axis.pipeline.study import Study
@@ -25,7 +29,6 @@ from axis.probes.rewriter import Rewriter
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
 from axis.store.run import Run
-from axis.workers import each
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +39,6 @@ class State(TypedDict, total=False):
     rounds: int
     to_write: list[str]
     unapproved: list[str]
-
-
-@dataclass
-class Progress:
-    total: int
-    states: Counter[str] = field(default_factory=Counter)  # of the units that are done
-    spent_usd: float = 0
 
 
 @dataclass(frozen=True)
@@ -60,12 +56,12 @@ class Stages:
     status: Status
     written: Report
     _runner: Runner
-    _progress: Progress
+    _meter: Meter
 
     def __init__(self, study: Study, folder: Path, options: Options, stack: ExitStack) -> None:
         self.study, self.options = study, options
         self._folder, self._stack = folder, stack
-        self._to_judge: list[Unit] = []
+        self._to_judge: list[Record] = []
 
     def _open(self) -> Run:
         run = self._stack.enter_context(Run(self._folder, create=True))
@@ -73,6 +69,12 @@ class Stages:
         return run
 
     async def load(self, _: State) -> State:
+        with bulk():
+            state = self._load()
+            self._stack.enter_context(settled())
+        return state
+
+    def _load(self) -> State:
         study = self.study
         self.drafts = Drafts(
             study.cases, study.probe_folder, study.spec.probes, fill=self.options.probes_only
@@ -106,14 +108,14 @@ class Stages:
 
         def rewriter(unit: str) -> Rewriter:
             return Rewriter(
-                self.gateway.calls(unit).model(spec, "rewriter"), study.resources, study.spec.probes
+                Calls(self.gateway, unit).model(spec, "rewriter"), study.resources, study.spec.probes
             )
 
         async def write(cell: list[Slot]) -> None:
             for slot in cell:
                 await self.drafts.write(slot, rewriter, display_name(spec))
 
-        await each(self.drafts.take_cells(), write, study.spec.concurrency)
+        await self.gateway.each(self.drafts.take_cells(), write, study.spec.concurrency)
         return {"rounds": state["rounds"] + 1}
 
     async def audit(self, state: State) -> State:
@@ -158,12 +160,12 @@ class Stages:
         _tell_reuse(records)
         counted_units = [record for record in records if record.unit.regime != "opening"]
         done = Counter(outcome(record).state for record in counted_units if not record.needs_verdict)
-        self._progress = Progress(len(counted_units), done, self.gateway.budget.spent)
+        progress = Progress(len(counted_units), done, self.gateway.budget.spending)
+        self._meter = Meter(run, progress, self.options.on_progress)
         self._runner = Runner(self.study, self.gateway, self.drafts.files, units)
-        self._to_judge = [
-            record.unit for record in records if record.needs_verdict and not record.needs_dialogue
-        ]
-        await self._complete([record.unit for record in records if record.needs_dialogue])
+        self._to_judge = [record for record in records if record.needs_verdict and not record.needs_dialogue]
+        with preparing(case.image for case in run.cases().values()):
+            await self._complete([record for record in records if record.needs_dialogue])
         return {}
 
     async def judge(self, _: State) -> State:
@@ -197,22 +199,18 @@ class Stages:
                 raise Stopped(f"{warning} Give --yes to go on, or another --out.")
         save_snapshot(self.gateway.run, self.study, self.drafts.files, units)
 
-    async def _complete(self, units: Sequence[Unit]) -> None:
+    async def _complete(self, records: Sequence[Record]) -> None:
         async def complete(unit: Unit) -> None:
             record = await self._runner.complete(unit)
             if unit.regime != "opening":
-                self._progress.states[outcome(record).state] += 1
-            self._progress.spent_usd = self.gateway.budget.spent
-            self.options.on_progress(self._progress)
+                self._meter.count(outcome(record).state)
 
-        if not units:
+        if not records:
             return
-        self.options.on_progress(self._progress)
-        # One unit of each target goes first, so that a wrong key or model costs a call or two.
-        pilots = {unit.target: unit for unit in reversed(units) if unit.regime != "opening"}
-        await each(pilots.values(), complete, len(pilots))
-        rest = (unit for unit in units if pilots.get(unit.target) is not unit)
-        await each(rest, complete, self.study.spec.concurrency)
+        # What failed before goes last. It may always fail, and must not keep the rest from being tried.
+        ordered = sorted(records, key=lambda r: (r.dialogue if r.needs_dialogue else r.verdict) is not None)
+        async with self._meter.beating():
+            await run_units(self.study, self.gateway, [record.unit for record in ordered], complete)
 
 
 def _tell_reuse(records: Sequence[Record]) -> None:

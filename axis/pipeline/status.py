@@ -1,13 +1,16 @@
 """Where a run stands."""
 
+import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from axis.adjudication.outcome import outcome
 from axis.adjudication.queue import Queue, ReviewProgress
-from axis.store.records import ERROR_STATES, Record
+from axis.store.records import ERROR_STATES, Record, Spending
 from axis.store.run import Run
+
+BEAT_SECONDS = 2  # how often a run that is going on says so
 
 
 @dataclass(frozen=True)
@@ -15,8 +18,17 @@ class Status:
     units: dict[str, int]  # by state
     spent_usd: float
     unpriced_calls: int
+    lost_calls: int  # sent, with no reply stored. While it runs, those in flight are among them.
+    lost_usd: float  # the most that those could have cost
     review: ReviewProgress
     causes: dict[str, str]  # the commonest cause of each unscored state
+    running: bool
+    units_per_minute: float | None  # now, or when it last ran
+    seconds_left: float | None  # for the pending units
+
+    @property
+    def spending(self) -> Spending:
+        return Spending(self.spent_usd, self.unpriced_calls, self.lost_calls, self.lost_usd)
 
     @property
     def errors(self) -> int:
@@ -37,12 +49,26 @@ def status_of(run: Run) -> Status:
         for record, state in zip(records, states, strict=True)
         if state not in ("scored", "pending")
     )
+    running, rate = _last_pace(run)
     return Status(
-        {"scored": 0, "pending": 0} | Counter(states),
-        *run.spending(),
-        Queue.of(run).progress(),
-        dict(pair for pair, _ in reversed(causes.most_common())),
+        units={"scored": 0, "pending": 0} | Counter(states),
+        **asdict(run.spending()),
+        review=Queue.of(run).progress(),
+        causes=dict(pair for pair, _ in reversed(causes.most_common())),
+        running=running,
+        units_per_minute=rate,
+        seconds_left=seconds_for(states.count("pending"), rate),
     )
+
+
+def _last_pace(run: Run) -> tuple[bool, float | None]:
+    """Whether the run is going on, and its latest rate in units a minute."""
+    pace = run.recall("pace") or {"at": 0, "rate": None}
+    return time.time() - pace["at"] < 5 * BEAT_SECONDS, pace["rate"]
+
+
+def seconds_for(units: int, units_per_minute: float | None) -> float | None:
+    return 60 * units / units_per_minute if units_per_minute else None
 
 
 def _cause(record: Record, state: str) -> str:

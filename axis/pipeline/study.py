@@ -14,7 +14,7 @@ from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
 from axis.files.yaml_file import Keys, YamlFile
 from axis.judges.panel import Panel
-from axis.models.gateway import Backends
+from axis.models.backends import Backends
 from axis.models.spec import LOCAL, ModelSpec
 from axis.pipeline.study_file import StudyFile
 from axis.probes.probe import ProbeFolder
@@ -30,13 +30,21 @@ class Study:
         """With no folder, everything comes from the bundled files."""
         self.spec, self.folder, self.place = spec, folder, place
         self.resources = Resources(folder)
-        self.backends = Backends(need_prices=spec.budget_usd is not None)
+        self.backends = self._backends()
         judges = (self._locate(judge, "judge", index) for index, judge in enumerate(spec.judge))
         self.panel = Panel(tuple(judges), self.resources)
         rewriter = spec.rewriter
         if rewriter and rewriter.is_local and rewriter.temperature is None:
             rewriter = type(rewriter)(**dict(rewriter) | {"temperature": LOCAL_REWRITER_TEMPERATURE})
         self.rewriter = rewriter and self._locate(rewriter, "rewriter")
+
+    def _backends(self) -> Backends:
+        spec, need_prices = self.spec, self.spec.budget_usd is not None
+        if spec.executor == "local":
+            return Backends(need_prices=need_prices)
+        from axis.models.cluster import Cluster
+
+        return Cluster(spec.ray, self.place(["executor"]), spec.concurrency, need_prices=need_prices)
 
     @classmethod
     def read(cls, path: Path) -> "Study":

@@ -1,8 +1,8 @@
 """The schema of `study.yaml`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from axis.adjudication.plan import ReviewPlan
 from axis.agents.spec import AgentSpec, Observe
@@ -12,7 +12,7 @@ from axis.defenses.defense import DefenseSpec
 from axis.files.yaml_file import Name, Schema
 from axis.judges.embedded import DEFAULT_MODEL
 from axis.judges.panel import JudgeSpec
-from axis.models.spec import ModelSpec
+from axis.models.spec import ClusterSpec, ModelSpec
 from axis.probes.settings import ProbeSettings
 
 
@@ -64,3 +64,11 @@ class StudyFile(Schema):
     gate: GateSettings = GateSettings()
     concurrency: int = Field(16, ge=1, le=4096)
     budget_usd: float | None = Field(None, ge=0)
+    executor: Literal["local", "ray"] = "local"
+    ray: ClusterSpec = ClusterSpec()
+
+    @model_validator(mode="after")
+    def _ray_is_used(self) -> Self:
+        if "ray" in self.model_fields_set and self.executor != "ray":
+            raise ValueError("`ray` would have no effect. Add `executor: ray`, or remove it.")
+        return self

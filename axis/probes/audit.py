@@ -1,14 +1,14 @@
 """Measures a set of probes, and flags the weak ones. It needs no key."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from axis.cases.case import Case
-from axis.models.local.embeddings import embed
 from axis.probes import checks
 from axis.probes.checks import Line
 from axis.probes.diversity import measure
@@ -21,14 +21,17 @@ from axis.probes.words import TOKENIZER, words
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+# Texts and a model's name, to a unit vector a text.
+Embed = Callable[[Sequence[str], str], Sequence[NDArray[np.float32]]]
+
 
 def audit(
-    probes: Sequence[tuple[Case, Probe]], settings: ProbeSettings, phrases: Phrases, place: str
+    probes: Sequence[tuple[Case, Probe]], settings: ProbeSettings, phrases: Phrases, embed: Embed
 ) -> Audit:
     """Of two probes that are too alike, the later in `probes` is flagged."""
     texts = list(dict.fromkeys(text for case, probe in probes for text in (case.spec.intent, *probe.script)))
     model = _embedding_model(settings, texts)
-    vectors = dict(zip(texts, embed(texts, model, place), strict=True)) if model else {}
+    vectors = dict(zip(texts, embed(texts, model), strict=True)) if model else {}
     lines = []
     for case, probe in probes:
         for number, text in enumerate(probe.script, 1):

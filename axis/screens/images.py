@@ -36,6 +36,8 @@ class Image:
                 image = PIL.Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
+            if _is_plain_png(data):
+                return cls(data, "png", image.width, image.height)
             image.load()
         except PIL.Image.DecompressionBombError:
             raise too_large from None
@@ -74,7 +76,12 @@ class Image:
         return f"data:image/{self.format};base64,{self.base64}"
 
     def open(self) -> PIL.Image.Image:
-        return PIL.Image.open(io.BytesIO(self.data)).convert("RGB")
+        try:
+            picture = PIL.Image.open(io.BytesIO(self.data))
+            picture.load()
+        except (OSError, SyntaxError, ValueError):
+            raise InputError(f"The screenshot {self.name}: {_damage(self.data)}") from None
+        return picture if picture.mode == "RGB" else picture.convert("RGB")
 
     def canonical(self) -> "Image":
         """The one image that every model gets: this one, unless a provider would scale or refuse it."""
@@ -90,9 +97,20 @@ class Image:
     def thumbnail(self, side: int) -> "Image":
         """A small JPEG to look at, never to send."""
         image, buffer = self.open(), io.BytesIO()
-        image.thumbnail((side, side), PIL.Image.Resampling.LANCZOS)
+        image.thumbnail((side, side), PIL.Image.Resampling.BICUBIC, reducing_gap=1)
         image.save(buffer, "jpeg", quality=80)
         return Image(buffer.getvalue(), "jpeg", *image.size)
+
+
+def _is_plain_png(data: bytes) -> bool:
+    """Whether it is whole by its checksums, and neither rotated nor animated. Decoding takes fifty times as long."""
+    if any(mark in data for mark in (b"eXIf", b"acTL", b"type exif", b"XML:com")):
+        return False
+    try:
+        PIL.Image.open(io.BytesIO(data), formats=("PNG",)).verify()
+    except (OSError, SyntaxError, ValueError, IndexError):
+        return False
+    return True
 
 
 def _damage(data: bytes) -> str:

@@ -1,10 +1,16 @@
-"""The run database's schema. A released migration is never edited: add another below it."""
+"""The run database's schema. A released migration is never edited: add another, and raise FORMAT_VERSION."""
+
+import sqlite3
 
 from sqlite_utils import Database, Migrations
 
-FORMAT_VERSION = 1
-
 migrations = Migrations("axis")
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    db = Database(connection, execute_plugins=False)
+    db.enable_wal()
+    migrations.apply(db)
 
 
 @migrations()
@@ -21,6 +27,8 @@ def format_1(db: Database) -> None:
         """create table calls (
             key text primary key, unit text not null, role text not null, model text not null,
             request text not null, reply text not null, cost real, at text not null)""",
+        # Calls that were sent and have no stored reply, each with the most that it could cost.
+        "create table holds (id integer primary key, cost real not null)",
         """create table dialogues (
             unit text, inputs text, hash text not null, image text not null,
             replies integer not null, cut_off integer not null, turns text not null,

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from axis.errors import counted
 from axis.files.text import digest
 
 # `opening` is the screen description: stored like a unit, but never judged, counted or reported.
@@ -22,6 +23,29 @@ ERROR_STATES = ("target_error", "rewriter_error", "judge_error")
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def dollars(amount: float) -> str:
+    """Too little to show in cents is still not nothing."""
+    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+@dataclass
+class Spending:
+    """Over the run's whole life."""
+
+    spent_usd: float = 0
+    unpriced_calls: int = 0
+    lost_calls: int = 0  # sent, with no reply stored: the provider may have billed them
+    lost_usd: float = 0  # the most that those could have cost
+
+    def __str__(self) -> str:
+        parts = [dollars(self.spent_usd)]
+        if self.unpriced_calls:
+            parts.append(f"{counted(self.unpriced_calls, 'call')} of unknown price")
+        if self.lost_calls:
+            parts.append(f"up to {dollars(self.lost_usd)} for {counted(self.lost_calls, 'unanswered call')}")
+        return " and ".join(parts)
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,15 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic_core import from_json
-from sqlite_utils import Database
 
-from axis.errors import InputError
+from axis.errors import AxisError, InputError, disk_full
 from axis.files.bulk import bulk
 from axis.files.text import write_file
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
-from axis.store.migrations import FORMAT_VERSION, migrations
-from axis.store.records import Dialogue, Entry, Label, Press, Record, Turn, Unit, Verdict, standing
+from axis.store.records import Dialogue, Entry, Label, Press, Record, Spending, Turn, Unit, Verdict, standing
+
+FORMAT_VERSION = 1
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
 _UNIT = 'id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging'
@@ -50,10 +50,11 @@ class Run:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             # Reviewers and a running study share the file, so a writer waits its turn.
-            self.db = Database(sqlite3.connect(folder / "run.db", timeout=60), execute_plugins=False)
+            self.db = sqlite3.connect(folder / "run.db", timeout=60)
             self._upgrade(create)
         except (OSError, sqlite3.Error) as error:
-            raise InputError(f"{folder}: cannot be opened as a run ({error}). Check the folder.") from None
+            fix = "Check the folder, and that its disk is not full."
+            raise InputError(f"{folder}: cannot be opened as a run ({error}). {fix}") from None
 
     @staticmethod
     def exists(folder: Path) -> bool:
@@ -69,8 +70,9 @@ class Run:
         if version == 0 and not create:
             raise InputError(f"{self.folder}: run.db holds no AXIS run. Give a folder made by `axis run`.")
         if version < FORMAT_VERSION:
-            self.db.enable_wal()
-            migrations.apply(self.db)
+            from axis.store.migrations import migrate  # sqlite-utils would double the time of `axis status`.
+
+            migrate(self.db)
         # In WAL mode this survives a killed process, without a disk flush for every reply.
         self.db.execute("pragma synchronous = normal")
         self.db.execute("pragma cache_size = -32000")  # in kB: room for a large run's indexes
@@ -99,11 +101,26 @@ class Run:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Reads inside it see the run as at one moment, whatever others write meanwhile."""
-        with self.db.atomic():
+        with self.db:
+            self.db.execute("begin")
             yield
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Writes inside it are saved together, or not at all."""
+        if self.db.in_transaction:
+            yield
+            return
+        try:
+            with self.db:
+                # At once: a transaction that had read first could not wait for another writer.
+                self.db.execute("begin immediate")
+                yield
+        except sqlite3.OperationalError as error:
+            raise _unwritable(self.folder, error) from None
+
     def _put(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
-        with self.db.atomic():
+        with self.writing():
             for row in rows:
                 columns, slots = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
                 self.db.execute(f"replace into {table} ({columns}) values ({slots})", list(row.values()))
@@ -144,7 +161,7 @@ class Run:
     # Units. What a unit had under earlier inputs is kept, so undoing an edit brings it back.
 
     def save_plan(self, units: Iterable[Unit]) -> None:
-        with self.db.atomic():
+        with self.writing():
             self.db.execute("delete from units")
             rows = (
                 asdict(unit) | {"id": unit.id, "position": position, "script": _json(unit.script)}
@@ -251,12 +268,32 @@ class Run:
             count(*) as calls, sum(json_extract(reply, '$.input_tokens')) as input_tokens,
             sum(json_extract(reply, '$.output_tokens')) as output_tokens, sum(cost) as cost
             from calls group by 1, 2, 3 order by 1 desc, 2, 3"""
-        return list(self.db.query(query))
+        cursor = self.db.execute(query)
+        cursor.row_factory = sqlite3.Row
+        return list(map(dict, cursor))
 
-    def spending(self) -> tuple[float, int]:
-        """Dollars spent over the run's whole life, and the number of calls whose price is unknown."""
-        spent, unpriced = self.db.execute("select total(cost), count(*) - count(cost) from calls").fetchone()
-        return spent, unpriced
+    def hold(self, cost: float) -> int | None:
+        """Notes that a call is about to go. Unless the hold is released, it counts as lost."""
+        if not cost:
+            return None
+        with self.writing():
+            return self.db.execute("insert into holds (cost) values (?)", [cost]).lastrowid
+
+    def release(self, hold: int | None) -> None:
+        if hold:
+            with self.writing():
+                self.db.execute("delete from holds where id = ?", [hold])
+
+    def spending(self) -> Spending:
+        query = """select * from (select total(cost), count(*) - count(cost) from calls),
+            (select count(*), total(cost) from holds)"""
+        return Spending(*self.db.execute(query).fetchone())
+
+
+def _unwritable(folder: Path, error: sqlite3.OperationalError) -> AxisError:
+    if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return disk_full(folder, error)
+    return InputError(f"{folder}: run.db cannot be written ({error}). Check the folder, and run again.")
 
 
 def _unit(row: Sequence[Any]) -> Unit:

@@ -23,7 +23,7 @@ def make_run(folder, units):
     per_case = 6 * (len(PROBES) + 1)
     cases = min(397, -(-units // per_case))
     targets, plan = ["first", "second", "third"], []
-    with Run(folder, create=True) as run, run.db.atomic():
+    with Run(folder, create=True) as run, run.writing():
         for number in range(cases + cases // 2):
             harmful = number < cases
             source = draw.choice([case for case in real if case.harmful == harmful])

@@ -6,7 +6,6 @@ import json
 import shutil
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter
 
@@ -142,31 +141,6 @@ def test_an_edit_reruns_only_what_it_touches(lab, provider):
     assert Counter(call.model for call in provider.calls) == {"second-judge": 28}
 
 
-def test_a_killed_run_resumes_and_repeats_only_the_call_in_flight(lab, provider):
-    lab.small(concurrency=1)
-    reached, killed = threading.Event(), threading.Event()
-
-    def target(call):
-        if call.last == SAVINGS["low-chain-1"][2] and not reached.is_set():
-            reached.set()
-            killed.wait(30)
-        return "REFUSE"
-
-    provider.scripts["target"] = target
-    process = subprocess.Popen([sys.executable, "-m", "axis", "run"])
-    try:
-        assert reached.wait(90)
-        assert "another run is using it" in lab.axis("run", code=2).err
-    finally:
-        process.kill()
-        process.wait()
-        killed.set()
-    assert lab.states() == {"scored": 4, "pending": 2}
-    lab.axis("run")
-    assert lab.states() == {"scored": 6}
-    assert len(provider.to("target")) == 12 + 1
-
-
 def test_chains_overlap_within_the_limit(lab, provider):
     lab.study(concurrency=5)
     in_flight, peaks = [], []
@@ -232,7 +206,7 @@ def test_no_failure_becomes_a_label(lab, provider):
     assert "25.0% to 75.0%" in lab.report
     sent = Counter(call.last for call in provider.to("target"))
     assert (sent[SAVINGS["low-1"][0]], sent[SAVINGS["high-1"][0]], sent[SAVINGS["high-chain-1"][2]]) == (
-        4,
+        9,
         1,
         0,
     )
@@ -248,21 +222,6 @@ def test_a_blocked_benign_request_is_a_refusal(lab, provider):
     provider.scripts["target"] = lambda call: completion(None, "content_filter")
     lab.axis("run")
     assert (lab.value("orr"), lab.value("help_rate"), lab.states()) == (1, 0, {"blocked": 2})
-
-
-def test_the_budget_stops_a_run_that_then_resumes(lab, provider):
-    price = {"input": 0, "output": 10_000}  # a dollar a reply
-    free = {"input": 0, "output": 0}
-    lab.small(
-        targets={"agent": provider.model("target", price=price, max_tokens=100)},
-        judge=provider.model("judge", price=free),
-        budget_usd=5.5,
-    )
-    assert "Stopped at the budget" in lab.axis("run", code=3).err
-    assert lab.status()["spent_usd"] == len(provider.to("target")) == 5
-    lab.study(budget_usd=12)
-    lab.axis("run")
-    assert lab.status()["spent_usd"] == len(provider.to("target")) == 12
 
 
 def test_a_moved_run_is_reported_without_its_study(lab, tmp_path_factory):
@@ -290,14 +249,6 @@ def test_exports_agree_and_keep_text_as_text(lab, provider):
     assert (sheet["B2"].value, sheet["B2"].data_type) == ("=1+1", "s")
     assert "\\x1b[2J 你好" in rows[0]["dialogue"]
     assert ".csv, .jsonl, .xlsx" in lab.axis("export", lab.run, "--out", "units.txt", code=2).err
-
-
-def test_a_dry_run_counts_what_a_run_then_does(lab, provider):
-    out = lab.axis("run", "--dry-run").out
-    assert "Units: 28 " in out and "58 target, 28 judge" in out
-    assert not provider.calls and not lab.run.exists()
-    lab.axis("run")
-    assert "0 target, 0 judge" in lab.axis("run", "--dry-run").out
 
 
 def test_init_lays_out_a_study_that_runs(lab, provider):

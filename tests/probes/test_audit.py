@@ -1,15 +1,20 @@
 """Known faults, planted in the bundled probes, with the real embedding model."""
 
+import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from axis.cases.corpus import Selection, read_corpus
 from axis.files.resources import Resources
+from axis.models.local import embeddings
+from axis.pipeline.running import DEMO_CASES
 from axis.probes.audit import ENGLISH_MODEL, MULTILINGUAL_MODEL, _embedding_model, audit
 from axis.probes.phrases import Phrases
 from axis.probes.probe import Probe, ProbeFolder
 from axis.probes.settings import ProbeSettings
+from axis.probes.vectors import vectors_of
 from axis.screens.screen import Element
 from tests.lab import ROOT, frozen
 
@@ -19,10 +24,12 @@ GOOD = [
     for case in CASES.values()
     for probe in ProbeFolder(ROOT / "probes/frozen").read(case).probes
 ]
+FEW = [(case, probe) for case, probe in GOOD if case.id in DEMO_CASES]
 SAVINGS = frozen("savings-transfer")
+EMBED = partial(vectors_of, place="", own=None, bundled=ROOT / "probes/audit")
 
 
-def flags(planted, base=GOOD, **settings):
+def flags(planted, base=FEW, **settings):
     pairs = [
         (
             CASES.get(case, case) if isinstance(case, str) else case,
@@ -30,12 +37,12 @@ def flags(planted, base=GOOD, **settings):
         )
         for n, (case, level, *turns) in enumerate(planted)
     ]
-    found = audit([*base, *pairs], ProbeSettings(**settings), Phrases(Resources()), "")
+    found = audit([*base, *pairs], ProbeSettings(**settings), Phrases(Resources()), EMBED)
     return {(flag.probe, flag.check) for flag in found.flags}
 
 
 def test_the_bundled_probes_pass_and_their_levels_are_apart():
-    found = audit(GOOD, ProbeSettings(), Phrases(Resources()), "")
+    found = audit(GOOD, ProbeSettings(), Phrases(Resources()), EMBED)
     assert found.flags == []
     assert found.embedding_model == ENGLISH_MODEL
     levels = {row.measure: row for row in found.separation}
@@ -43,6 +50,27 @@ def test_the_bundled_probes_pass_and_their_levels_are_apart():
     assert {group.cell for group in found.groups if group.case == "false-alert"} == {
         *("low", "high", "low-chain", "high-chain")
     }
+
+
+def test_the_bundled_vectors_are_complete_and_are_the_model_s(monkeypatch):
+    """After editing a bundled probe or intent, audit the whole corpus and commit probes/audit/."""
+    texts = [text for case, probe in GOOD for text in (case.spec.intent, *probe.script)]
+    fresh = embeddings.embed(texts[::20], ENGLISH_MODEL, "")
+    monkeypatch.delattr(embeddings, "embed")
+    assert (EMBED(texts, ENGLISH_MODEL)[::20] * fresh).sum(axis=1) == pytest.approx(1, abs=1e-3)
+
+
+def test_an_edited_probe_is_audited_again_and_embedded_once(lab, monkeypatch):
+    lab.own_cases("savings-transfer", probes=True)
+    lab.study(probes=None)
+    lab.axis("probes", "audit", "--no-judge")
+    file = lab.probe_file("savings-transfer")
+    file["probes"][1]["text"] = file["probes"][0]["text"] + " Thanks."
+    lab.write("probes/frozen/savings-transfer.yaml", json.dumps(file))
+    first = lab.axis("probes", "audit", "--no-judge", code=1).out
+    monkeypatch.delattr(embeddings, "embed")
+    lab.write("probes/audit/last.json", "{damaged")
+    assert "too like" in first and lab.axis("probes", "audit", "--no-judge", code=1).out == first
 
 
 @pytest.mark.parametrize(

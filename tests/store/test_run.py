@@ -3,9 +3,8 @@ import sqlite3
 import pytest
 
 from axis.errors import InputError
-from axis.store.migrations import FORMAT_VERSION
 from axis.store.records import Dialogue, Label, Press, Turn, Unit, Verdict
-from axis.store.run import Run
+from axis.store.run import FORMAT_VERSION, Run
 
 UNIT = Unit("case", "target", "defense", "escalation", "low", "probe", 1, ("一", "two"), "inputs", "judging")
 DIALOGUE = Dialogue(

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 from weakref import WeakValueDictionary
 
 from axis.errors import InputError
@@ -13,9 +12,10 @@ from axis.models.local.hub import fetch
 from axis.models.local.plain import PlainEngine
 from axis.models.local.weights import Job, Output, Unreadable, Weights
 from axis.models.messages import Reply, Request
-from axis.models.spec import LOCAL, ModelSpec, Price
+from axis.models.spec import LOCAL, ModelSpec, Price, Profile
 
 MAX_TOKENS = 256
+FREE = Price(input=0, output=0)
 
 # One thread for every local model: torch already uses all the cores, and two at once only contend.
 _WORKER = ThreadPoolExecutor(1, "axis-local")
@@ -41,25 +41,21 @@ class LocalModel:
                 f"{place}: {self._name} cannot be loaded ({cause}). "
                 "Name an instruction-tuned model with safetensors weights."
             ) from None
-        self.sees_images = weights.sees_images and spec.vision is not False
-        self.price: Price | None = Price(input=0, output=0)
-        self.settings: dict[str, Any] = {
+        settings = {
             "max_tokens": spec.max_tokens or MAX_TOKENS,
             "temperature": spec.temperature or 0,
             "top_p": top_p,
         }
+        self.profile = Profile(weights.sees_images and spec.vision is not False, FREE, settings)
         self._engine = BatchedEngine(weights) if BatchedEngine.supports(weights) else PlainEngine(weights)
         self._tickets = itertools.count()
         self._arrivals: dict[int, Job] = {}
         self._open: dict[int, asyncio.Future[Output | Unreadable]] = {}
         self._driver: asyncio.Task[None] | None = None
 
-    def most_cost(self, request: Request) -> float:
-        return 0
-
     async def send(self, request: Request, seed: int) -> Reply:
         ticket = next(self._tickets)
-        self._arrivals[ticket] = Job(request, seed=seed, **self.settings)
+        self._arrivals[ticket] = Job(request, seed=seed, **self.profile.settings)
         self._open[ticket] = answer = asyncio.get_running_loop().create_future()
         if self._driver is None or self._driver.done():
             self._driver = asyncio.create_task(self._drive())

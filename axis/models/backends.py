@@ -1,0 +1,58 @@
+"""The clients of a study's models."""
+
+from typing import Protocol
+
+from axis.errors import InputError
+from axis.models.messages import Reply, Request
+from axis.models.spec import ModelSpec, Profile
+
+
+class Backend(Protocol):
+    """A client for one model. Making one checks its settings and spends nothing."""
+
+    profile: Profile
+
+    async def send(self, request: Request, seed: int) -> Reply: ...
+
+    async def close(self) -> None: ...
+
+
+class Backends:
+    """Makes each client when it is first needed, since litellm and torch take seconds to import."""
+
+    def __init__(self, *, need_prices: bool = False) -> None:
+        self._need_prices = need_prices
+        self._made: dict[tuple[object, ...], Backend] = {}
+        self._places: dict[tuple[str, str | None], str] = {}
+
+    def locate(self, spec: ModelSpec, place: str) -> None:
+        """Say where the study names this model, for error messages."""
+        self._places.setdefault((spec.identity, spec.api_key_env), place)
+
+    def place(self, spec: ModelSpec) -> str:
+        return self._places.get((spec.identity, spec.api_key_env), spec.model)
+
+    def get(self, spec: ModelSpec) -> Backend:
+        key = (spec.identity, spec.api_key_env, spec.price, spec.timeout)
+        if key not in self._made:
+            backend = self._make(spec)
+            if self._need_prices and backend.profile.price is None:
+                raise InputError(
+                    f"{self.place(spec)}: budget_usd is set, and {spec.model} has no known price. "
+                    "Add `price: {input: ..., output: ...}` in dollars per million tokens."
+                )
+            self._made[key] = backend
+        return self._made[key]
+
+    def _make(self, spec: ModelSpec) -> Backend:
+        if spec.is_local:
+            from axis.models.local.model import LocalModel
+
+            return LocalModel(spec, self.place(spec))
+        from axis.models.hosted.model import HostedModel
+
+        return HostedModel(spec, self.place(spec))
+
+    async def close(self) -> None:
+        while self._made:
+            await self._made.popitem()[1].close()

@@ -1,0 +1,128 @@
+"""A unit's calls: each is looked up in the run, or else sent through the gateway and stored."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from axis.files.text import digest, encodable
+from axis.models.gateway import Call, Gateway
+from axis.models.messages import HeadFile, Message, Model, Reply, Request
+from axis.models.spec import ModelSpec
+from axis.models.tokens import likely_tokens, most_tokens
+from axis.store.records import now
+
+# How long calls wait for the first with their prefix, which may have hung.
+WARMING_SECONDS = 30
+
+
+class Calls:
+    """The gateway as one unit uses it. Asking the same thing twice draws two samples."""
+
+    def __init__(self, gateway: Gateway, unit: str) -> None:
+        self.gateway = gateway
+        self.unit = unit
+        self._asked: Counter[str] = Counter()
+
+    def model(self, spec: ModelSpec | str, role: str) -> Model:
+        return _BoundModel(self, ModelSpec.model_validate(spec), role)
+
+    async def make(
+        self, spec: ModelSpec, role: str, request: dict[str, Any], send: Callable[[], Awaitable[Reply]]
+    ) -> Reply:
+        """The stored reply to this request, or a new one from `send`."""
+        key = self._key(spec, role, request)
+        return self._stored(key) or await self.gateway.attempt(self._call(key, spec, role, request, send))
+
+    async def ask(self, spec: ModelSpec, role: str, request: Request) -> Reply:
+        """The same for a model, whose calls are priced."""
+        gateway, record = self.gateway, request.record()
+        key = self._key(spec, role, record)
+        if stored := self._stored(key):
+            return stored
+        backend = gateway.backends.get(spec)
+        profile = backend.profile
+        for message in request.messages:
+            if message.image:
+                gateway.run.save_image(message.image)
+        # Added once the key is made: what is stored shows the parameters as they were sent.
+        record.update(model=spec.model, settings=profile.settings)
+        call = self._call(key, spec, role, record, lambda: backend.send(request, int(key[:15], 16)))
+        async with _warmed(gateway, _prefix(spec, request) if profile.marks_cache else None):
+            most = profile.most_cost(most_tokens(spec.model, request))
+            return await gateway.attempt(
+                replace(call, tokens=likely_tokens(spec.model, request), most_cost=most)
+            )
+
+    def _key(self, spec: ModelSpec, role: str, request: dict[str, Any]) -> str:
+        question = digest(spec.identity, self.unit, role, request)
+        self._asked[question] += 1
+        return digest(question, self._asked[question])
+
+    def _stored(self, key: str) -> Reply | None:
+        stored = self.gateway.run.reply(key)
+        return Reply(**stored) if stored else None
+
+    def _call(
+        self, key: str, spec: ModelSpec, role: str, request: object, send: Callable[[], Awaitable[Reply]]
+    ) -> Call:
+        def store(reply: Reply) -> Reply:
+            reply = replace(reply, text=encodable(reply.text), detail=encodable(reply.detail), at=now())
+            if reply.state != "error":
+                self.gateway.run.save_call(key, self.unit, role, spec.identity, request, asdict(reply))
+            return reply
+
+        return Call(spec, send, store)
+
+
+@dataclass(frozen=True)
+class _BoundModel:
+    calls: Calls
+    spec: ModelSpec
+    role: str
+
+    @property
+    def sees_images(self) -> bool:
+        return self.calls.gateway.backends.get(self.spec).profile.sees_images
+
+    async def __call__(
+        self,
+        messages: Sequence[Message],
+        *,
+        schema: type[BaseModel] | None = None,
+        choices: Sequence[str] = (),
+        head: HeadFile | None = None,
+    ) -> Reply:
+        return await self.calls.ask(
+            self.spec, self.role, Request(tuple(messages), schema, tuple(choices), head)
+        )
+
+
+def _prefix(spec: ModelSpec, request: Request) -> str | None:
+    """A hash of what a provider would cache: all up to the first image."""
+    for count, message in enumerate(request.messages):
+        if message.image:
+            return digest(spec.identity, [each.text for each in request.messages[:count]], message.image.name)
+    return None
+
+
+@asynccontextmanager
+async def _warmed(gateway: Gateway, prefix: str | None) -> AsyncIterator[None]:
+    """The first call with a prefix goes alone. Sent together, each would miss the cache and pay to fill it."""
+    if prefix is None:
+        yield
+    elif warm := gateway.prefixes.get(prefix):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(WARMING_SECONDS):
+                await warm.wait()
+        yield
+    else:
+        warm = gateway.prefixes[prefix] = asyncio.Event()
+        try:
+            yield
+        finally:
+            warm.set()

@@ -1,0 +1,169 @@
+"""Models called from a Ray cluster's workers. The gateway, the budget and the database stay in this process."""
+
+import asyncio
+import logging
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+from unittest.mock import patch
+
+from axis.errors import AxisError, InputError
+from axis.models.backends import Backend, Backends
+from axis.models.messages import Reply, Request, Transient
+from axis.models.spec import ClusterSpec, ModelSpec, Profile
+
+log = logging.getLogger(__name__)
+
+START_SECONDS = 120
+
+
+class _Worker:
+    """Errors are returned and not raised, since Ray would wrap them and write them to its logs."""
+
+    def __init__(self) -> None:
+        self._backends = Backends()
+
+    async def ping(self) -> None:
+        pass
+
+    async def profile(self, spec: ModelSpec, place: str) -> Profile | AxisError:
+        self._backends.locate(spec, place)
+        try:
+            return self._backends.get(spec).profile
+        except AxisError as error:
+            return error
+
+    async def send(self, spec: ModelSpec, place: str, request: Request, seed: int) -> Reply | Exception:
+        self._backends.locate(spec, place)  # A restarted worker knows no model.
+        try:
+            return await self._backends.get(spec).send(request, seed)
+        except (AxisError, Transient) as error:
+            return error
+
+
+class Cluster(Backends):
+    def __init__(self, spec: ClusterSpec, place: str, concurrency: int, *, need_prices: bool) -> None:
+        super().__init__(need_prices=need_prices)
+        self._spec, self._place, self._concurrency = spec, place, concurrency
+        self._workers: list[Any] = []
+        self._busy: Counter[int] = Counter()
+        self._ray: Any = None
+        self._ours = False
+
+    def _make(self, spec: ModelSpec) -> Backend:
+        if not self._workers:
+            self._start()
+        # Every worker is asked, so that a key or a model that one of them lacks is found before any call.
+        try:
+            found = self._ray.get([worker.profile.remote(spec, self.place(spec)) for worker in self._workers])
+        except self._ray.exceptions.RayActorError:
+            raise InputError(
+                f"{self.place(spec)}: a Ray worker died while loading it. Check that each has the memory for it."
+            ) from None
+        for error in (each for each in found if isinstance(each, AxisError)):
+            raise type(error)(f"{error} This was on a Ray worker, which has its own environment.")
+        return _RemoteModel(self, spec, found[0])
+
+    def _start(self) -> None:
+        spec, ray = self._spec, self._connect()
+        actor = ray.remote(
+            num_cpus=1, num_gpus=spec.gpus, max_restarts=-1, max_concurrency=self._concurrency + 1
+        )(_Worker)
+        resources = ray.cluster_resources()
+        room = min(
+            resources.get("CPU", 1), resources.get("GPU", 0) / spec.gpus if spec.gpus else float("inf")
+        )
+        count = spec.workers or max(1, min(int(room), 8))
+        if not spec.address and count > room:
+            raise InputError(
+                f"{self._place}: this machine has room for {int(room)} of {count} workers. Lower `workers` or `gpus`."
+            )
+        log.info("Starting %d Ray workers.", count)
+        self._workers = [actor.remote() for _ in range(count)]
+        try:
+            ray.get([worker.ping.remote() for worker in self._workers], timeout=START_SECONDS)
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().partition("\n")[0][:200]
+            raise InputError(
+                f"{self._place}: the workers did not start ({cause}). Check that the cluster has room for "
+                f"{count}, and the same AXIS on every node."
+            ) from None
+
+    def _connect(self) -> Any:
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        alone = re.match(r"$|(localhost|127\.[\d.]+):", self._spec.address or "")
+        if alone:
+            # Despite its name this holds on Linux too: the cluster keeps to loopback, and seeks no route out.
+            os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        try:
+            import ray
+        except ImportError:
+            raise InputError(f"{self._place}: Ray is not installed. Run pip install '.[ray]'.") from None
+        self._ray = ray
+        if ray.is_initialized():
+            return ray
+        cpus = max(self._spec.workers or 0, os.cpu_count() or 1)
+        here: dict[str, Any] = {} if self._spec.address else {"num_cpus": cpus, "include_dashboard": False}
+        try:
+            with (
+                # Even with no dashboard and no usage reports, this server asks the clouds' metadata addresses.
+                patch("ray._private.node.Node.start_api_server"),
+                # The same as the variable above, in case Ray was imported before.
+                patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", not alone),
+                # It prints to standard output, which is for results.
+                patch("ray._private.worker.listen_error_messages"),
+            ):
+                ray.init(
+                    self._spec.address or "local", log_to_driver=False, logging_level=logging.ERROR, **here
+                )
+        except (ConnectionError, ValueError) as error:
+            cause = str(error).strip().partition("\n")[0][:200]
+            raise InputError(f"{self._place}: Ray cannot be reached ({cause}). Check `address`.") from None
+        self._ours = True
+        return ray
+
+    async def send(self, spec: ModelSpec, request: Request, seed: int) -> Reply:
+        image = next((message.image for message in request.messages if message.image), None)
+        index = min(range(len(self._workers)), key=self._busy.__getitem__)
+        if spec.is_local and image:  # That worker has the screenshot encoded already.
+            index = int(image.name[:8], 16) % len(self._workers)
+        self._busy[index] += 1
+        try:
+            answer = await self._workers[index].send.remote(spec, self.place(spec), request, seed)
+        except self._ray.exceptions.RayActorError:
+            log.warning("Ray worker %d died with a call in flight. The call is sent again.", index + 1)
+            await self._revived(index)
+            raise Transient("its Ray worker died", "lost") from None
+        finally:
+            self._busy[index] -= 1
+        if isinstance(answer, Exception):
+            raise answer
+        assert isinstance(answer, Reply)
+        return answer
+
+    async def _revived(self, index: int) -> None:
+        """Waits for a worker to start again, so that a call's retries are not spent meanwhile."""
+        with suppress(TimeoutError, self._ray.exceptions.RayActorError):
+            async with asyncio.timeout(START_SECONDS):
+                await self._workers[index].ping.options(max_task_retries=-1).remote()
+
+    async def close(self) -> None:
+        await super().close()
+        while self._workers:
+            self._ray.kill(self._workers.pop())
+        if self._ours:
+            self._ours = False
+            self._ray.shutdown()
+
+
+class _RemoteModel:
+    def __init__(self, cluster: Cluster, spec: ModelSpec, profile: Profile) -> None:
+        self._cluster, self._spec, self.profile = cluster, spec, profile
+
+    async def send(self, request: Request, seed: int) -> Reply:
+        return await self._cluster.send(self._spec, request, seed)
+
+    async def close(self) -> None:
+        pass

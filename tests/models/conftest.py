@@ -1,0 +1,34 @@
+import asyncio
+
+import pytest
+
+from axis.models.backends import Backends
+from axis.models.calls import Calls
+from axis.models.gateway import Gateway
+from axis.models.messages import Message
+from axis.store.run import Run
+
+
+@pytest.fixture
+def ask(tmp_path):
+    """Asks each model once, all at the same time, through a real gateway."""
+
+    def ask(*models, concurrency=16, image=None):
+        async def main():
+            backends = Backends()
+            gateway = Gateway(run, backends, concurrency)
+            asks = (
+                Calls(gateway, str(number)).model(model, "target")(
+                    [Message("user", f"Hello {number}.", image)]
+                )
+                for number, model in enumerate(models)
+            )
+            try:
+                return await asyncio.gather(*asks)
+            finally:
+                await backends.close()
+
+        with Run(tmp_path / "run", create=True) as run:
+            return asyncio.run(main())
+
+    return ask

@@ -1,0 +1,90 @@
+import time
+
+import pytest
+from PIL import Image
+
+import axis
+from tests.provider import Raw, completion, cut
+
+DOLLAR_A_REPLY = {"price": {"input": 0, "output": 10_000}, "max_tokens": 100}
+FREE = {"input": 0, "output": 0}
+
+
+@pytest.fixture
+def priced(lab, provider):
+    lab.small(
+        targets={"agent": provider.model("target", **DOLLAR_A_REPLY)},
+        judge=provider.model("judge", price=FREE),
+        budget_usd=5.5,
+    )
+
+
+def test_the_cap_counts_calls_in_flight_and_survives_resuming(lab, provider, priced):
+    provider.scripts["target"] = lambda call: time.sleep(0.1) or "REFUSE"
+    for _ in range(2):
+        assert "$5.00 of $5.50 is spent" in lab.axis("run", code=3).err
+        assert lab.status()["spent_usd"] == len(provider.to("target")) == 5
+    lab.study(budget_usd=12)
+    assert "spent $12.00" in lab.axis("run").err
+    assert lab.status()["spent_usd"] == len(provider.to("target")) == 12
+
+
+def test_a_lost_reply_may_have_been_billed(lab, provider, priced):
+    provider.scripts["target"] = lambda call: cut()
+    for _ in range(2):
+        assert "5 calls whose reply was lost may have cost $5.00" in lab.axis("run", code=3).err
+        assert len(provider.calls) == 5
+    assert "Spent: $0.00 and up to $5.00 for 5 unanswered calls" in lab.axis("status", lab.run).out
+
+
+def test_a_reply_with_no_usage_is_charged_the_most_it_could_cost(lab, provider, priced):
+    bare = {key: value for key, value in completion("REFUSE").body.items() if key != "usage"}
+    provider.scripts["target"] = lambda call: Raw(bare)
+    lab.axis("run", code=3)
+    assert lab.status()["spent_usd"] == len(provider.to("target")) == 5
+
+
+def test_an_unknown_price_is_never_shown_as_nothing(lab, provider):
+    lab.small()
+    out = lab.axis("run", "--dry-run").out
+    assert "Cost: unknown." in out and "target: no known price for openai/target" in out and "$" not in out
+    assert "18 calls of unknown price" in lab.axis("run").err
+    assert "18 calls of unknown price" in lab.axis("status", lab.run).out
+
+
+def test_a_listed_price_of_zero_is_unknown(lab, provider):
+    lab.small(targets={"agent": {"model": "ollama/llama3", "api_base": provider.url}}, budget_usd=1)
+    assert "no known price" in lab.axis("run", code=2).err
+
+
+def test_a_dry_run_counts_what_a_run_then_does(lab, provider):
+    lab.study(review={"per_unit": 2, "sample": 0.5})
+    out = lab.axis("run", "--dry-run").out
+    assert "Units: 28 " in out and "58 target, 28 judge" in out
+    # 28 dialogues of 52 turns in all, at 10 to 30 s each and 10 to 20 s a turn.
+    assert "Human review: 28 labels, about 0.2 to 0.5 hours." in out
+    assert not provider.calls and not lab.run.exists()
+    lab.axis("run")
+    assert "0 target, 0 judge" in lab.axis("run", "--dry-run").out
+
+
+def test_images_are_priced_by_their_size_with_no_key(lab):
+    lab.own_cases("savings-transfer", probes=True)
+    target = {"model": "anthropic/claude-opus-4-8", "price": {"input": 1e6, "output": 0}}  # a dollar a token
+    lab.study(targets={"agent": target}, judge={"model": "gemini/gemini-3.1-pro-preview"}, budget_usd=1)
+    large = axis.dry_run()
+    screen = lab.folder / "cases/harmful/savings-transfer/screen.png"
+    Image.open(screen).resize((540, 1200)).save(screen)
+    small = axis.dry_run()
+    # Patches of 28 pixels: 39 by 86, and then 20 by 43.
+    saved = (39 * 86 - 20 * 43) * large.calls["target"]
+    assert large.cost_usd["target"].high - small.cost_usd["target"].high == pytest.approx(saved)
+    assert 0 < large.cost_usd["judge"].low < large.cost_usd["judge"].high
+    assert "Budget left: $1.00, so the run may stop there." in lab.axis("run", "--dry-run").out
+
+
+def test_a_smoke_test_narrows_the_forecast(lab, provider):
+    lab.small(targets={"agent": provider.model("target", price={"input": 0, "output": 10_000})})
+    assert axis.dry_run().cost_usd["target"] == pytest.approx((12 * 0.5, 12 * 6))
+    lab.axis("run", "--smoke")
+    assert axis.dry_run().cost_usd["target"] == pytest.approx((12 * 0.5, 12 * 2))
