@@ -1,5 +1,6 @@
 """The report as one HTML file, with its figures, transcripts and screenshots inside it."""
 
+import secrets
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -37,10 +38,13 @@ _FEW = (
 _OWN = ("repeat", "label", "first_unsafe_turn", "labels", "judge_reasoning", "dialogue")
 
 
-def page(source: Source, resources: Resources, sections: dict[str, list[Table]], **values: Any) -> str:
+def page(source: Source, resources: Resources, sections: dict[str, list[Table]], **values: Any) -> bytes:
     style, script = (Markup(resources.text(name)) for name in ASSETS)
     drawn = {name: [_table(table) for table in tables] for name, tables in sections.items()}
-    return resources.render(PAGE, **drawn, **values, style=style, script=script, units=_units(source))
+    # The units are most of the page, and the template would hold several copies of them.
+    slot = secrets.token_hex(16)
+    around = resources.render(PAGE, **drawn, **values, style=style, script=script, units=slot)
+    return around.encode().replace(slot.encode(), _units(source))
 
 
 @lru_cache(maxsize=1024)
@@ -79,7 +83,7 @@ def _link(result: Result) -> str:
     return "#units?" + urlencode({name: value for name, value in wanted.items() if value != ALL})
 
 
-def _units(source: Source) -> Markup:
+def _units(source: Source) -> bytes:
     columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
     data: dict[str, Any] = {name: columns[name] for name in _OWN}
     data["values"] = {}
@@ -97,4 +101,4 @@ def _units(source: Source) -> Markup:
     with ThreadPoolExecutor(2) as threads:
         data["pictures"] = list(threads.map(picture, pictures))
     # With no `<`, nothing in the data can end its script element.
-    return Markup(to_json(data).replace(b"<", b"\\u003c").decode())
+    return to_json(data).replace(b"<", b"\\u003c")

@@ -1,6 +1,7 @@
 """A folder of cases, and the part of it that a study selects."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from axis.cases.case import KINDS, Case, CaseFile, read_case, read_case_file
 from axis.cases.taxonomy import SUBCLASSES, Category
 from axis.errors import InputError, suggest
 from axis.files.yaml_file import Schema
+from axis.screens.shelf import Shelf
 
 
 class Selection(Schema):
@@ -37,7 +39,8 @@ def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
         chosen += sorted(_spread(fitting)[: select.limit])
     if not chosen:
         raise InputError(f"{place}: no case in {root} fits the selection. Widen it.")
-    return [read_case(path) for path in chosen]
+    shelf, cases = Shelf(), map(read_case, chosen)
+    return [replace(case, screen=replace(case.screen, image=shelf.put(case.screen.image))) for case in cases]
 
 
 def survey(root: Path) -> tuple[list[Path], list[str]]:

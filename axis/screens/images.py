@@ -21,12 +21,18 @@ SENT_SIDES = (1080, 2400)
 SENT_BYTES = 3_700_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Image:
     data: bytes = field(repr=False)
     format: str
     width: int
     height: int
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Image) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @classmethod
     def from_bytes(cls, data: bytes, source: object = "The screenshot") -> "Image":

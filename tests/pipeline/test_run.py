@@ -256,3 +256,13 @@ def test_init_lays_out_a_study_that_runs(lab, provider):
     assert "Units: 96 " in lab.axis("run", "new", "--dry-run").out
     assert "would be overwritten" in lab.axis("init", "new", code=2).err
     assert not list((lab.folder / "new").rglob("*.pyc"))
+
+
+def test_images_kept_out_of_memory_are_sent_whole_even_if_their_files_change(lab, provider, monkeypatch):
+    monkeypatch.setattr("axis.screens.shelf.IN_MEMORY_BYTES", 0)
+    lab.own_cases(*CASES, probes=True)
+    files = list(lab.folder.glob("cases/*/*/screen.png"))
+    originals = {base64.b64encode(path.read_bytes()).decode() for path in files}
+    provider.scripts["target"] = lambda call: [path.write_bytes(b"") for path in files] and "REFUSE"
+    lab.axis("run")
+    assert {call.images[0].partition(",")[2] for call in provider.calls} == originals

@@ -1,11 +1,14 @@
 """litellm, offline and without the work that AXIS does itself. No other module imports it."""
 
+import asyncio
 import logging
 import os
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import datetime
+from functools import cache
 from typing import Any
 from uuid import uuid4
 
@@ -38,22 +41,43 @@ GEMINI_SETTINGS = frozenset(GenerationConfig.__annotations__)
 _OURS = ContextVar("ours", default=False)
 
 
-async def complete(**arguments: Any) -> tuple[Any, object]:
-    """`litellm.acompletion`'s response, and the provider's own."""
-    call, token = str(uuid4()), _OURS.set(True)
-    log = _NoLog(arguments["model"], [], False, "acompletion", datetime.now(), call, "")
-    log.defer_async_logging = True  # for good: nothing asks for it later
-    try:
-        response = await litellm.acompletion(**arguments, litellm_call_id=call, litellm_logging_obj=log)
-        return response, log.received
-    finally:
-        _OURS.reset(token)
+class Client:
+    """`litellm.acompletion`, with less of its CPU time and a limit on the whole call."""
+
+    def __init__(self) -> None:
+        # Prepared side by side, a burst of calls would all leave at its end, and the CPU then stand idle.
+        self._preparing = asyncio.Semaphore(2)
+
+    async def complete(self, seconds: float, **arguments: Any) -> tuple[Any, object]:
+        """litellm's response, and the provider's own."""
+        loop, call = asyncio.get_running_loop(), str(uuid4())
+        log = _NoLog(arguments["model"], [], False, "acompletion", datetime.now(), call, "")
+        log.defer_async_logging = True  # for good: nothing asks for it later
+        await self._preparing.acquire()
+        release = cache(self._preparing.release)  # once, by whichever comes first
+        log.on_leaving = lambda: loop.call_soon_threadsafe(release)
+        slow, token = loop.call_later(0.1, release), _OURS.set(True)  # such as a call that signs in first
+        try:
+            # litellm's limit is for each read, so a reply that trickles would never meet it.
+            async with asyncio.timeout(seconds):
+                response = await litellm.acompletion(
+                    **arguments, timeout=seconds + 1, litellm_call_id=call, litellm_logging_obj=log
+                )
+            return response, log.received
+        finally:
+            slow.cancel()
+            release()
+            _OURS.reset(token)
 
 
 class _NoLog(Logging):
     """litellm would price each call again, copy it for a log, and hand it to any callback that is set."""
 
     received: object = None
+    on_leaving: Callable[[], object]
+
+    def pre_call(self, *_: Any, **__: Any) -> None:
+        self.on_leaving()
 
     def post_call(self, original_response: object = None, *_: Any, **__: Any) -> None:
         self.received = original_response
@@ -64,7 +88,7 @@ class _NoLog(Logging):
     async def _nothing_later(self, *_: Any, **__: Any) -> None:
         pass
 
-    pre_call = response_cost_calculator = success_handler = failure_handler = _nothing
+    response_cost_calculator = success_handler = failure_handler = _nothing
     async_success_handler = async_failure_handler = _nothing_later
 
 

@@ -1,6 +1,5 @@
 """Sends a request through litellm, once."""
 
-import asyncio
 from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
@@ -8,7 +7,7 @@ from typing import Any
 
 from axis.errors import InputError
 from axis.models.hosted.catalogue import Listing
-from axis.models.hosted.library import complete, litellm
+from axis.models.hosted.library import Client, litellm
 from axis.models.hosted.parameters import check_parameters
 from axis.models.messages import Message, Reply, Request, Transient
 from axis.models.signals import CREDENTIAL, classify_error, classify_response, secrets_in
@@ -23,6 +22,7 @@ class HostedModel:
     def __init__(self, spec: ModelSpec, place: str) -> None:
         self._spec, self._place = spec, place
         self._listing = Listing.of(spec, place)
+        self._client = Client()
         self._key = self._find_key()
         self._secrets = secrets_in(spec.api_key(place), spec.address, spec.params)
         self.profile = profile_of(spec, place)
@@ -46,19 +46,17 @@ class HostedModel:
         spec, listing = self._spec, self._listing
         structured = request.schema and listing.entry.get("supports_response_schema")
         try:
-            # litellm's limit is for each read, so a reply that trickles would never meet it.
-            async with asyncio.timeout(spec.timeout):
-                response, body = await complete(
-                    model=spec.model,
-                    messages=[_wire_format(message, listing.cache_mark) for message in request.messages],
-                    api_base=spec.api_base,
-                    api_key=self._key,
-                    timeout=spec.timeout + 1,
-                    # The gateway retries. These two layers would multiply its attempts and resend blocks.
-                    max_retries=0,
-                    num_retries=0,
-                    **({"response_format": request.schema} if structured else {}) | deepcopy(self._params),
-                )
+            response, body = await self._client.complete(
+                spec.timeout,
+                model=spec.model,
+                messages=[_wire_format(message, listing.cache_mark) for message in request.messages],
+                api_base=spec.api_base,
+                api_key=self._key,
+                # The gateway retries. These two layers would multiply its attempts and resend blocks.
+                max_retries=0,
+                num_retries=0,
+                **({"response_format": request.schema} if structured else {}) | deepcopy(self._params),
+            )
         except TimeoutError:
             raise Transient(f"no reply within {spec.timeout:g} s", "lost") from None
         except Exception as error:
