@@ -101,9 +101,11 @@ class Run:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Reads inside it see the run as at one moment, whatever others write meanwhile."""
-        with self.db:
-            self.db.execute("begin")
+        self.db.execute("savepoint reading")
+        try:
             yield
+        finally:
+            self.db.execute("release reading")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
