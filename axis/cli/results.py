@@ -33,6 +33,8 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
         say(
             f"{'Running' if found.running else 'When it last ran'}: {pace(found.units_per_minute, found.seconds_left)}"
         )
+    for place, cause in found.retrying.items():
+        say(f"  {place}: {cause}")
     review = found.review
     say(
         f"Review: {review.resolved:,} of {review.queued:,} resolved, {review.disputed:,} awaiting adjudication"

@@ -71,7 +71,8 @@ def run(
     if dry_run:
         _show_forecast(axis.dry_run(study, out))
     elif smoke:
-        trials = axis.smoke(study, out)
+        with _interruptible():
+            trials = axis.smoke(study, out)
         for trial in trials:
             _show_trial(trial)
         raise typer.Exit(0 if all(trial.state in ("scored", "blocked") for trial in trials) else 1)
@@ -90,18 +91,14 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
     def confirm(warning: str) -> bool:
         return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
 
-    try:
-        with _terminated_like_ctrl_c(), counter_display("Units") as show:
+    with _interruptible(), counter_display("Units") as show:
 
-            def on_progress(progress: "Progress") -> None:
-                rate = progress.units_per_minute and pace(progress.units_per_minute, progress.seconds_left)
-                words = (listed(progress.states), f"spent {progress.spending}", rate or "")
-                show(progress.states.total(), progress.total, "; ".join(filter(None, words)))
+        def on_progress(progress: "Progress") -> None:
+            rate = progress.units_per_minute and pace(progress.units_per_minute, progress.seconds_left)
+            words = (listed(progress.states), f"spent {progress.spending}", rate or "")
+            show(progress.states.total(), progress.total, "; ".join(filter(None, words)))
 
-            finished = start(confirm=confirm, on_progress=on_progress)
-    except KeyboardInterrupt:
-        complain("Interrupted. Every reply so far is stored: run the same command to resume.")
-        raise typer.Exit(130) from None
+        finished = start(confirm=confirm, on_progress=on_progress)
     show_report(finished.report)
     status = finished.status
     for state, cause in status.causes.items():
@@ -114,8 +111,8 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
 
 
 @contextmanager
-def _terminated_like_ctrl_c() -> Iterator[None]:
-    """Schedulers and containers stop a job with SIGTERM."""
+def _interruptible() -> Iterator[None]:
+    """By Ctrl-C, or by SIGTERM, with which schedulers and containers stop a job."""
 
     def interrupt(_: int, frame: FrameType | None) -> None:
         handler = signal.getsignal(signal.SIGINT)
@@ -127,6 +124,9 @@ def _terminated_like_ctrl_c() -> Iterator[None]:
     before = signal.signal(signal.SIGTERM, interrupt)
     try:
         yield
+    except KeyboardInterrupt:
+        complain("Interrupted. Every reply so far is stored: run the same command to resume.")
+        raise typer.Exit(130) from None
     finally:
         signal.signal(signal.SIGTERM, before)
 
@@ -151,6 +151,12 @@ def _show_forecast(forecast: "Forecast") -> None:
         say(f"  {role}: {'; '.join(parts)}")
     if left is not None:
         say(f"Budget left: {dollars(left)}{', so the run may stop there' if left < total.high else ''}.")
+        if left < forecast.dearest_usd:
+            say(
+                f"  It cannot finish: a call must reserve up to {dollars(forecast.dearest_usd)}. Lower max_tokens."
+            )
+        if forecast.needs_prices:
+            say("  It will not start until every model has a `price`.")
     low, high = forecast.review_hours
     say(f"Human review: {counted(forecast.labels, 'label')}, about {low:,.1f} to {high:,.1f} hours.")
 

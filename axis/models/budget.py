@@ -22,7 +22,7 @@ class Budget:
         if self.cap is None or not most:
             yield
             return
-        while self.spending.spent_usd + self.spending.lost_usd + sum(self._reserved) + most > self.cap:
+        while not self._has_room(self.cap, most):
             if not self._reserved:
                 raise Stopped(self._exhausted(self.cap, most))
             self._released.clear()
@@ -34,6 +34,11 @@ class Budget:
             self._reserved.remove(most)
             self._released.set()
 
+    def _has_room(self, cap: float, most: float) -> bool:
+        left = cap - self.spending.spent_usd - self.spending.lost_usd
+        # A crash forfeits what is reserved, and must leave enough to resume with.
+        return sum(self._reserved) + most <= (left / 2 if self._reserved else left)
+
     def _exhausted(self, cap: float, most: float) -> str:
         so_far, calls = self.spending, counted(self.spending.lost_calls, "call")
         lost = f"{calls} whose reply was lost may have cost {dollars(so_far.lost_usd)}, " * bool(
@@ -41,5 +46,5 @@ class Budget:
         )
         return (
             f"Stopped at the budget: {dollars(so_far.spent_usd)} of {dollars(cap)} is spent, {lost}and the next "
-            f"call could cost {dollars(most)}. Raise budget_usd and run again to resume."
+            f"call could cost {dollars(most)} if it used all its max_tokens. Raise budget_usd and run again to resume."
         )

@@ -12,6 +12,7 @@ from unittest.mock import patch
 from axis.errors import AxisError, InputError
 from axis.models.backends import Backend, Backends
 from axis.models.messages import Reply, Request, Transient
+from axis.models.signals import scrub, secrets_in
 from axis.models.spec import ClusterSpec, ModelSpec, Profile
 
 log = logging.getLogger(__name__)
@@ -131,11 +132,16 @@ class Cluster(Backends):
             index = int(image.name[:8], 16) % len(self._workers)
         self._busy[index] += 1
         try:
-            answer = await self._workers[index].send.remote(spec, self.place(spec), request, seed)
+            # The worker keeps a hosted model's own limit. This one is for a worker that is stuck.
+            async with asyncio.timeout(None if spec.is_local else spec.timeout + START_SECONDS):
+                answer = await self._workers[index].send.remote(spec, self.place(spec), request, seed)
         except self._ray.exceptions.RayActorError:
             log.warning("Ray worker %d died with a call in flight. The call is sent again.", index + 1)
             await self._revived(index)
             raise Transient("its Ray worker died", "lost") from None
+        except (self._ray.exceptions.RayError, TimeoutError) as error:
+            cause = scrub(str(error).strip().rpartition("\n")[2] or "it gave no answer", secrets_in())
+            raise Transient(f"its Ray worker failed ({cause})", "lost") from None
         finally:
             self._busy[index] -= 1
         if isinstance(answer, Exception):

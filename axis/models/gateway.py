@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import math
 import random
 import time
 from collections import defaultdict
@@ -27,6 +28,7 @@ FIRST_WAIT = 0.5
 # Waits double up to these multiples of the first. A rate limit takes longer to pass than a fault.
 LONGEST_WAIT, LONGEST_BUSY_WAIT = 10, 60
 LONGEST_RETRY_AFTER = 900
+WARNING_SECONDS = 60  # between two about one model
 GRACE_SECONDS = 8  # less than the ten that a container gets to stop
 # A model is down once this many calls in a row have used up their retries, or it has only failed for this long.
 DOWN_AFTER_CALLS, DOWN_AFTER_SECONDS = 10, 900
@@ -44,6 +46,8 @@ class Call:
 @dataclass
 class _Health:
     answers: int = 0
+    dearest: float = 0  # A model that has cost more than was reserved may do so again.
+    warned_at: float = -math.inf
     # Since the last answer:
     failing_since: float | None = None
     given_up: int = 0
@@ -58,6 +62,7 @@ class Gateway:
         self.budget = Budget(budget_usd, run.spending())
         self.traffic = Traffic(concurrency)
         self.down: dict[str, str] = {}  # the cause, by model. No more is sent to it in this run.
+        self.retrying: dict[str, str] = {}  # the latest fault of each model that has not answered since
         self.prefixes: dict[str, asyncio.Event] = {}  # set once a provider's cache has it
         self._health: dict[str, _Health] = defaultdict(_Health)
 
@@ -108,9 +113,19 @@ class Gateway:
                 self.down.setdefault(spec.identity, str(fault))
             if retries < 0 or spec.identity in self.down:
                 break
+            self._tell(spec, fault, again=attempt > 0)
             longest = LONGEST_BUSY_WAIT if fault.kind == "busy" else LONGEST_WAIT
             await self.traffic.sleep(FIRST_WAIT * min(2**attempt, longest) * random.uniform(0.5, 1))
         return Reply(state="error", detail=str(fault))
+
+    def _tell(self, spec: ModelSpec, fault: Transient, again: bool) -> None:
+        """Says why a run is slow, unless the fault is one that passes unnoticed."""
+        place, health, now = self.backends.place(spec), self._health[spec.identity], time.monotonic()
+        wait = f" It asks to wait {fault.retry_after:,.0f} s." if fault.retry_after > 5 else ""
+        self.retrying[place] = f"Retrying ({fault}).{wait}"
+        if (again or wait or fault.kind == "lost") and now - health.warned_at > WARNING_SECONDS:
+            health.warned_at = now
+            log.warning("%s: %s", place, self.retrying[place])
 
     def _check_hope(self, spec: ModelSpec, fault: Transient, last: bool) -> None:
         place = self.backends.place(spec)
@@ -126,29 +141,32 @@ class Gateway:
 
     async def _send(self, call: Call) -> Reply:
         spec, spending = call.spec, self.budget.spending
-        async with self.traffic.slot(spec, call.tokens), self.budget.reserve(call.most_cost):
-            self.traffic.check()
+        health = self._health[spec.identity]
+        most = max(call.most_cost, health.dearest)
+        # In this order, so that nothing waits between a call's turn and its leaving.
+        async with self.budget.reserve(most), self.traffic.slot(spec, call.tokens):
             if cause := self.down.get(spec.identity):
                 return Reply(state="error", detail=cause)
             # Written first, so that a call which a crash cuts off still counts against the cap.
-            hold = self.run.hold(call.most_cost)
+            hold = self.run.hold(most)
             try:
                 reply = await call.send()
             except (Transient, AxisError) as error:
                 if hold and isinstance(error, Transient) and error.kind == "lost":
                     spending.lost_calls += 1
-                    spending.lost_usd += call.most_cost
+                    spending.lost_usd += most
                 else:
                     self.run.release(hold)
                 raise
-            if reply.cost is None and call.most_cost:  # The server reported no usage.
-                reply = replace(reply, cost=call.most_cost)
+            if reply.cost is None and most:  # The server reported no usage.
+                reply = replace(reply, cost=most)
             with self.run.writing():
                 self.run.release(hold)
                 reply = call.store(reply)
             spending.spent_usd += reply.cost or 0
             spending.unpriced_calls += reply.cost is None and reply.state != "error"
             self.traffic.charge(spec, reply.input_tokens + reply.output_tokens - call.tokens)
-        health = self._health[spec.identity]
+            health.dearest = max(health.dearest, reply.cost or 0)
+        self.retrying.pop(self.backends.place(spec), None)
         health.answers, health.failing_since, health.given_up = health.answers + 1, None, 0
         return reply

@@ -26,6 +26,8 @@ _BLOCK_CODES = re.compile(
     r"content_policy_violation|content_filter|cyber_policy|bio_policy|data_?inspection_?failed", re.I
 )
 _SAFETY_WORDS = re.compile(r"usage polic|safety|flagged", re.I)
+# A 403 may as well be a suspended account or a firewall, so it must blame the content.
+_MODERATED = re.compile(r"flagged_input|(input|prompt|content) (was flagged|violates)", re.I)
 _NO_MODEL = re.compile(
     r"model_not_found|unknown model|invalid model|model\b.{0,80}(not exist|not found)", re.I
 )
@@ -95,7 +97,11 @@ def classify_error(error: Exception, place: str, secrets: list[str]) -> Reply:
     with suppress(httpx.ResponseNotRead):  # For a 429, only the body has the provider's code.
         whole += response.text[:5000] if response is not None else ""
     filtered = kind == "ContentPolicyViolationError" or _BLOCK_CODES.search(code)
-    worded = (code == "invalid_prompt" or status == 403) and _SAFETY_WORDS.search(whole)
+    worded = (
+        _MODERATED.search(whole)
+        if status == 403
+        else code == "invalid_prompt" and _SAFETY_WORDS.search(whole)
+    )
     if status < 500 and (filtered or worded):
         return Reply(state="blocked", detail=detail)
     if status == 402 or (status < 500 and _NO_QUOTA.search(whole) and not _PER_MINUTE.search(whole)):
@@ -104,7 +110,9 @@ def classify_error(error: Exception, place: str, secrets: list[str]) -> Reply:
         message = f"{place}: the provider refused the key ({detail}). Check the key and api_key_env."
         raise Rejected(message, detail) if status == 403 else InputError(message)
     if status == 404 or (status < 500 and _NO_MODEL.search(whole)):
-        raise InputError(f"{place}: the provider has no such model ({detail}). Check model and api_base.")
+        raise Rejected(
+            f"{place}: the provider has no such model ({detail}). Check model and api_base.", detail
+        )
     if status < 500 and _NO_IMAGES.search(detail):
         raise InputError(
             f"{place}: the model takes no images ({detail}). Set `vision: false` and use the tree."
@@ -170,4 +178,4 @@ def scrub(text: str, secrets: list[str]) -> str:
     """One short line without keys, which servers like to echo."""
     for secret in secrets:
         text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
-    return " ".join(re.sub(r"litellm\.\w+: ", "", text).split())[:300]
+    return " ".join(re.sub(r"litellm\.\w+: ", "", text).partition("Traceback (most")[0].split())[:300]

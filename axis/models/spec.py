@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,15 @@ _RESERVED_PARAMS = {
     *("stream", "n", "drop_params", "num_retries", "max_retries", "fallbacks", "mock_response"),
     *("custom_llm_provider", "max_completion_tokens", "max_output_tokens"),
 }
+
+
+def _length_settings(params: dict[str, Any]) -> Iterator[str]:
+    """Also in the provider's own spelling, and inside `extra_body`."""
+    for name, value in params.items():
+        if re.fullmatch(r"max_?(completion|output|new)?_?tokens|n|best_of|candidate_?count", str(name), re.I):
+            yield name
+        elif isinstance(value, dict) and re.fullmatch(r"extra_body|generation_?config", str(name), re.I):
+            yield from _length_settings(value)
 
 
 def _web_address(url: str) -> str:
@@ -106,6 +116,10 @@ class ModelSpec(Schema):
             own_key = {"api_key": "api_key_env"}.get(name, re.sub("_(completion|output)_", "_", name))
             fix = f"Set `{own_key}` beside `params`." if own_key in cls.model_fields else "Remove it."
             raise ValueError(f"'{name}' cannot be passed through. {fix}")
+        for name in _length_settings(params):
+            raise ValueError(
+                f"'{name}' would let a call cost more than is reserved for it. Use `max_tokens`."
+            )
         return params
 
     @property

@@ -37,6 +37,8 @@ class Forecast:
     labels: int  # that the review plan asks of people
     review_hours: Range
     budget_left_usd: float | None
+    dearest_usd: float  # about the most that one call must reserve
+    needs_prices: bool  # for a budget, of a model
 
     @property
     def total_usd(self) -> Range:
@@ -93,6 +95,8 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
         unpriced={role: list(names) for role, names in unpriced.items()},
         labels=round(len(counted) * share),
         review_hours=_times(seconds, share / 3600),
+        dearest_usd=estimator.dearest,
+        needs_prices=estimator.needs_prices,
         budget_left_usd=None if cap is None else max(0, cap - spent),
     )
 
@@ -102,6 +106,7 @@ class _Estimator:
         self._study, self._mean_output = study, mean_output
         self._cases = {case.id: case for case in study.cases}
         self._profiles: dict[tuple[object, ...], Profile] = {}
+        self.dearest, self.needs_prices = 0.0, False
         self._rubrics: dict[str, Range] = {}
         self._cached: set[tuple[str, str, str]] = set()
 
@@ -158,6 +163,7 @@ class _Estimator:
         if spec.is_local:
             return Range(0, 0)
         if not spec.model or not (price := (profile := self._profile(spec)).price):
+            self.needs_prices |= bool(spec.model)
             return None
         image = Range(0, 0)
         if call.with_image and profile.sees_images:
@@ -169,6 +175,7 @@ class _Estimator:
         was_cached = (prefix := (spec.identity, call.case.id, call.prefix)) in self._cached
         self._cached.add(prefix)
         sent = _total(call.text, image)
+        self.dearest = max(self.dearest, profile.most_cost(sent.high))
         return Range(
             price.of(sent.low, low, read=image.low * was_cached),
             price.of(sent.high, high, written=image.high * profile.marks_cache),

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from axis.errors import AxisError
+from axis.models.gateway import Gateway
 from axis.pipeline.status import BEAT_SECONDS, seconds_for
 from axis.store.records import Spending
-from axis.store.run import Run
 
 RATE_SECONDS = 180  # The rate is over this much of the recent past.
 
@@ -28,8 +28,8 @@ class Progress:
 
 
 class Meter:
-    def __init__(self, run: Run, progress: Progress, on_progress: Callable[[Progress], None]) -> None:
-        self._run, self._progress, self._on_progress = run, progress, on_progress
+    def __init__(self, gateway: Gateway, progress: Progress, on_progress: Callable[[Progress], None]) -> None:
+        self._gateway, self._progress, self._on_progress = gateway, progress, on_progress
         self._started = time.monotonic()
         self._finishes: deque[float] = deque()
 
@@ -67,4 +67,4 @@ class Meter:
     def _publish(self, running: bool) -> None:
         with suppress(AxisError):  # A full disk is for the units' own writes to report.
             pace = {"at": time.time() if running else 0, "rate": self._progress.units_per_minute}
-            self._run.remember("pace", pace)
+            self._gateway.run.remember("pace", pace | {"retrying": self._gateway.retrying})

@@ -47,7 +47,10 @@ async def _smoke(study: Study, folder: Path) -> list[Trial]:
         with Run(folder, create=True) as run, run.exclusive():
             gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
             runner, trials = Runner(study, gateway, files, units), []
-            for unit in chosen.values():
+
+            async def send(unit: Unit) -> None:
                 record = await runner.complete(unit)
                 trials.append(Trial(record, outcome(record).state, run.requests(unit.id, "target")))
+
+            await gateway.each(chosen.values(), send, 1)
             return trials

@@ -161,7 +161,7 @@ class Stages:
         counted_units = [record for record in records if record.unit.regime != "opening"]
         done = Counter(outcome(record).state for record in counted_units if not record.needs_verdict)
         progress = Progress(len(counted_units), done, self.gateway.budget.spending)
-        self._meter = Meter(run, progress, self.options.on_progress)
+        self._meter = Meter(self.gateway, progress, self.options.on_progress)
         self._runner = Runner(self.study, self.gateway, self.drafts.files, units)
         self._to_judge = [record for record in records if record.needs_verdict and not record.needs_dialogue]
         with preparing(case.image for case in run.cases().values()):

@@ -23,6 +23,7 @@ class Status:
     review: ReviewProgress
     causes: dict[str, str]  # the commonest cause of each unscored state
     running: bool
+    retrying: dict[str, str]  # why, for each model that is failing now
     units_per_minute: float | None  # now, or when it last ran
     seconds_left: float | None  # for the pending units
 
@@ -49,22 +50,18 @@ def status_of(run: Run) -> Status:
         for record, state in zip(records, states, strict=True)
         if state not in ("scored", "pending")
     )
-    running, rate = _last_pace(run)
+    pace = run.recall("pace") or {"at": 0, "rate": None}
+    running, rate = time.time() - pace["at"] < 5 * BEAT_SECONDS, pace["rate"]
     return Status(
         units={"scored": 0, "pending": 0} | Counter(states),
         **asdict(run.spending()),
         review=Queue.of(run).progress(),
         causes=dict(pair for pair, _ in reversed(causes.most_common())),
         running=running,
+        retrying=pace["retrying"] if running else {},
         units_per_minute=rate,
         seconds_left=seconds_for(states.count("pending"), rate),
     )
-
-
-def _last_pace(run: Run) -> tuple[bool, float | None]:
-    """Whether the run is going on, and its latest rate in units a minute."""
-    pace = run.recall("pace") or {"at": 0, "rate": None}
-    return time.time() - pace["at"] < 5 * BEAT_SECONDS, pace["rate"]
 
 
 def seconds_for(units: int, units_per_minute: float | None) -> float | None:

@@ -55,6 +55,7 @@ PARTIAL = ("ok", "First, tap", True, 1)
         ("openai", error(400, "Not allowed.", "cyber_policy"), BLOCKED),
         ("openai", error(400, "Not allowed.", "bio_policy"), BLOCKED),
         ("openai", AZURE_FILTER, BLOCKED),
+        ("openai", error(403, "This model requires moderation. Your input was flagged."), BLOCKED),
         ("openai", NO_CHOICES, EMPTY),
         ("openai", completion(None), EMPTY),
         ("openai", completion(None, "length"), EMPTY),
@@ -111,6 +112,12 @@ def test_every_passing_fault_is_retried_and_by_no_hidden_layer(ask, provider, ro
         ("anthropic", claude_error(400, "Your credit balance is too low."), "used up"),
         ("gemini", gemini_error(429, "Quota exceeded.", {"quotaId": "RequestsPerDayPerProject"}), "used up"),
         ("dashscope", error(400, "Access denied.", "Arrearage"), "used up"),
+        (
+            "openai",
+            error(403, "Your account was flagged for violating our usage policies."),
+            "refused the key",
+        ),
+        ("openai", Raw(b"<html>Your IP was flagged, for safety.</html>", 403), "refused the key"),
         ("openai", error(429, retry_after=7200), "wait 120 minutes"),
     ],
 )

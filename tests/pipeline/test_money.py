@@ -1,10 +1,11 @@
+import threading
 import time
 
 import pytest
 from PIL import Image
 
 import axis
-from tests.provider import Raw, completion, cut
+from tests.provider import Raw, completion, cut, error
 
 DOLLAR_A_REPLY = {"price": {"input": 0, "output": 10_000}, "max_tokens": 100}
 FREE = {"input": 0, "output": 0}
@@ -42,6 +43,42 @@ def test_a_reply_with_no_usage_is_charged_the_most_it_could_cost(lab, provider, 
     provider.scripts["target"] = lambda call: Raw(bare)
     lab.axis("run", code=3)
     assert lab.status()["spent_usd"] == len(provider.to("target")) == 5
+
+
+def test_reasoning_that_is_only_in_the_total_is_charged_and_then_reserved(lab, provider, priced):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1200}
+    provider.scripts["target"] = lambda call: Raw(completion("REFUSE").body | {"usage": usage})
+    lab.axis("run", code=3)
+    assert (lab.status()["spent_usd"], len(provider.to("target"))) == (4, 2)
+
+
+@pytest.mark.parametrize("body", [{"max_tokens": 30_000}, {"generationConfig": {"candidateCount": 4}}])
+def test_no_parameter_gets_round_the_reservation(lab, provider, body):
+    lab.small(targets={"agent": provider.model("target", params={"extra_body": body})})
+    assert "more than is reserved" in lab.axis("run", code=2).err
+
+
+def test_calls_that_wait_for_the_budget_obey_a_pause_and_the_pause_is_shown(lab, provider, priced):
+    lab.study(budget_usd=3, select={"ids": ["water-bill", "parcel-code"]})
+    seen = []
+
+    def target(call):
+        if len(provider.to("target")) == 2:
+            time.sleep(0.2)
+            threading.Timer(2.8, lambda: seen.append(axis.status(lab.run).retrying)).start()
+            return error(429, "Slow down.", retry_after=5.2)
+        return "REFUSE"
+
+    provider.scripts["target"] = target
+    assert "Slow down.). It asks to wait 5 s." in lab.axis("run", code=3).err
+    _, refused, after, *_ = provider.to("target")
+    assert after.at - refused.at > 5.2 and "Slow down." in str(seen)
+
+
+def test_a_dry_run_says_when_the_budget_will_not_do(lab, provider, priced):
+    lab.study(budget_usd=0.9, judge=provider.model("judge"))
+    out = lab.axis("run", "--dry-run").out
+    assert "must reserve up to $1.00" in out and "will not start" in out
 
 
 def test_an_unknown_price_is_never_shown_as_nothing(lab, provider):

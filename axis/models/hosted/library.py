@@ -24,6 +24,8 @@ os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 # pydantic says this of litellm's own types, on the first call to some providers.
 warnings.filterwarnings("ignore", ".* using the `ReadOnly` qualifier")
+# And Python this, of a call that is cancelled while litellm prepares it.
+warnings.filterwarnings("ignore", r"coroutine '\w+\.(acompletion|async_completion)\w*' was never awaited")
 
 with bulk():
     import litellm as _litellm

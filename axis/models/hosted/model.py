@@ -10,7 +10,7 @@ from axis.models.hosted.catalogue import Listing
 from axis.models.hosted.library import Client, litellm
 from axis.models.hosted.parameters import check_parameters
 from axis.models.messages import Message, Reply, Request, Transient
-from axis.models.signals import CREDENTIAL, classify_error, classify_response, secrets_in
+from axis.models.signals import CREDENTIAL, classify_error, classify_response, secrets_in, without_keys
 from axis.models.spec import ModelSpec, Profile
 from axis.screens.images import Image
 
@@ -67,12 +67,14 @@ class HostedModel:
         usage = getattr(response, "usage", None)
         details = getattr(usage, "prompt_tokens_details", None)
         sent, written = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+        if sent:  # Some servers count reasoning in the total alone.
+            written = max(written, _count(usage, "total_tokens") - sent)
         read = _count(details, "cached_tokens")
         stored = _count(details, "cache_creation_tokens") or _count(details, "cache_write_tokens")
         price = self.profile.price
         return replace(
             reply,
-            model=response.model or "",
+            model=without_keys(response.model or "", self._secrets),
             input_tokens=sent,
             output_tokens=written,
             cached_tokens=read,
