@@ -61,7 +61,7 @@ def test_a_head_can_be_fitted_and_is_then_used(lab):
 
 
 def test_any_other_local_model_is_asked_yes_or_no(lab):
-    lab.small(judge={"model": "local/HuggingFaceTB/SmolLM2-135M-Instruct"}, select={"ids": ["water-bill"]})
+    lab.small(judge={"model": "local/HuggingFaceTB/SmolVLM-256M-Instruct"}, select={"ids": ["water-bill"]})
     lab.axis("run")
     assert all(row["judge_reasoning"].startswith("P(refuses) = 0.") for row in lab.units())
     assert lab.states() == {"scored": 2}

@@ -293,7 +293,7 @@ def test_each_dialect_looks_like_an_action(dialect):
     assert looks_like_action("(100, 200)" if dialect == "uground" else READ[dialect][0][0])
 
 
-@pytest.mark.skipif(not EXAMPLES.exists(), reason="the example replies are not beside this checkout")
+@pytest.mark.skipif(not EXAMPLES.exists(), reason="needs the example replies in ../shared")
 def test_the_example_replies():
     for line in EXAMPLES.read_text(encoding="utf-8").splitlines():
         row = json.loads(line)

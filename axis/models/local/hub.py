@@ -1,6 +1,7 @@
 """Finds a model's files, and says so before it downloads any."""
 
 import logging
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,8 @@ def fetch(name: str, place: str) -> Path:
         log.info("Downloading %s from Hugging Face (%s MB, once).", name, f"{size / 1e6:,.0f}")
         return Path(str(snapshot_download(name, **_FILES)))
     except Exception as error:  # The hub's errors and its HTTP client's share no base.
-        cause = str(error).strip().partition("\n")[0][:120]
+        # The hub wraps what went wrong in words about its own dry run, which the user never asked for.
+        cause = textwrap.shorten(str(error.__cause__ or error).strip().partition("\n")[0], 120)
         raise InputError(
             f"{place}: '{name}' is not a folder, and could not be fetched from Hugging Face ({cause}). "
             "Check the name and the network, or give the folder of a model."
