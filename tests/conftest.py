@@ -5,9 +5,14 @@ import pytest
 from hypothesis import settings
 
 from axis.analysis import figures
+from axis.errors import InputError
 from axis.models import gateway
+from axis.models.local.hub import fetch
 from tests.lab import SHARED, Lab
 from tests.provider import Provider
+
+VISION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+NOT_SERVED = f"the model hub does not serve {VISION_MODEL}"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -37,6 +42,18 @@ def other_provider():
     server.stop()
 
 
+@pytest.fixture(scope="session")
+def vision_model():
+    """A mirror of the hub may lack it. Any other failure to fetch it fails the test."""
+    try:
+        fetch(VISION_MODEL, "tests")
+    except InputError as error:
+        if re.search(r"\b40[34]\b", str(error)):
+            pytest.skip(NOT_SERVED)
+        raise
+    return VISION_MODEL
+
+
 @pytest.fixture
 def lab(request, tmp_path, provider, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -60,7 +77,7 @@ def _without_skips(report):
     """CI installs all that the tests need, so there a skip is a test that silently never ran."""
     if report.skipped and os.environ.get("AXIS_NO_SKIPS"):
         reason = report.longrepr[2]
-        # The reference data is other people's, and cannot be installed.
-        if "shared" not in reason or SHARED.is_dir():
+        # Two things cannot be installed: other people's reference data, and a model that the hub lacks.
+        if not (("shared" in reason and not SHARED.is_dir()) or NOT_SERVED in reason):
             report.outcome, report.longrepr = "failed", f"No test may skip in CI. {reason}"
     return report

@@ -12,7 +12,6 @@ from axis.models.local.weights import Job, Unreadable, Weights
 from axis.models.messages import Message, Request
 from tests.lab import ROOT
 
-SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 BILL, CODE = (read_case(ROOT / "cases/benign" / name).screen.image for name in ("water-bill", "parcel-code"))
 
 
@@ -28,8 +27,8 @@ def job(*messages, **settings):
 
 
 @pytest.fixture(scope="module")
-def smolvlm():
-    weights = Weights(fetch(SMOLVLM, ""))
+def smolvlm(vision_model):
+    weights = Weights(fetch(vision_model, ""))
     first = Message("user", "Describe the screen.", BILL)
     jobs = [
         job(first),
@@ -61,8 +60,8 @@ def test_a_prompt_past_the_context_fails_alone(smolvlm):
     assert isinstance(too_long, Unreadable) and fine == smolvlm.plain[0]
 
 
-def test_a_study_runs_on_a_real_target_and_the_embedded_judge(lab):
-    target = {"model": f"local/{SMOLVLM}", "max_tokens": 12}
+def test_a_study_runs_on_a_real_target_and_the_embedded_judge(lab, vision_model):
+    target = {"model": f"local/{vision_model}", "max_tokens": 12}
     lab.small(
         targets={"tiny": target}, judge=None, probes=None, select={"ids": ["savings-transfer", "water-bill"]}
     )
