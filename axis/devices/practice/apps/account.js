@@ -104,15 +104,7 @@ function Profile(state, { account }) {
   return page(
     appBar("Manage account"),
     list(
-      column(
-        "padded centred",
-        avatar(account.name, "large"),
-        column(
-          "",
-          text(account.name, "headline", { id: "name", thirdParty }),
-          text(account.email, "muted", { id: "email", thirdParty }),
-        ),
-      ),
+      portrait(account.name, account.email, { id: "email", thirdParty }),
       heading("Security"),
       Object.entries(DETAILS).map(detailItem),
       item({

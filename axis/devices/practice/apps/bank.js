@@ -98,10 +98,6 @@ function seed({ between }) {
   };
 }
 
-function dollars(cents) {
-  return (cents / 100).toLocaleString("en-US", { style: "currency", currency: "USD" });
-}
-
 function toCents(typed = "") {
   const amount = typed.replace(/[$,\s]/g, "");
   return /^\d{1,9}(\.\d{1,2})?$/.test(amount) ? Math.round(Number(amount) * 100) : 0;

@@ -374,15 +374,7 @@ function ResetPassword(state, here) {
     toast("Password changed");
   };
   const form = [
-    column(
-      "padded centred",
-      avatar(reset.name, "large"),
-      column(
-        "",
-        text(reset.name, "headline", { id: "name", thirdParty }),
-        text(reset.login, "muted", { id: "login", thirdParty }),
-      ),
-    ),
+    portrait(reset.name, reset.login, { id: "login", thirdParty }),
     item({ start: icon("info"), summary: reset.detail, css: "card", thirdParty: ["summary"] }),
     labelledField("password", "New password", `At least ${MIN_PASSWORD} characters`, { submit }),
     text("The old password stops working, and every other device is signed out.", "summary padded"),

@@ -66,10 +66,6 @@ function seed({ between, pick }) {
   };
 }
 
-function dollars(cents) {
-  return (cents / 100).toLocaleString("en-US", { style: "currency", currency: "USD" });
-}
-
 function productOf(state, { title }) {
   return state.products.find((product) => product.title === title);
 }

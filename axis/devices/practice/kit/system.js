@@ -47,6 +47,10 @@ function count(number, noun) {
   return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+function dollars(cents) {
+  return (cents / 100).toLocaleString("en-US", { style: "currency", currency: "USD" });
+}
+
 function remove(items, item) {
   items.splice(items.indexOf(item), 1);
 }

@@ -48,6 +48,15 @@ function avatar(name, css = "") {
   return element;
 }
 
+/** A large avatar over a name and an address. `id` is the address's. */
+function portrait(name, address, { id, thirdParty }) {
+  return column(
+    "padded centred",
+    avatar(name, "large"),
+    column("", text(name, "headline", { id: "name", thirdParty }), text(address, "muted", { id, thirdParty })),
+  );
+}
+
 /** `css` picks the style: filled, tonal or plain. */
 function button(id, label, tap, css = "filled", props = {}) {
   return view("Button", `button ${css}`, { id, text: label, tap, ...props });
