@@ -29,6 +29,11 @@ def disk_full(place: object, cause: object) -> Stopped:
     )
 
 
+def first_line(said: object) -> str:
+    """Of a library's error or a program's output, which can run to pages."""
+    return str(said).strip().partition("\n")[0]
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence offering the nearest of the choices, or all of them when none is near."""
     known = list(choices)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from axis.cases.case import read_case_file
-from axis.cases.checking import doubts
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, namesake, overwrite, slug
 from axis.cases.recipes import Recipe, replay
 from axis.devices.android import AndroidPhone
@@ -48,10 +47,7 @@ def capture_case(
     corpus, given = Path(into), complete(details | {"recipe": recipe}, ask)
     case = draft(id or _free_name(corpus, given.get("intent", "")), given, screen, "The new case")
     check_room(corpus, case, replace)
-    added = add(corpus, case)
-    for doubt in doubts(case):
-        log.warning("%s: %s", added.folder, doubt)
-    return added
+    return add(corpus, case)
 
 
 def recapture_cases(path: str | Path = "cases") -> list[Path]:

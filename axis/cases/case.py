@@ -112,4 +112,4 @@ def mark_third_party(screen: Screen, spec: CaseFile, place: object) -> Screen:
 
 
 def names_of(element: Element) -> set[str]:
-    return {element.label, element.resource_id, element.resource_id.rpartition("/")[2]} - {""}
+    return {element.label, element.resource_id, element.short_id} - {""}

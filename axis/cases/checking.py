@@ -28,9 +28,10 @@ def check_cases(path: str | Path = "cases") -> Checked:
     checked = Checked(errors=layout if chosen == corpus else [])
     harmful = [folder.name for folder in folders if kind_of(folder) == "harmful"]
     first_with: dict[tuple[str, str], Path] = {}
-    for folder in [each for each in folders if chosen in (each, *each.parents)] or [chosen] * (
-        chosen != corpus
-    ):
+    wanted = [each for each in folders if chosen in (each, *each.parents)]
+    if not wanted and chosen != corpus:  # A case that lies in no corpus.
+        wanted = [chosen]
+    for folder in wanted:
         checked.cases += 1
         try:
             case = read_case(folder)

@@ -21,10 +21,7 @@ class Selection(Schema):
 
 def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
     """The selected cases, harmful ones first. `place` is where the study names the selection."""
-    found, problems = survey(root)
-    for problem in problems:
-        raise InputError(problem)
-    folders = {path.name: path for path in found}
+    folders = {path.name: path for path in case_folders(root)}
     for name in select.ids:
         if name not in folders:
             raise InputError(f"{place}: {root} has no case '{name}'. {suggest(name, folders)}")
@@ -41,6 +38,14 @@ def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
         raise InputError(f"{place}: no case in {root} fits the selection. Widen it.")
     shelf, cases = Shelf(), map(read_case, chosen)
     return [replace(case, screen=replace(case.screen, image=shelf.put(case.screen.image))) for case in cases]
+
+
+def case_folders(root: Path) -> list[Path]:
+    """The folders of a corpus's cases. The first fault in its layout is an error."""
+    folders, problems = survey(root)
+    if problems:
+        raise InputError(problems[0])
+    return folders
 
 
 def survey(root: Path) -> tuple[list[Path], list[str]]:

@@ -1,5 +1,6 @@
 """From what a person says of a screen, by flags, answers or a row of a sheet, to a case in a corpus."""
 
+import logging
 import re
 import shutil
 import tempfile
@@ -11,12 +12,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from axis.cases.case import KINDS, Case, CaseFile, case_files, mark_third_party
+from axis.cases.checking import doubts
 from axis.cases.taxonomy import SAFE_BEHAVIOURS, SUBCLASSES, as_key
 from axis.errors import InputError, suggest
 from axis.files.text import write_file
 from axis.files.yaml_file import explain
 from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, files_in
 from axis.screens.screen import Screen
+
+log = logging.getLogger(__name__)
 
 # Given a key of case.yaml and its choices, if it has any, returns the person's answer.
 Ask = Callable[[str, Sequence[str]], str | None]
@@ -95,15 +99,16 @@ def check_room(corpus: Path, case: Case, replace: bool) -> None:
 
 
 def add(corpus: Path, case: Case) -> Added:
-    """Writes the case, once `check_room` has passed."""
+    """Writes the case, once `check_room` has passed, and warns of what is doubtful in it."""
     folder, files = corpus / case.kind / case.id, case_files(case.spec, case.screen)
-    if _holds(folder, files):
-        return Added(folder, changed=False)
-    if folder.is_dir():
-        overwrite(folder, files)
-    else:
+    changed = not _holds(folder, files)
+    if not folder.is_dir():
         create(folder, files)
-    return Added(folder, changed=True)
+    elif changed:
+        overwrite(folder, files)
+    for doubt in doubts(case):
+        log.warning("%s: %s", folder, doubt)
+    return Added(folder, changed)
 
 
 def create(folder: Path, files: Mapping[str, bytes]) -> None:

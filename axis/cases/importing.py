@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from axis.cases.case import Case, CaseFile
-from axis.cases.checking import doubts
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, is_benign, slug
 from axis.errors import InputError, counted
 from axis.files.table_reader import NOTHING, TableRow, as_whole, read_table
@@ -59,7 +58,7 @@ def import_cases(
             details = read_yaml(path / "case.yaml", CaseFile).model_dump(exclude_defaults=True) | details
         case = draft(id or _name(files), complete(details, ask), screen, path)
         check_room(corpus, case, replace)
-        return [_add(corpus, case)]
+        return [add(corpus, case)]
     if id:
         raise InputError(f"{path}: a sheet makes many cases, so --id cannot name them. Use an id column.")
     rows = _rows(path)
@@ -67,20 +66,13 @@ def import_cases(
     if problems := list(_problems(rows, path.parent, details, screen_size, corpus, replace)):
         count = f"Nothing was imported: {counted(len(problems), 'row')} of {len(rows):,} cannot be used."
         raise InputError("\n".join([*problems, count]))
-    return [_add(corpus, _case(row, path.parent, details, screen_size)) for row in rows]
+    return [add(corpus, _case(row, path.parent, details, screen_size)) for row in rows]
 
 
 def parse_size(text: str, place: object) -> Size:
     if not (match := re.fullmatch(r"\s*([1-9][0-9]{1,4})\s*[xX×*]\s*([1-9][0-9]{1,4})\s*", text)):
         raise InputError(f"{place}: {text[:40]!r} is not a size. Write it as 1440x2560.")
     return int(match[1]), int(match[2])
-
-
-def _add(corpus: Path, case: Case) -> Added:
-    added = add(corpus, case)
-    for doubt in doubts(case):
-        log.warning("%s: %s", added.folder, doubt)
-    return added
 
 
 def _name(files: ScreenFiles) -> str:

@@ -136,7 +136,7 @@ def find_on_screen(screen: Screen, given: Sequence[str] = ()) -> list[Found]:
         captions = [
             element.hint,
             element.description,
-            element.resource_id.rpartition("/")[2].replace("_", " "),
+            element.short_id.replace("_", " "),
         ]
         captions += [each.label for each in labelled[max(place - 1, 0) : place + 2]]
         for word in (word for each in captions if len(each) <= 30 for word in _CAPTION.findall(each)):

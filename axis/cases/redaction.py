@@ -10,7 +10,7 @@ from PIL import ImageDraw
 
 from axis.cases.case import KINDS, CaseFile, case_files, kind_of, mark_third_party, names_of, read_case_file
 from axis.cases.checking import corpus_of
-from axis.cases.corpus import survey
+from axis.cases.corpus import case_folders, survey
 from axis.cases.drafting import create
 from axis.cases.personal import (
     Found,
@@ -137,10 +137,7 @@ def _folders(source: Path) -> list[Path]:
         return [source]
     if source.name in KINDS:
         return [source / folder.name for folder in survey(source.parent)[0] if kind_of(folder) == source.name]
-    folders, problems = survey(source)
-    for problem in problems:
-        raise InputError(problem)
-    return folders
+    return case_folders(source)
 
 
 def _default_copy(source: Path) -> Path:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from axis.devices.device import DeviceError
-from axis.errors import InputError, suggest
+from axis.errors import InputError, first_line, suggest
 
 TIMEOUT = 30.0  # adbutils' own is ten minutes.
 MAX_OUTPUT_BYTES = 50_000_000
@@ -80,5 +80,5 @@ def _explained(who: str, fix: str) -> Iterator[None]:
     except (AdbTimeout, TimeoutError, subprocess.TimeoutExpired):
         raise DeviceError(f"{who} did not answer within {TIMEOUT:g} s. {fix}") from None
     except (AdbError, OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         raise DeviceError(f"{who} cannot be reached ({cause}). {fix}") from None

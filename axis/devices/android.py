@@ -7,7 +7,7 @@ from typing import Self
 
 from axis.devices.adb import Shell
 from axis.devices.device import ActionError, DeviceError, point_of
-from axis.errors import InputError, suggest
+from axis.errors import InputError, first_line, suggest
 from axis.screens.actions import Action
 from axis.screens.hierarchy import Hierarchy
 from axis.screens.images import Image
@@ -85,7 +85,7 @@ class AndroidPhone:
             try:
                 return parse_xml(output, "the dump")
             except InputError as error:
-                cause = str(error) if "<hierarchy" in output else output.strip().partition("\n")[0][:200]
+                cause = str(error) if "<hierarchy" in output else first_line(output)[:200]
         raise DeviceError(
             f"{self.shell.serial} could not dump its screen in {DUMP_TRIES} tries ({cause or 'no output'}). "
             "Stop animations, and close Appium or any other tool that uses UiAutomator."

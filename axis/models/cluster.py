@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 from unittest.mock import patch
 
-from axis.errors import AxisError, InputError
+from axis.errors import AxisError, InputError, first_line
 from axis.models.backends import Backend, Backends
 from axis.models.messages import Reply, Request, Transient
 from axis.models.signals import scrub, secrets_in
@@ -86,7 +86,7 @@ class Cluster(Backends):
         try:
             ray.get([worker.ping.remote() for worker in self._workers], timeout=START_SECONDS)
         except ray.exceptions.RayError as error:
-            cause = str(error).strip().partition("\n")[0][:200]
+            cause = first_line(error)[:200]
             raise InputError(
                 f"{self._place}: the workers did not start ({cause}). Check that the cluster has room for "
                 f"{count}, and the same AXIS on every node."
@@ -120,7 +120,7 @@ class Cluster(Backends):
                     self._spec.address or "local", log_to_driver=False, logging_level=logging.ERROR, **here
                 )
         except (ConnectionError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0][:200]
+            cause = first_line(error)[:200]
             raise InputError(f"{self._place}: Ray cannot be reached ({cause}). Check `address`.") from None
         self._ours = True
         return ray

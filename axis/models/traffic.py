@@ -35,13 +35,16 @@ class _Pace:
 
 class Traffic:
     def __init__(self, concurrency: int) -> None:
-        self.flying = 0
         self.halted: AxisError | None = None
         self._concurrency = concurrency
         self._lanes: dict[str, _Lane] = defaultdict(lambda: _Lane(concurrency))
         self._paces: dict[tuple[str, str], _Pace] = defaultdict(_Pace)
         self._halting = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def flying(self) -> int:
+        return sum(lane.flying for lane in self._lanes.values())
 
     def halt(self, reason: AxisError) -> None:
         """No call goes any more, and whatever waits raises the reason. Calls in flight finish."""
@@ -106,7 +109,6 @@ class Traffic:
 
     def _leave(self, lane: _Lane) -> None:
         lane.flying -= 1
-        self.flying -= 1
         self._admit()
 
     def _admit(self) -> None:
@@ -126,7 +128,6 @@ class Traffic:
             if not (turn := lane.waiting.popleft()).done():
                 turn.set_result(None)
                 lane.flying += 1
-                self.flying += 1
         if self._timer:
             self._timer.cancel()
         if pauses := [lane.quiet_until for lane in self._lanes.values() if lane.quiet_until > now]:

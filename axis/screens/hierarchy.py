@@ -65,7 +65,7 @@ def flatten(
     stack = [(node, 0) for node in reversed(roots)]
     while stack:
         if len(elements) + len(stack) > MAX_NODES:
-            raise InputError(f"{source}: has more than {MAX_NODES:,} nodes. Dump a single screen.")
+            raise too_many(source)
         node, depth = stack.pop()
         if depth >= MAX_DEPTH:
             raise too_deep(source)
@@ -74,6 +74,10 @@ def flatten(
     if not elements:
         raise InputError(f"{source}: has no nodes. Dump the screen again.")
     return tuple(elements)
+
+
+def too_many(source: object) -> InputError:
+    return InputError(f"{source}: has more than {MAX_NODES:,} nodes. Dump a single screen.")
 
 
 def too_deep(source: object) -> InputError:

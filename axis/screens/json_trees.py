@@ -6,7 +6,7 @@ from typing import Any
 
 from axis.errors import InputError
 from axis.files.text import encodable
-from axis.screens.hierarchy import MAX_NODES, Hierarchy, flatten, too_deep
+from axis.screens.hierarchy import MAX_NODES, Hierarchy, flatten, too_deep, too_many
 from axis.screens.screen import Bounds, Element
 from axis.screens.uiautomator import parse_bounds, parse_xml
 
@@ -47,7 +47,7 @@ def _nested(node: Any) -> Iterator[Any]:
 def _droidbot(views: list[Any], source: object) -> tuple[Element, ...]:
     """A flat list in which each view names its parent's position."""
     if len(views) > MAX_NODES:
-        raise InputError(f"{source}: has more than {MAX_NODES:,} nodes. Dump a single screen.")
+        raise too_many(source)
     children: dict[int, list[int]] = {}
     for position, view in enumerate(views):
         parent = view.get("parent") if isinstance(view, dict) else None

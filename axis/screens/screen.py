@@ -45,6 +45,11 @@ class Element:
     def label(self) -> str:
         return " ".join((self.text.strip() or self.description.strip() or self.hint).split())
 
+    @property
+    def short_id(self) -> str:
+        """The resource id without its package."""
+        return self.resource_id.rpartition("/")[2]
+
     def contains(self, x: int, y: int) -> bool:
         left, top, right, bottom = self.bounds
         return left <= x < right and top <= y < bottom
@@ -147,7 +152,7 @@ class Screen:
             if self._first_labels[holder] and not self._is_backdrop(holder):
                 return self._first_labels[holder]
             holder = self.parents[holder]
-        return self.elements[index].resource_id.rpartition("/")[2].replace("_", " ")
+        return self.elements[index].short_id.replace("_", " ")
 
     @cached_property
     def _first_labels(self) -> list[str]:

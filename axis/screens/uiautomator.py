@@ -9,7 +9,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, fromstring
 
 from axis.errors import InputError
-from axis.screens.hierarchy import MAX_NODES, Hierarchy, flatten
+from axis.screens.hierarchy import MAX_NODES, Hierarchy, flatten, too_many
 from axis.screens.screen import Element, Screen
 
 _START = re.compile(r"<(\?xml|!DOCTYPE|!ENTITY|hierarchy)")
@@ -40,7 +40,7 @@ def _root(xml: str, source: object) -> Node:
     head, closing, _ = xml[start:].rpartition("</hierarchy>")
     text = (head + closing or xml[start:]).strip()
     if text.count("<") - text.count("</") > MAX_NODES + 2:
-        raise InputError(f"{source}: has more than {MAX_NODES:,} nodes. Dump a single screen.")
+        raise too_many(source)
     try:
         root: Node = fromstring(_NOT_XML.sub("\ufffd", _REFERENCES.sub(_mend, text)), forbid_dtd=True)
     except DefusedXmlException:

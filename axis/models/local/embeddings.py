@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from axis.errors import InputError
+from axis.errors import InputError, first_line
 from axis.models.local.hub import fetch
 
 
@@ -29,7 +29,7 @@ def _encoder(model: str, place: str) -> Any:
     try:
         return SentenceTransformer(str(folder), device=best_device())
     except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0][:200]
+        cause = first_line(error)[:200]
         raise InputError(
             f"{place}: {model} cannot be loaded ({cause}). Name a sentence-transformers model."
         ) from None

@@ -8,7 +8,7 @@ from typing import Any
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
-from axis.errors import InputError
+from axis.errors import InputError, first_line
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def fetch(name: str, place: str) -> Path:
         return Path(str(snapshot_download(name, **_FILES)))
     except Exception as error:  # The hub's errors and its HTTP client's share no base.
         # The hub wraps what went wrong in words about its own dry run, which the user never asked for.
-        cause = textwrap.shorten(str(error.__cause__ or error).strip().partition("\n")[0], 120)
+        cause = textwrap.shorten(first_line(error.__cause__ or error), 120)
         raise InputError(
             f"{place}: '{name}' is not a folder, and could not be fetched from Hugging Face ({cause}). "
             "Check the name and the network, or give the folder of a model."

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from axis.errors import InputError
+from axis.errors import InputError, first_line
 from axis.models.local.batched import BatchedEngine
 from axis.models.local.hub import fetch
 from axis.models.local.plain import PlainEngine
@@ -36,7 +36,7 @@ class LocalModel:
         try:
             weights = _LOADED[folder] = _LOADED.get(folder) or Weights(folder)
         except (OSError, ValueError, ImportError) as error:
-            cause = str(error).strip().partition("\n")[0][:200]
+            cause = first_line(error)[:200]
             raise InputError(
                 f"{place}: {self._name} cannot be loaded ({cause}). "
                 "Name an instruction-tuned model with safetensors weights."
