@@ -90,6 +90,9 @@ def test_a_cell_leads_to_its_transcripts_offline(lab, provider):
         page.on("pageerror", faults.append)
         page.goto(report.as_uri())
         expect(page.locator("#findings svg")).to_have_count(2)
+        for figure in page.locator("#findings svg").all():
+            lefts = [label.bounding_box()["x"] for label in figure.locator("text").all()]
+            assert min(lefts) >= figure.bounding_box()["x"]
         page.locator("#rates .table").nth(1).locator("td.figure a").first.click()
         expect(page.locator("#shown")).to_have_text("Showing 4 of 4 units.")
         card = page.locator(".card").first
