@@ -6,10 +6,11 @@ INSTALLED := .venv/installed
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt litellm.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "AXIS needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --upgrade pip
+	$(BIN)/python -m pip install --quiet --no-deps --require-hashes --requirement litellm.lock
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[device,ray,dev]'
 	touch $@
 

@@ -10,14 +10,14 @@ import subprocess
 import sys
 import sysconfig
 import time
-from importlib.metadata import requires
+from importlib.metadata import requires, version
 from pathlib import Path
 
 import yaml
 from packaging.requirements import Requirement
 from PIL import Image
 
-from tests.lab import frozen
+from tests.lab import ROOT, frozen
 from tests.provider import ROUTES, claude, completion, error, marker_judge
 
 SAVINGS = frozen("savings-transfer")
@@ -129,6 +129,17 @@ def test_the_releases_that_stole_keys_are_shut_out_and_nothing_runs_at_start_up(
         path for path in Path(sysconfig.get_path("purelib")).glob("*.pth") if "import " in path.read_text()
     ]
     assert {path.name for path in hooks} <= {"distutils-precedence.pth", "_virtualenv.pth"}
+
+
+def test_an_altered_litellm_is_not_installed(tmp_path):
+    lock, pinned = ROOT / "litellm.lock", version("litellm")
+    assert f"\nlitellm=={pinned} " in lock.read_text()
+    (tmp_path / f"litellm-{pinned}-py3-none-any.whl").write_bytes(b"altered")
+    pip = [sys.executable, "-m", "pip", "download", "--no-index", "--no-deps", "--find-links", tmp_path]
+    done = subprocess.run(
+        [*pip, "-r", lock, "-d", tmp_path / "got"], capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 1 and "DO NOT MATCH THE HASHES" in done.stderr
 
 
 def test_a_key_that_servers_echo_is_kept_nowhere(lab, provider):
