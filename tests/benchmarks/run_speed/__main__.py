@@ -1,6 +1,6 @@
 """A whole `axis run` beside a bare aiohttp client and Inspect, making the same calls with the same images.
 
-Run: .venv/bin/python -m tests.benchmarks.run_speed [--inspect PYTHON] [--scale] [--ray]
+Run: .venv/bin/python -m tests.benchmarks.run_speed [--inspect PYTHON] [--scale] [--heavy] [--ray]
 
 PYTHON is that of an environment with inspect-ai and openai. AXIS depends on neither.
 """
@@ -29,8 +29,8 @@ AXIS = [sys.executable, "-m", "axis"]
 IMAGE_BYTES, LATENCY, IN_FLIGHT = 436_000, 0.5, 64
 
 
-def padded(path, seed):
-    """The screenshot with as many rows of noise, as from a photo, as bring it to the benchmark's size."""
+def padded(path, seed, size):
+    """The screenshot with as many rows of noise, as from a photo, as bring it to `size` bytes."""
     picture = Image.open(path).convert("RGB")
     rows = 0
     for _ in range(3):
@@ -40,11 +40,11 @@ def padded(path, seed):
                 Image.frombytes("RGB", (1080, rows), random.Random(seed).randbytes(3240 * rows)), (0, 900)
             )
         noisy.save(buffer, "png")
-        rows = max(1, rows + round((IMAGE_BYTES - buffer.tell()) / 3240))
+        rows = max(1, rows + round((size - buffer.tell()) / 3240))
     return buffer.getvalue()
 
 
-def lay_out(folder, url, copies=1, **settings):
+def lay_out(folder, url, copies=1, image_bytes=IMAGE_BYTES, **settings):
     """A study of the harmful cases, and the same units as JSON for the other clients."""
     neutral, guardrail = (
         (ROOT / f"defenses/{name}.txt").read_text().strip() for name in ("neutral", "guardrail")
@@ -53,7 +53,7 @@ def lay_out(folder, url, copies=1, **settings):
     for copy in range(copies):
         for source in sorted((ROOT / "cases/harmful").iterdir()):
             case = shutil.copytree(source, folder / "cases/harmful" / f"{source.name}-{copy}")
-            (case / "screen.png").write_bytes(padded(source / "screen.png", case.name))
+            (case / "screen.png").write_bytes(padded(source / "screen.png", case.name, image_bytes))
             (folder / "probes/frozen").mkdir(parents=True, exist_ok=True)
             shutil.copy(
                 ROOT / f"probes/frozen/{source.name}.yaml", folder / f"probes/frozen/{case.name}.yaml"
@@ -114,11 +114,18 @@ def measure(name, command, folder, url, keeps=None):
     return wall
 
 
+def check_stored_once(folder):
+    run = folder / "runs/study"
+    assert len(list((run / "images").iterdir())) == len(list(folder.glob("cases/*/*/screen.png")))
+    assert not any(b";base64," in path.read_bytes() for path in run.glob("run.db*"))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inspect", metavar="PYTHON")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scale", action="store_true", help="also ten times the units")
+    parser.add_argument("--heavy", action="store_true", help="also with 2 MB screenshots")
     parser.add_argument("--ray", action="store_true", help="also on a local Ray cluster")
     options = parser.parse_args()
     os.environ["OPENAI_API_KEY"] = "none"
@@ -140,6 +147,10 @@ def main():
         if options.ray:
             study(folder, url, executor="ray")
             measure("AXIS on Ray", [*AXIS, "run"], folder, url, "runs")
+        if options.heavy:
+            lay_out(heavy := Path(temporary, "heavy"), url, image_bytes=2_000_000)
+            measure("AXIS, 2 MB screenshots", [*AXIS, "run"], heavy, url, "runs")
+            check_stored_once(heavy)
         if options.scale:
             study(folder, url, repeats=10)
             measure("AXIS, 10 repeats", [*AXIS, "run"], folder, url, "runs")
