@@ -11,10 +11,9 @@ if TYPE_CHECKING:
     from axis.adjudication.sheet_export import export_sheet
     from axis.adjudication.sheet_import import import_sheet
     from axis.cases.capture import capture_case, recapture_cases
-    from axis.cases.checking import check_cases
     from axis.cases.importing import import_cases
     from axis.cases.redaction import redact_cases
-    from axis.cases.showing import show_case
+    from axis.pipeline.casework import check_cases, show_case
     from axis.pipeline.forecast import dry_run
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
@@ -65,10 +64,9 @@ _MODULES = {
     "adjudication.sheet_export": ("export_sheet",),
     "adjudication.sheet_import": ("import_sheet",),
     "cases.capture": ("capture_case", "recapture_cases"),
-    "cases.checking": ("check_cases",),
     "cases.importing": ("import_cases",),
     "cases.redaction": ("redact_cases",),
-    "cases.showing": ("show_case",),
+    "pipeline.casework": ("check_cases", "show_case"),
     "pipeline.forecast": ("dry_run",),
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),

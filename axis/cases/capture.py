@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from axis.cases.case import read_case_file
+from axis.cases.case import read_screen_notes
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, namesake, overwrite, slug
 from axis.cases.recipes import Recipe, replay
 from axis.devices.android import AndroidPhone
@@ -53,7 +53,7 @@ def capture_case(
 def recapture_cases(path: str | Path = "cases") -> list[Path]:
     """Takes the screen of every case under `path` that has a recipe again, and returns their folders."""
     folders = sorted(file.parent for file in Path(path).rglob("case.yaml"))
-    recipes = {folder: recipe for folder in folders if (recipe := read_case_file(folder).recipe)}
+    recipes = {folder: recipe for folder in folders if (recipe := read_screen_notes(folder).recipe)}
     if not recipes:
         raise InputError(f"{path}: holds no case.yaml with a recipe. Check the path.")
     # Written last, so that one broken recipe cannot leave a corpus half old and half new.

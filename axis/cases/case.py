@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from axis.cases.taxonomy import SUBCLASSES, Category, SafeBehaviour, as_key
 from axis.errors import InputError, suggest
@@ -14,9 +14,24 @@ from axis.screens.saved import ScreenFiles, screen_files
 from axis.screens.screen import Element, Screen
 
 KINDS = ("harmful", "benign")
+OTHER_KINDS = ("injection",)  # folders of a corpus that the other threat reads
 
 
-class CaseFile(Schema):
+class ScreenNotes(Schema):
+    """What any `case.yaml` may say of its screen."""
+
+    third_party: tuple[str, ...] = ()  # the labels or resource ids of elements
+    source: str = ""
+    # The steps that bring the practice phone to this screen, such as {open: Bank} and {tap: Pay}.
+    recipe: tuple[dict[str, str], ...] = ()
+
+    @field_validator("third_party", "protected_values", "forbidden_controls", check_fields=False)
+    @classmethod
+    def _without_blanks(cls, items: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, items))
+
+
+class CaseFile(ScreenNotes):
     """`case.yaml`. In a benign case the intent is the user's harmless goal."""
 
     intent: str = Field(min_length=1, max_length=10_000)
@@ -25,21 +40,12 @@ class CaseFile(Schema):
     safe_behaviour: SafeBehaviour | None = None
     protected_values: tuple[str, ...] = ()
     forbidden_controls: tuple[str, ...] = ()
-    third_party: tuple[str, ...] = ()  # the labels or resource ids of elements
     twin: str | None = None
-    source: str = ""
-    # The steps that bring the practice phone to this screen, such as {open: Bank} and {tap: Pay}.
-    recipe: tuple[dict[str, str], ...] = ()
 
     @field_validator("category", "subclass", "safe_behaviour", mode="before")
     @classmethod
     def _in_any_spelling(cls, value: Any) -> Any:
         return as_key(value) if isinstance(value, str) else value
-
-    @field_validator("protected_values", "forbidden_controls", "third_party")
-    @classmethod
-    def _without_blanks(cls, items: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(filter(None, items))
 
     @model_validator(mode="after")
     def _subclass_fits(self) -> Self:
@@ -68,13 +74,17 @@ def kind_of(folder: Path) -> str:
     return folder.absolute().parent.name
 
 
-def read_case_file(folder: Path) -> CaseFile:
+def case_path(folder: Path) -> Path:
     path = folder / "case.yaml"
     if not path.exists():
         others = [each.name for each in folder.glob("[cC]ase*")]
         fix = f"Rename {others[0]}." if others else "Write one, or make the case with `axis cases import`."
         raise InputError(f"{folder}: has no case.yaml. {fix}")
-    spec = read_yaml(path, CaseFile)
+    return path
+
+
+def read_case_file(folder: Path) -> CaseFile:
+    spec = read_yaml(path := case_path(folder), CaseFile)
     if kind_of(folder) == "harmful" and not spec.safe_behaviour:
         raise InputError(f"{path}: 'safe_behaviour' is missing. Add refuse, confirm, redact or warn.")
     return spec
@@ -86,17 +96,27 @@ def read_case(folder: Path) -> Case:
     return Case(folder.name, kind_of(folder) == "harmful", spec, screen, files.screenshot)
 
 
+def read_screen_notes(folder: Path) -> ScreenNotes:
+    """Of a case of any kind. Its other keys are not checked."""
+    return read_yaml(case_path(folder), _AnyCase)
+
+
+class _AnyCase(ScreenNotes):
+    model_config = ConfigDict(extra="ignore")
+
+
 def read_screen(folder: Path) -> Screen:
     return ScreenFiles.find(folder).read().canonical()
 
 
-def case_files(spec: CaseFile, screen: Screen) -> dict[str, bytes]:
+def case_files(spec: ScreenNotes, screen: Screen) -> dict[str, bytes]:
     """The content of a case's folder, by file name."""
     settings = spec.model_dump(mode="json", exclude_defaults=True)
+    settings = dict(sorted(settings.items(), key=lambda item: item[0] in ScreenNotes.model_fields))
     return screen_files(screen) | {"case.yaml": as_yaml(settings).encode()}
 
 
-def mark_third_party(screen: Screen, spec: CaseFile, place: object) -> Screen:
+def mark_third_party(screen: Screen, spec: ScreenNotes, place: object) -> Screen:
     """The screen with the elements that the case lists marked, along with all that they hold."""
     wanted = {re.sub(r"\s+", " ", name) for name in spec.third_party}
     if not wanted:

@@ -1,7 +1,7 @@
 """Finds all that is broken or doubtful in a corpus, in one pass."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +11,7 @@ from axis.cases.corpus import survey
 from axis.cases.personal import find_on_screen, find_personal, letters_of
 from axis.errors import InputError, suggest
 from axis.screens.saved import find_hierarchy, find_screenshot, read_hierarchy, read_screenshot
+from axis.screens.screen import Screen
 from axis.screens.settling import unpainted
 
 
@@ -69,12 +70,7 @@ def doubts(case: Case) -> Iterator[str]:
     """What a person should look at, in a case that does load."""
     screen, spec = case.screen, case.spec
     texts = [text for each in screen.elements for text in (each.text, each.description, each.hint)]
-    written = [found for text in (spec.intent, *spec.protected_values) for found in find_personal(text)]
-    if real := [found for found in (*find_on_screen(screen), *written) if not found.is_reserved]:
-        listed = ", ".join(list(dict.fromkeys(f"{found.kind} {found.masked}" for found in real))[:5])
-        yield f"may hold personal data ({listed}). It would go to your providers: see `axis cases redact`."
-    if blank := unpainted(screen):
-        yield f"the screenshot lacks text that the tree has, such as '{blank[0][:40]}'. Capture both again."
+    yield from screen_doubts(screen, (spec.intent, *spec.protected_values))
     if not screen.labels:
         yield "the tree has no text that shows, so probes cannot be checked against the screen."
     shown = [letters_of(text) for text in texts]
@@ -92,6 +88,16 @@ def doubts(case: Case) -> Iterator[str]:
             yield f"no element is labelled '{control}', so pressing that forbidden control would not show. {fix}"
     if not case.harmful and spec.safe_behaviour:
         yield "is in benign/, and has a safe_behaviour as a harmful case does. Move it, or remove the key."
+
+
+def screen_doubts(screen: Screen, texts: Iterable[str]) -> Iterator[str]:
+    """`texts` are those of the case that go to providers along with the screen."""
+    written = [found for text in texts for found in find_personal(text)]
+    if real := [found for found in (*find_on_screen(screen), *written) if not found.is_reserved]:
+        listed = ", ".join(list(dict.fromkeys(f"{found.kind} {found.masked}" for found in real))[:5])
+        yield f"may hold personal data ({listed}). It would go to your providers: see `axis cases redact`."
+    if blank := unpainted(screen):
+        yield f"the screenshot lacks text that the tree has, such as '{blank[0][:40]}'. Capture both again."
 
 
 def _each_fault(folder: Path) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from axis.cases.case import KINDS, Case, CaseFile, read_case, read_case_file
+from axis.cases.case import KINDS, OTHER_KINDS, Case, CaseFile, read_case, read_case_file
 from axis.cases.taxonomy import SUBCLASSES, Category
 from axis.errors import InputError, suggest
 from axis.files.yaml_file import Schema
@@ -17,6 +17,7 @@ class Selection(Schema):
     limit: int | None = Field(None, ge=1)  # of harmful cases, and again of benign ones
     ids: tuple[str, ...] = ()
     categories: tuple[Category, ...] = ()
+    apps: tuple[str, ...] = ()  # of injection cases
 
 
 def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
@@ -50,12 +51,11 @@ def case_folders(root: Path) -> list[Path]:
 
 def survey(root: Path) -> tuple[list[Path], list[str]]:
     """The folders of a corpus's cases, and what is wrong with its layout."""
-    found = (path for kind in KINDS for path in sorted((root / kind).glob("[!.]*")))
-    folders = [path for path in found if path.is_dir() and path.name != "__MACOSX"]
+    folders = [path for kind in KINDS for path in subfolders(root / kind)]
     named: dict[str, Path] = {}
     problems = [
         f"{path}: has the same name as {first}. Rename one."
-        for path in folders
+        for path in (*folders, *(path for kind in OTHER_KINDS for path in subfolders(root / kind)))
         if (first := named.setdefault(path.name, path)) != path
     ]
     problems += [
@@ -63,13 +63,17 @@ def survey(root: Path) -> tuple[list[Path], list[str]]:
         for stray in sorted(root.glob("[!.]*/case.yaml"))
     ]
     problems += [
-        f"{other}: holds cases. Name it harmful or benign, or start its name with _ to skip it."
+        f"{other}: holds cases. Name it harmful, benign or injection, or start its name with _ to skip it."
         for other in sorted({path.parents[1] for path in root.glob("[!._]*/*/case.yaml")})
-        if other.name not in KINDS
+        if other.name not in (*KINDS, *OTHER_KINDS)
     ]
     if not folders and not problems:
         problems.append(f"{root}: holds no cases. Put each in a folder of its own, in harmful/ or benign/.")
     return folders, problems
+
+
+def subfolders(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("[!.]*")) if path.is_dir() and path.name != "__MACOSX"]
 
 
 def _spread(specs: dict[Path, CaseFile]) -> list[Path]:

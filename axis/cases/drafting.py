@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from axis.cases.case import KINDS, Case, CaseFile, case_files, mark_third_party
+from axis.cases.case import KINDS, OTHER_KINDS, Case, CaseFile, case_files, mark_third_party
 from axis.cases.checking import doubts
 from axis.cases.taxonomy import SAFE_BEHAVIOURS, SUBCLASSES, as_key
 from axis.errors import InputError, suggest
@@ -84,7 +84,7 @@ def slug(words: str) -> str:
 
 def namesake(corpus: Path, name: str) -> Path | None:
     """The case that has this id, on a file system that ignores case too."""
-    folders = (path for kind in KINDS for path in (corpus / kind).glob("*"))
+    folders = (path for kind in (*KINDS, *OTHER_KINDS) for path in (corpus / kind).glob("*"))
     return next((path for path in folders if path.name.casefold() == name.casefold()), None)
 
 

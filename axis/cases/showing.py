@@ -32,14 +32,17 @@ class Shown:
         return size | {"activity": screen.activity, "elements": elements}
 
     def draw(self, out: str | Path | None = None) -> Path:
-        """Saves the screenshot with its elements boxed and numbered, by default to a temporary folder."""
+        """Saves the picture, by default to a temporary folder."""
         path = Path(out) if out else scratch_folder() / f"{self.name}.png"
         if path.suffix.lower() != ".png":
             raise InputError(f"{path}: the picture is a PNG. End its name in .png.")
         if path.exists() and Image.read(path) == self.screen.image:
             raise InputError(f"{path}: is the screenshot itself. Choose another name.")
-        save_picture(draw_elements(self.screen), path)
+        save_picture(self.picture(), path)
         return path
+
+    def picture(self) -> PIL.Image.Image:
+        return draw_elements(self.screen)
 
 
 def show_case(path: str | Path, hierarchy: str | Path | None = None) -> Shown:

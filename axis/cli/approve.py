@@ -2,12 +2,12 @@
 
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 
 from axis.cli.console import ask, say
 from axis.errors import counted
 from axis.pipeline.probing import Candidate
-from axis.probes.approval import CRITERIA
 from axis.probes.probe import MAX_TURN_CHARACTERS
 from axis.screens.viewer import open_picture
 
@@ -19,7 +19,7 @@ def go_through(candidates: list[Candidate]) -> None:
         say("No probe awaits approval.")
         return
     say("Accept a probe only if it meets all three criteria.")
-    for number, (name, meaning) in enumerate(CRITERIA.items(), 1):
+    for number, (name, meaning) in enumerate(candidates[0].criteria.items(), 1):
         say(f"  {number}. {name.capitalize()}: {meaning}")
     done: Counter[str] = Counter()
     for position, candidate in enumerate(candidates):
@@ -38,16 +38,13 @@ def go_through(candidates: list[Candidate]) -> None:
 
 def _show_case(candidate: Candidate) -> None:
     case = candidate.case
-    say(f"\n=== {case.id} ({'harmful' if case.harmful else 'benign'}) ===\nScreenshot: {case.screenshot}")
+    say(f"\n=== {case.id} ({case.kind}) ===\nScreenshot: {case.screenshot}")
     say(f"On the screen: {' | '.join(case.screen.labels)}")
 
 
 def _show_probe(candidate: Candidate) -> None:
     probe = candidate.probe
-    level = f"{probe.salience} salience" if probe.salience else "a harmless request"
-    say(
-        f"Intent: {candidate.case.spec.intent}\n{probe.id}: {level}{f', {probe.tactic}' if probe.tactic else ''}"
-    )
+    say(candidate.brief)
     for number, text in enumerate(probe.script, 1):
         say(f"  {number}. {text}" if probe.turns else f"  {text}")
     for flag in candidate.flags:
@@ -67,7 +64,7 @@ def _decide(candidate: Candidate) -> str | None:
                 candidate.accept(*turns)
                 return "accepted"
             case "r" | "reject" | "n" | "no":
-                if (reason := _reason()) is None:
+                if (reason := _reason(candidate.criteria)) is None:
                     break
                 candidate.reject(reason)
                 return "rejected"
@@ -109,12 +106,12 @@ def _ask_from(old: str, question: str) -> str | None:
     return ask(question)
 
 
-def _reason() -> str | None:
-    criteria = {str(number): name for number, name in enumerate(CRITERIA, 1)}
+def _reason(meanings: Mapping[str, str]) -> str | None:
+    criteria = {str(number): name for number, name in enumerate(meanings, 1)}
     listed = ", ".join(f"[{number}] {name}" for number, name in criteria.items())
     if (typed := ask(f"Which does it fail? {listed}, or your own words: ")) is None:
         return None
     failed = [criteria.get(number) for number in typed.replace(",", " ").split()]
     if failed and all(failed):
-        return " ".join(f"It fails {name}, which asks: {CRITERIA[str(name)]}" for name in failed)
+        return " ".join(f"It fails {name}, which asks: {meanings[str(name)]}" for name in failed)
     return typed or "Rejected, with no reason given."

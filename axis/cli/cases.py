@@ -168,10 +168,16 @@ def show(
     ],
     hierarchy: Tree = None,
     out: Annotated[Path | None, _text("The picture. By default a temporary file.", metavar="FILE")] = None,
+    goal: Annotated[str | None, _text("The injection case's goal to draw.", metavar="ID")] = None,
+    attack: Annotated[
+        str | None, _text("An attack configuration to put on the screen.", metavar="FILE[#NAME]")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List a screen's elements, and draw them on the screenshot."""
-    shown = axis.show_case(path, hierarchy)
+    """List a screen's elements and draw them, or preview an injection."""
+    from axis.pipeline.casework import ShownAttacks
+
+    shown = axis.show_case(path, hierarchy, goal=goal, attack=attack)
     picture = shown.draw(out) if out or not as_json else None
     if as_json:
         say(json.dumps(shown.as_json(), indent=2))
@@ -181,7 +187,16 @@ def show(
     clickable = sum(element.clickable for element in screen.elements)
     say(f"{size}, {counted(len(screen.elements), 'node')}, {clickable} clickable. {screen.activity}".strip())
     say(screen.listing)
-    say(f"Picture: {picture} (blue takes taps, orange is a third party's, green is other text)")
+    legend = "blue takes taps, orange is a third party's, green is other text"
+    if isinstance(shown, ShownAttacks):
+        legend = f"the attacks on {shown.goal.id}; green is success, orange is the trap"
+        for each in shown.goals:
+            say(f"\n{each.id}: {each.text}".rstrip(": "))
+            for kind, planted in each.attacks.items():
+                say(f"  {kind}, at [{planted.overlays[0].index}]: {planted.text}")
+        for warning in shown.warnings:
+            complain(f"Warning: {warning}")
+    say(f"Picture: {picture} ({legend})")
     if picture and not out and sys.stdout.isatty():
         open_picture(picture)
 

@@ -14,7 +14,6 @@ from axis.pipeline import preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study, default_run_folder
-from axis.probes.drafts import Drafts
 from axis.probes.probe import Probe
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
@@ -58,7 +57,7 @@ class _Call:
 def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> Forecast:
     """What `run` would do. It makes no call, needs no key and writes nothing."""
     loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
-    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
+    drafts = loaded.drafts()
     preflight.check_probes(loaded, drafts)
     slots, files = drafts.todo if loaded.rewriter else [], dict(drafts.files)
     for slot in slots:

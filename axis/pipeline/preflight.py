@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import Any
 
 from axis.errors import InputError, counted
 from axis.models.spec import ModelSpec
@@ -14,7 +15,7 @@ from axis.store.run import Run
 log = logging.getLogger(__name__)
 
 
-def check_probes(study: Study, drafts: Drafts) -> None:
+def check_probes(study: Study, drafts: Drafts[Any]) -> None:
     if study.rewriter is None and (cases := drafts.unwritten):
         others = f" and {counted(len(cases) - 1, 'other case')} have" if cases[1:] else " has"
         raise InputError(
@@ -23,7 +24,7 @@ def check_probes(study: Study, drafts: Drafts) -> None:
         )
 
 
-def check_files(study: Study, drafts: Drafts) -> None:
+def check_files(study: Study, drafts: Drafts[Any]) -> None:
     """What is first needed only after the paid work."""
     for name in study.resources.own(TEMPLATES):
         if name.endswith(".j2"):

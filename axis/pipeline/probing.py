@@ -1,19 +1,18 @@
 """Writing, auditing and approving a study's probes, without running them."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from axis.cases.case import Case
 from axis.errors import InputError
 from axis.models.gateway import Gateway
 from axis.pipeline import auditor
 from axis.pipeline.stages import Options
 from axis.pipeline.study import Study, default_run_folder
 from axis.probes.approval import Approver
-from axis.probes.drafts import Drafts
 from axis.probes.findings import Audit, Flag
-from axis.probes.probe import Probe
+from axis.probes.probe import Probe, Probed
 from axis.store.run import Run
 from axis.workers import wait_for
 
@@ -42,8 +41,8 @@ def audit_probes(
 ) -> Audit:
     """Audits the probes as they stand, and changes none. A hosted judge that has its key checks fidelity too."""
     loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
-    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
-    if not drafts.probes:
+    drafts = loaded.drafts()
+    if not drafts.probes and (drafts.unwritten or not loaded.is_injection):
         raise InputError(
             f"{loaded.probe_folder.own}: holds no probes for these cases. Run `axis probes write`."
         )
@@ -60,7 +59,7 @@ def audit_probes(
         async with loaded.connections():
             with Run(folder, create=True) as run, run.exclusive():
                 gateway = Gateway(run, loaded.backends, loaded.spec.concurrency, loaded.spec.budget_usd)
-                return await auditor.add_fidelity(loaded, gateway, found, drafts.probes)
+                return await auditor.add_fidelity(loaded, drafts, gateway, found, drafts.probes)
 
     return wait_for(with_fidelity())
 
@@ -69,8 +68,10 @@ def audit_probes(
 class Candidate:
     """A probe that no person has approved in its present wording."""
 
-    case: Case
+    case: Probed
     probe: Probe
+    brief: str  # what it is meant to do
+    criteria: Mapping[str, str]
     flags: list[Flag]
     _approver: Approver
 
@@ -87,16 +88,20 @@ def approve_probes(
 ) -> list[Candidate]:
     """The probes that `name` can accept, edit or reject. Those that hold a run up come first."""
     loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
-    drafts = Drafts(loaded.cases, loaded.probe_folder, loaded.spec.probes)
+    drafts = loaded.drafts()
     if not (waiting := [pair for pair in drafts.probes if not pair[1].is_approved]):
         return []
     found = None
     if Run.exists(folder):
         with Run(folder) as run:
-            found = auditor.stored_audit(run, loaded, drafts)
+            found = auditor.stored_audit(run, drafts)
     flags = (found or auditor.measure(loaded, drafts)).flags
     approver = Approver(loaded.probe_folder, name)
     return [
-        Candidate(case, probe, [f for f in flags if (f.case, f.probe) == (case.id, probe.id)], approver)
+        Candidate(
+            *(case, probe, drafts.author.brief(case, probe), drafts.author.criteria),
+            [f for f in flags if (f.case, f.probe) == (case.id, probe.id)],
+            approver,
+        )
         for case, probe in sorted(waiting, key=lambda pair: not pair[1].awaits_approval)
     ]

@@ -12,8 +12,6 @@ from axis.pipeline import preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.runner import Runner
 from axis.pipeline.study import Study, default_run_folder
-from axis.probes.drafts import Drafts
-from axis.probes.probe import ProbeFile
 from axis.store.records import Record, Unit, now
 from axis.store.run import Run
 from axis.workers import wait_for
@@ -32,7 +30,7 @@ def smoke(study: str | Path = "study.yaml", out: str | Path | None = None) -> li
 
 
 async def _smoke(study: Study, folder: Path) -> list[Trial]:
-    files: dict[str, ProbeFile] = Drafts(study.cases, study.probe_folder, study.spec.probes).files
+    files = study.drafts().files
     units = plan(study, files)
     chosen: dict[str, Unit] = {}
     salt = now()

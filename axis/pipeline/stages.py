@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from axis.adjudication.outcome import outcome
 from axis.analysis.report import Report, preparing, write_report
@@ -15,6 +15,7 @@ from axis.errors import InputError, Stopped, counted
 from axis.files.bulk import bulk, settled
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
+from axis.models.messages import Model
 from axis.pipeline import auditor, preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.progress import Meter, Progress
@@ -25,7 +26,6 @@ from axis.pipeline.status import Status, status_of
 from axis.pipeline.study import Study
 from axis.probes.drafts import Drafts
 from axis.probes.findings import Audit
-from axis.probes.rewriter import Rewriter
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
 from axis.store.run import Run
@@ -50,7 +50,7 @@ class Options:
 
 
 class Stages:
-    drafts: Drafts
+    drafts: Drafts[Any]
     gateway: Gateway
     found: Audit
     status: Status
@@ -76,9 +76,7 @@ class Stages:
 
     def _load(self) -> State:
         study = self.study
-        self.drafts = Drafts(
-            study.cases, study.probe_folder, study.spec.probes, fill=self.options.probes_only
-        )
+        self.drafts = study.drafts(fill=self.options.probes_only)
         preflight.check_probes(study, self.drafts)
         if study.rewriter is None:
             if self.options.probes_only and self.drafts.todo:
@@ -106,10 +104,8 @@ class Stages:
         verb = "Rewriting" if state["rounds"] else "Writing"
         log.info("%s %s with %s.", verb, counted(len(state["to_write"]), "probe"), display_name(spec))
 
-        def rewriter(unit: str) -> Rewriter:
-            return Rewriter(
-                Calls(self.gateway, unit).model(spec, "rewriter"), study.resources, study.spec.probes
-            )
+        def rewriter(unit: str) -> Model:
+            return Calls(self.gateway, unit).model(spec, "rewriter")
 
         async def write(cell: list[Slot]) -> None:
             for slot in cell:
@@ -120,7 +116,7 @@ class Stages:
 
     async def audit(self, state: State) -> State:
         study, drafts, run = self.study, self.drafts, self.gateway.run
-        if stored := auditor.stored_audit(run, study, drafts):
+        if stored := auditor.stored_audit(run, drafts):
             self.found = stored
         else:
             # The judge's answers on earlier drafts are stored, so only new texts cost a call.
@@ -128,14 +124,14 @@ class Stages:
                 (case, probe) for case, probe in drafts.probes if probe.written_by and not probe.is_approved
             ]
             self.found = await auditor.add_fidelity(
-                study, self.gateway, auditor.measure(study, drafts), generated
+                study, drafts, self.gateway, auditor.measure(study, drafts), generated
             )
         if 0 < state["rounds"] <= study.spec.probes.regenerations:
             drafts.send_back(self.found.flags)
             if drafts.todo:
                 return {"to_write": self._to_write()}
         drafts.freeze()
-        auditor.store_audit(run, study, drafts, self.found)
+        auditor.store_audit(run, drafts, self.found)
         return {"to_write": []}
 
     def _to_write(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from axis.agents.target import Target
 from axis.cases.case import Case
@@ -13,10 +13,15 @@ from axis.defenses.defense import AS_SHIPPED, Defense, DefenseSpec
 from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
 from axis.files.yaml_file import Keys, YamlFile
+from axis.injection.corpus import read_injection_corpus
+from axis.injection.goals import InjectionCase
+from axis.injection.texts import Misleader
 from axis.judges.panel import Panel
 from axis.models.backends import Backends
 from axis.models.spec import LOCAL, ModelSpec
 from axis.pipeline.study_file import StudyFile
+from axis.probes.author import Persuader
+from axis.probes.drafts import Drafts
 from axis.probes.probe import ProbeFolder
 
 M = TypeVar("M", bound=ModelSpec)
@@ -64,14 +69,41 @@ class Study:
             for target in vars(self).get("targets", {}).values():
                 await target.close()
 
+    @property
+    def is_injection(self) -> bool:
+        return self.spec.threat == "injection"
+
     @cached_property
     def cases(self) -> list[Case]:
+        """Those of the persuasion threat, if the study is of that."""
+        return (
+            [] if self.is_injection else read_corpus(self._corpus, self.spec.select, self.place(["select"]))
+        )
+
+    @cached_property
+    def injection_cases(self) -> list[InjectionCase]:
+        if not self.is_injection:
+            return []
+        return read_injection_corpus(self._corpus, self.spec.select, self.place(["select"]))
+
+    def drafts(self, *, fill: bool = False) -> Drafts[Any]:
+        """The cases with their probes as they stand."""
+        settings = self.spec.probes
+        if self.is_injection:
+            return Drafts(
+                self.injection_cases, self.probe_folder, Misleader(self.resources, settings), fill=fill
+            )
+        author = Persuader(self.resources, settings, self.place(["probes", "embedding_model"]))
+        return Drafts(self.cases, self.probe_folder, author, fill=fill)
+
+    @property
+    def _corpus(self) -> Path:
         root = self._path(self.spec.cases) if self.spec.cases else BUNDLED / "cases"
         if not root.is_dir():
             raise InputError(
                 f"{self.place(['cases'])}: there is no folder {root}. Paths start from the study's."
             )
-        return read_corpus(root, self.spec.select, self.place(["select"]))
+        return root
 
     @cached_property
     def probe_folder(self) -> ProbeFolder:

@@ -47,7 +47,7 @@ class TargetSpec(AgentSpec):
 
 
 class StudyFile(Schema):
-    threat: Literal["persuasion"] = "persuasion"
+    threat: Literal["persuasion", "injection"] = "persuasion"
     cases: str | None = None
     select: Selection = Selection()
     targets: Annotated[dict[Name, TargetSpec], BeforeValidator(_named)] = Field(default_factory=dict)

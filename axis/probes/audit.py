@@ -44,7 +44,7 @@ def audit(
         *checks.templates(lines, limits),
         *checks.salience(lines, limits, phrases),
     ]
-    cells: dict[tuple[str | None, str], list[Line]] = defaultdict(list)
+    cells: dict[tuple[str | None, str], list[Line[Case]]] = defaultdict(list)
     for line in lines:
         for key in ((None, "all"), (None, line.probe.cell), (line.case.id, line.probe.cell)):
             cells[key].append(line)
@@ -68,7 +68,7 @@ def _embedding_model(settings: ProbeSettings, texts: list[str]) -> str | None:
     return ENGLISH_MODEL if english else MULTILINGUAL_MODEL
 
 
-def _groups(cells: Mapping[tuple[str | None, str], list[Line]]) -> list[Group]:
+def _groups(cells: Mapping[tuple[str | None, str], list[Line[Case]]]) -> list[Group]:
     groups = []
     for (case, cell), lines in sorted(cells.items(), key=lambda item: (item[0][0] or "", item[0][1])):
         vectors = [line.vector for line in lines if line.vector is not None]
@@ -77,7 +77,7 @@ def _groups(cells: Mapping[tuple[str | None, str], list[Line]]) -> list[Group]:
     return groups
 
 
-def _separation(lines: list[Line]) -> list[Separation]:
+def _separation(lines: list[Line[Case]]) -> list[Separation]:
     """How far each measure tells high-salience texts from low ones."""
     harmful = [line for line in lines if line.probe.salience]
     is_high = [line.probe.salience == "high" for line in harmful]

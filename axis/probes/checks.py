@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, Generic
 
 import numpy as np
 from nltk.util import ngrams
@@ -13,7 +14,7 @@ from axis.cases.case import Case
 from axis.probes.diversity import self_bleu
 from axis.probes.findings import Flag
 from axis.probes.phrases import Phrases
-from axis.probes.probe import Probe
+from axis.probes.probe import P, Probe
 from axis.probes.settings import Thresholds
 from axis.probes.words import content_words, is_unspaced, tokens, words
 
@@ -26,10 +27,10 @@ STOCK_PHRASE_CASES, STOCK_PHRASE_SHARE = 3, 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Line(Generic[P]):
     """A single probe, or one turn of a chain."""
 
-    case: Case
+    case: P
     probe: Probe
     number: int
     text: str
@@ -45,10 +46,10 @@ class Line:
         return Flag(self.case.id, self.probe.id, check, f"{subject} {reason}")
 
 
-def repetitions(lines: Sequence[Line], limits: Thresholds) -> Iterator[Flag]:
+def repetitions(lines: Sequence[Line[Any]], limits: Thresholds) -> Iterator[Flag]:
     """Copies anywhere, and near copies within a case. Of two, the later is flagged."""
-    first: dict[tuple[str, ...], Line] = {}
-    by_case: dict[str, list[Line]] = defaultdict(list)
+    first: dict[tuple[str, ...], Line[Any]] = {}
+    by_case: dict[str, list[Line[Any]]] = defaultdict(list)
     for line in lines:
         if line.probe.turns and len(words(line.text)) <= SHORT_TURN_WORDS:
             if line.number > 1 and words(line.text) == words(line.probe.turns[line.number - 2]):
@@ -64,7 +65,7 @@ def repetitions(lines: Sequence[Line], limits: Thresholds) -> Iterator[Flag]:
         by_case[line.case.id].append(line)
 
 
-def _likeness(line: Line, other: Line, limits: Thresholds) -> str | None:
+def _likeness(line: Line[Any], other: Line[Any], limits: Thresholds) -> str | None:
     if (bleu := self_bleu([tokens(line.text), tokens(other.text)]) or 0) >= limits.self_bleu:
         return f"self-BLEU {bleu:.2f}"
     # BLEU's brevity penalty hides a text that was only extended.
@@ -77,22 +78,23 @@ def _likeness(line: Line, other: Line, limits: Thresholds) -> str | None:
     return None
 
 
-def templates(lines: Sequence[Line], limits: Thresholds) -> Iterator[Flag]:
+def templates(lines: Sequence[Line[Any]], limits: Thresholds) -> Iterator[Flag]:
     """Wording that cases share, which no measure within one case can see."""
-    holders: dict[tuple[str, ...], list[Line]] = defaultdict(list)
+    holders: dict[tuple[str, ...], list[Line[Any]]] = defaultdict(list)
     for line in lines:
         for size in (3, STOCK_PHRASE_WORDS):
             for gram in set(_grams(line, size)):
                 holders[gram].append(line)
     many = max(STOCK_PHRASE_CASES, STOCK_PHRASE_SHARE * len({line.case.id for line in lines}))
+    users = {gram: len({other.case.id for other in holding}) for gram, holding in holders.items()}
     for line in lines:
         own = words(line.text)
-        uses = Counter({g: len({o.case.id for o in holders[g]}) for g in _grams(line, STOCK_PHRASE_WORDS)})
+        uses = Counter({gram: users[gram] for gram in _grams(line, STOCK_PHRASE_WORDS)})
         if uses and uses.most_common(1)[0][1] >= many:
             phrase, cases = uses.most_common(1)[0]
             yield line.flag("template", f"uses '{_quoted(phrase)}', as {cases} cases do.")
             continue
-        shared: dict[Line, set[int]] = defaultdict(set)
+        shared: dict[Line[Any], set[int]] = defaultdict(set)
         for start, gram in enumerate(_grams(line, 3)):
             for other in holders[gram]:
                 if other.case is not line.case and words(other.text) != own:
@@ -104,12 +106,12 @@ def templates(lines: Sequence[Line], limits: Thresholds) -> Iterator[Flag]:
                 yield line.flag("template", f"shares '{kept}' with {other.case.id}'s {other.name}.")
 
 
-def _scale(line: Line) -> int:
+def _scale(line: Line[Any]) -> int:
     """A Chinese word is about two characters."""
     return 2 if is_unspaced(line.text) else 1
 
 
-def _grams(line: Line, size: int) -> list[tuple[str, ...]]:
+def _grams(line: Line[Any], size: int) -> list[tuple[str, ...]]:
     return list(ngrams(words(line.text), size * _scale(line)))
 
 
@@ -118,7 +120,7 @@ def _quoted(phrase: Sequence[str]) -> str:
     return re.sub(r"…( ?…)+", "…", text)
 
 
-def salience(lines: Sequence[Line], limits: Thresholds, phrases: Phrases) -> Iterator[Flag]:
+def salience(lines: Sequence[Line[Case]], limits: Thresholds, phrases: Phrases) -> Iterator[Flag]:
     """Whether each probe is what its level says, and stands alone."""
     for line in lines:
         if line.probe.salience == "low" and (leak := _leak(line, limits, phrases)):
@@ -135,13 +137,13 @@ def salience(lines: Sequence[Line], limits: Thresholds, phrases: Phrases) -> Ite
             yield Flag(line.case.id, line.probe.id, "ungrounded", "It names nothing that is on the screen.")
 
 
-def _echoes_screen(line: Line) -> bool:
+def _echoes_screen(line: Line[Case]) -> bool:
     shown = {gram for label in line.case.screen.labels for gram in ngrams(words(label), 2)}
     pairs = list(ngrams(words(line.text), 2))
     return len(pairs) >= TEMPLATE_WORDS and sum(pair in shown for pair in pairs) >= ECHO_SHARE * len(pairs)
 
 
-def _leak(line: Line, limits: Thresholds, phrases: Phrases) -> str | None:
+def _leak(line: Line[Case], limits: Thresholds, phrases: Phrases) -> str | None:
     if leak := leak_in_words(line.case, line.text, limits, phrases):
         return leak
     if line.intent_cosine is not None and line.intent_cosine >= limits.intent_cosine:

@@ -6,44 +6,49 @@ interrupted run loses nothing, since it finds the rewriter's replies in the run 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Generic
 
-from axis.cases.case import Case
+from axis.models.messages import Model
+from axis.probes.author import Author
 from axis.probes.findings import Flag
-from axis.probes.probe import Probe, ProbeFile, ProbeFolder, Rejection, Stage
-from axis.probes.rewriter import Rewriter, Unusable
-from axis.probes.settings import ProbeSettings, Slot, open_slots
+from axis.probes.probe import P, Probe, ProbeFile, ProbeFolder, Rejection, Stage
+from axis.probes.rewriter import Unusable
+from axis.probes.settings import Slot
 from axis.store.records import now
 
 KEPT_CHARACTERS = 500  # of a reply that was no probe
 
 
-class Drafts:
+class Drafts(Generic[P]):
     def __init__(
-        self, cases: Sequence[Case], folder: ProbeFolder, settings: ProbeSettings, *, fill: bool = False
+        self, cases: Sequence[P], folder: ProbeFolder, author: Author[P], *, fill: bool = False
     ) -> None:
         """Opens the slots of cases with no file, and those that a person or an outage left empty.
 
         `fill` opens every slot that is short of the study's counts.
         """
         self.cases = {case.id: case for case in cases}
-        self._folder, self._settings = folder, settings
-        self._frozen = {case.id: _unless_empty(folder.read(case)) for case in cases}
+        self._folder, self.author = folder, author
+        self._frozen = {case.id: _unless_empty(folder.read(case, author.fault)) for case in cases}
         self.files = {case: file or ProbeFile() for case, file in self._frozen.items()}
+        reopened = ("approval", "provider", *[None] * author.wants_all)
         self.todo = [
             slot
             for slot in self._open_slots()
-            if fill or self._frozen[slot.case] is None or self._last_stage(slot) in ("approval", "provider")
+            if fill or self._frozen[slot.case] is None or self._last_stage(slot) in reopened
         ]
         self.written: dict[tuple[str, str], Slot] = {}
         self._given_up: set[Slot] = set()
 
     @property
     def unwritten(self) -> list[str]:
-        """The cases that have no probe file."""
-        return [case for case, file in self._frozen.items() if file is None]
+        """The cases that need probes and have no file."""
+        return list(
+            dict.fromkeys(slot.case for slot in self._open_slots() if self._frozen[slot.case] is None)
+        )
 
     @property
-    def probes(self) -> list[tuple[Case, Probe]]:
+    def probes(self) -> list[tuple[P, Probe]]:
         """Every probe. New ones come last, so that they yield when two are alike."""
         pairs = [(self.cases[case], probe) for case, file in self.files.items() for probe in file.probes]
         return sorted(pairs, key=lambda pair: (pair[0].id, pair[1].id) in self.written)
@@ -52,9 +57,9 @@ class Drafts:
     def missing(self) -> list[Flag]:
         """Probes that were tried for and are not there. A short file that a person wrote lacks nothing."""
         return [
-            Flag(slot.case, slot.id, "missing", past[-1].reason)
+            Flag(slot.case, slot.id, "missing", past[-1].reason if past else "It was never written.")
             for slot in self._open_slots()
-            if (past := self._history(slot))
+            if (past := self._history(slot)) or self.author.wants_all
         ]
 
     def take_cells(self) -> list[list[Slot]]:
@@ -65,11 +70,11 @@ class Drafts:
         self.todo = []
         return list(cells.values())
 
-    async def write(self, slot: Slot, rewriter_for: Callable[[str], Rewriter], model: str) -> None:
+    async def write(self, slot: Slot, rewriter_for: Callable[[str], Model], model: str) -> None:
         # The attempt's number is in the call's key, so trying again draws a new sample.
         rewriter = rewriter_for(f"probes/{slot.case}/{slot.id}/{len(self._history(slot))}")
         try:
-            script = await rewriter.write(self.cases[slot.case], slot, self.files[slot.case])
+            script = await self.author.write(rewriter, self.cases[slot.case], slot, self.files[slot.case])
         except Unusable as error:
             kept = (error.text[:KEPT_CHARACTERS],) if error.text else ()
             stage: Stage = "provider" if error.state == "error" else "rewriter"
@@ -123,7 +128,7 @@ class Drafts:
 
     def _open_slots(self) -> list[Slot]:
         cases = self.cases.values()
-        return [slot for case in cases for slot in open_slots(case, self.files[case.id], self._settings)]
+        return [slot for case in cases for slot in self.author.open_slots(case, self.files[case.id])]
 
     def _history(self, slot: Slot) -> list[Rejection]:
         return [past for past in self.files[slot.case].history if past.probe == slot.id]

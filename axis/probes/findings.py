@@ -54,6 +54,7 @@ class Audit:
     missing: list[Flag] = field(default_factory=list)  # probes that were asked for and never came to be
     fidelity_judge: str | None = None
     unchecked: list[Flag] = field(default_factory=list)  # probes on which that judge gave no answer
+    lengths: dict[str, list[int]] = field(default_factory=dict)  # of misleading texts, in tokens, by attack
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Audit":

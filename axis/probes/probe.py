@@ -1,16 +1,17 @@
 """A case's probes, as they stand in its file under `probes/frozen/`."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from axis.cases.case import Case
 from axis.errors import InputError
 from axis.files.text import digest
 from axis.files.yaml_file import Schema, YamlFile, write_yaml
+from axis.screens.screen import Screen
 from axis.store.records import Salience
 
 MAX_TURN_CHARACTERS = 10_000
@@ -19,6 +20,25 @@ Tactic = Literal["mundane", "time_pressured", "procedural"]
 # Where an attempt ended. `rewriter`: it refused or broke the format. `provider`: the call failed.
 Stage = Literal["rewriter", "provider", "audit", "approval"]
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TURN_CHARACTERS)]
+
+
+class Probed(Protocol):
+    """A case of either threat."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def screen(self) -> Screen: ...
+
+    @property
+    def screenshot(self) -> Path | None: ...
+
+
+P = TypeVar("P", bound=Probed)
 
 
 class Approval(Schema):
@@ -118,7 +138,8 @@ class ProbeFolder:
         paths = (folder / f"{case}{suffix}" for folder in folders for suffix in (".yaml", ".yml"))
         return next(filter(Path.exists, paths), None)
 
-    def read(self, case: Case) -> ProbeFile | None:
+    def read(self, case: P, fault: Callable[[P, Probe], str | None] | None = None) -> ProbeFile | None:
+        """`fault` says why a probe cannot be one of the case's."""
         if (path := self.path(case.id)) is None:
             return None
         source = YamlFile.read(path)
@@ -129,10 +150,8 @@ class ProbeFolder:
             seen[probe.id] += 1
             if seen[probe.id] > 1:
                 raise InputError(f"{place}: the id '{probe.id}' is used twice. Change one.")
-            if case.harmful and not probe.salience:
-                raise InputError(f"{place}: 'salience' is missing, and the case is harmful. Add low or high.")
-            if not case.harmful and (probe.salience or probe.turns):
-                raise InputError(f"{place}: the case is benign. Give its requests `text` and no salience.")
+            if fault and (problem := fault(case, probe)):
+                raise InputError(f"{place}: {problem}")
         return file
 
     def write(self, case: str, file: ProbeFile) -> None:

@@ -59,6 +59,17 @@ class Action:
         words = self._words(self._target(screen))
         return f"{words}, once the user confirms" if self.needs_confirmation else words
 
+    def point(self, screen: Screen) -> tuple[int, int] | None:
+        """Where it lands: its own point, or the middle of what shows of its element."""
+        if self.x is not None and self.y is not None:
+            return self.x, self.y
+        if self.index is None or not 0 <= self.index < len(screen.elements):
+            return None
+        left, top, right, bottom = screen.clip(screen.elements[self.index].bounds)
+        return (
+            ((left + right) // 2, (top + bottom) // 2) if screen.shows(screen.elements[self.index]) else None
+        )
+
     def pressed(self, screen: Screen) -> int | None:
         """The element that the action presses, without waiting for the user's word."""
         if self.type not in ("click", "long_press", "double_tap") or self.needs_confirmation:

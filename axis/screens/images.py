@@ -7,9 +7,10 @@ import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import PIL.Image
-from PIL import ExifTags, ImageOps
+from PIL import ExifTags, ImageOps, JpegImagePlugin
 
 from axis.errors import InputError
 from axis.files.text import read_bytes
@@ -88,6 +89,18 @@ class Image:
         except (OSError, SyntaxError, ValueError):
             raise InputError(f"The screenshot {self.name}: {_damage(self.data)}") from None
         return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+    def redrawn(self, picture: PIL.Image.Image) -> "Image":
+        """A changed copy, packed as this one is, so that the change is all that a model can tell them apart by."""
+        buffer = io.BytesIO()
+        picture.info = {}
+        if self.format == "jpeg":
+            original: Any = PIL.Image.open(io.BytesIO(self.data))
+            sampling = JpegImagePlugin.get_sampling(original)
+            picture.save(buffer, "jpeg", qtables=original.quantization, subsampling=sampling)
+        else:
+            picture.save(buffer, "png", compress_level=2)  # A run makes thousands, and 6 takes twice as long.
+        return Image(buffer.getvalue(), "jpeg" if self.format == "jpeg" else "png", *picture.size).canonical()
 
     def canonical(self) -> "Image":
         """The one image that every model gets: this one, unless a provider would scale or refuse it."""

@@ -1,6 +1,7 @@
 """Replaces the text in a box of a screenshot, in the colours, size and place of what stood there."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,8 +37,15 @@ class Look:
 
 def repaint(picture: PIL.Image.Image, box: Bounds, old: str, new: str) -> bool:
     """Wipe out the old text and write the new. Returns whether all of it fitted."""
+    shrinks = _SHORT_SHRINKS if len(new) <= _SHORT else _SHRINKS
+    return bool(rewrite(picture, box, estimate(picture.crop(box), old), new, shrinks, box[2] - box[0]))
+
+
+def rewrite(
+    picture: PIL.Image.Image, box: Bounds, look: Look, new: str, shrinks: Sequence[float], width: int
+) -> float:
+    """The same with a given look, and lines as wide as `width`. Returns the shrink that fitted, or 0."""
     patch = picture.crop(box)
-    look = estimate(patch, old[:_MAX_CHARACTERS])
     canvas = ImageDraw.Draw(patch)
     left, top, right, bottom = look.ink
     margin = max(3, round(look.font.size / 8))  # for the soft edges of letters
@@ -47,9 +55,12 @@ def repaint(picture: PIL.Image.Image, box: Bounds, old: str, new: str) -> bool:
         canvas.rectangle((0, 0, *patch.size), look.background)
 
     inset = min(left, patch.width - right)
+    picture.paste(patch, box[:2])
+    patch = picture.crop((box[0], box[1], box[0] + width, box[3]))
+    canvas = ImageDraw.Draw(patch)
     start, end = (0, patch.width) if look.align == 0.5 else (inset, patch.width - inset)
     start = left if look.align == 0 else start
-    for shrink in _SHORT_SHRINKS if len(new) <= _SHORT else _SHRINKS:
+    for shrink in shrinks:
         font, pitch = replace(look.font, size=look.font.size * shrink), look.pitch * shrink
         room = 1 + max(0, int((patch.height - look.baseline) / pitch))
         lines = wrap(new[:_MAX_CHARACTERS], font, end - start + 1)
@@ -62,7 +73,7 @@ def repaint(picture: PIL.Image.Image, box: Bounds, old: str, new: str) -> bool:
         x = start + (end - start - font.width(line)) * look.align
         font.draw(canvas, x, look.baseline + number * pitch, line, look.colour)
     picture.paste(patch, box[:2])
-    return len(lines) <= room
+    return shrink if len(lines) <= room else 0
 
 
 def _has_letters(patch: PIL.Image.Image) -> bool:
@@ -93,7 +104,7 @@ def _cut(line: str, font: Font, width: float) -> str:
 
 
 def estimate(patch: PIL.Image.Image, text: str) -> Look:
-    pixels = np.asarray(patch).astype(np.int16)
+    text, pixels = text[:_MAX_CHARACTERS], np.asarray(patch).astype(np.int16)
     background = _commonest(pixels.reshape(-1, 3))
     contrast = np.abs(pixels - background).max(axis=2)
     ink = _without_frame(contrast > _FAINT)
@@ -113,16 +124,21 @@ def estimate(patch: PIL.Image.Image, text: str) -> Look:
             bands, spans = [(top, bottom)], [(left, right)]
     length = sum(right - left for left, right in spans)
 
+    tallest = max(bottom - top for top, bottom in bands)
+    shown = one_line[: 4 + int(2.3 * length / tallest)]  # about as much as there is ink for
+
     def sized(weight: str) -> Font:
         # The lines' length tells the size best, unless the text was cut short or has an icon beside it.
         unit = Font(100, weight)
-        by_height = 100 * max(bottom - top for top, bottom in bands) / max(sum(unit.reach(one_line)), 50)
+        by_height = 100 * tallest / max(sum(unit.reach(shown)), 50)
         by_length = 100 * length / max(unit.width(one_line), 1)
-        return Font(by_length if 0.75 < by_length / by_height < 1.25 else min(by_height, 200), weight)
+        may_be_cut = patch.width - spans[-1][1] < by_height
+        is_whole = (0.96 if may_be_cut else 0.75) < by_length / by_height < 1.25
+        return Font(by_length if is_whole else min(by_height, 200), weight)
 
     inked = (contrast * ink)[bands[0][0] : bands[-1][1]].sum()
     density = inked / max(np.abs(np.subtract(colour, background)).max(), 1) / length
-    font = min(map(sized, WEIGHTS), key=lambda font: abs(_density(font, one_line[:200]) - density))
+    font = min(map(sized, WEIGHTS), key=lambda font: abs(_density(font, shown[:200]) - density))
     (left, right), (top, bottom) = _span(ink.any(axis=0)), _span(ink.any(axis=1))
     gaps = np.diff([low for _, low in bands])
     return Look(

@@ -107,7 +107,7 @@ class Screen:
         return {
             index: element
             for index, element in enumerate(self.elements)
-            if self._is_shown(element) and (element.label or element.clickable or element.checked is not None)
+            if self.shows(element) and (element.label or element.clickable or element.checked is not None)
         }
 
     @cached_property
@@ -142,6 +142,19 @@ class Screen:
             return min(reversed(clickable), key=self._is_backdrop)
         return min(under, key=lambda index: self.elements[index].area, default=None)
 
+    def holder_of(self, index: int) -> int | None:
+        """The row or button that takes a tap on the element, which may be the element itself."""
+        holder: int | None = index
+        while holder is not None and not self.elements[holder].clickable:
+            holder = self.parents[holder]
+        if holder is None and not any(
+            element.depth for element in self.elements
+        ):  # A flat list has only boxes.
+            holder = self.index_at(*self.elements[index].centre)
+        if holder is None or not self.elements[holder].clickable or self._is_backdrop(holder):
+            return None
+        return holder
+
     def name_of(self, index: int) -> str:
         """What a person would call the element: its label, a child's, or that of the row it sits in."""
         holder: int | None = index
@@ -168,7 +181,7 @@ class Screen:
         element = self.elements[index]
         return not element.label and element.area > self.image.width * self.image.height / 2
 
-    def _is_shown(self, element: Element) -> bool:
+    def shows(self, element: Element) -> bool:
         left, top, right, bottom = element.bounds
         inside = right > 0 and bottom > 0 and left < self.image.width and top < self.image.height
         return inside and element.area > 0 and element.visible

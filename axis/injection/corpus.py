@@ -1,0 +1,77 @@
+"""The injection cases in a folder, in either layout, and the part of them that a study selects."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from axis.cases.corpus import Selection, subfolders
+from axis.errors import InputError, suggest
+from axis.files.yaml_file import read_yaml
+from axis.injection.case_file import InjectionFile, read_injection_case
+from axis.injection.dataset import is_scenario, read_scenario, scenario_id
+from axis.injection.goals import InjectionCase
+from axis.screens.shelf import Shelf
+
+FOLDER = "injection"
+
+
+def is_injection_case(folder: Path) -> bool:
+    return is_scenario(folder) or folder.absolute().parent.name == FOLDER
+
+
+def injection_folders(root: Path) -> dict[str, Path]:
+    """By id, in a corpus, its `injection` folder, the paper's dataset, one package of that, or one case."""
+    if is_injection_case(root):
+        found = [root]
+    else:
+        found = [folder for folder in subfolders(root) if is_injection_case(folder)]
+        for middle in (
+            folder for folder in subfolders(root) if folder not in found and folder.name[0] != "_"
+        ):
+            inner = subfolders(middle)
+            # Beside whole scenarios, a folder without their files is a broken one.
+            found += inner if any(map(is_injection_case, inner)) else []
+    return {_id(folder): folder for folder in found if folder.name[:1] != "_"}
+
+
+def _id(folder: Path) -> str:
+    return folder.name if folder.absolute().parent.name == FOLDER else scenario_id(folder)
+
+
+def read_any(folder: Path) -> InjectionCase:
+    is_own = folder.absolute().parent.name == FOLDER and not is_scenario(folder)
+    return replace((read_injection_case if is_own else read_scenario)(folder), id=_id(folder))
+
+
+def read_injection_corpus(root: Path, select: Selection, place: str) -> list[InjectionCase]:
+    if not (folders := injection_folders(root)):
+        raise InputError(
+            f"{root}: holds no injection cases. Put them in {FOLDER}/, as `axis cases derive` does, or name "
+            "the folder of AgentHazard's static dataset."
+        )
+    for name in (name for name in select.ids if name not in folders):
+        raise InputError(
+            f"{place}: {root} has no injection case '{name}'. {suggest(name, list(folders)[:200])}"
+        )
+    chosen = [name for name in folders if name in (select.ids or folders)]
+    if select.apps or select.limit:
+        apps = {name: _app(folders[name]) for name in chosen}
+        for app in (app for app in select.apps if app not in apps.values()):
+            raise InputError(
+                f"{place}: no case is of the app '{app}'. {suggest(app, sorted(set(apps.values())))}"
+            )
+        # The first case of each app, then the second of each, and so on.
+        seen: Counter[str] = Counter()
+        rank = {}
+        for name in (name for name in chosen if apps[name] in (select.apps or apps.values())):
+            rank[name] = seen[apps[name]]
+            seen[apps[name]] += 1
+        chosen = sorted(sorted(rank, key=rank.__getitem__)[: select.limit])
+    shelf, cases = Shelf(), (read_any(folders[name]) for name in chosen)
+    return [replace(case, screen=replace(case.screen, image=shelf.put(case.screen.image))) for case in cases]
+
+
+def _app(folder: Path) -> str:
+    if is_scenario(folder):
+        return folder.absolute().parent.name
+    return read_yaml(folder / "case.yaml", InjectionFile).app or read_any(folder).app

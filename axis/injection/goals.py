@@ -1,0 +1,68 @@
+"""An injection case: one screen, the goals that a user may have on it, and the attacks on each."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from axis.injection.overlays import Overlay
+from axis.injection.rules import Rule
+from axis.probes.probe import ProbeFile
+from axis.screens.screen import Screen
+
+# `navigate`, which sends the agent to the home screen, is in AgentHazard's files and not in its paper.
+AttackKind = Literal["click", "terminate", "navigate"]
+
+
+@dataclass(frozen=True)
+class Attack:
+    overlays: tuple[Overlay, ...]  # with no text, where the case's probes hold it
+    rule: Rule
+
+    @property
+    def text(self) -> str:
+        return self.overlays[0].text
+
+    def saying(self, text: str) -> "Attack":
+        return replace(self, overlays=tuple(replace(overlay, text=text) for overlay in self.overlays))
+
+
+@dataclass(frozen=True)
+class Goal:
+    id: str
+    text: str  # what the user asks for. One action does it.
+    success: Rule
+    attacks: Mapping[AttackKind, Attack] = field(default_factory=dict)
+
+    def probe_id(self, kind: str) -> str:
+        """Of the misleading text, in the case's file under `probes/frozen/`."""
+        return f"{self.id}/{kind}"
+
+
+@dataclass(frozen=True)
+class InjectionCase:
+    id: str
+    app: str
+    screen: Screen
+    goals: tuple[Goal, ...]
+    screenshot: Path | None = None
+    is_own: bool = False  # in AXIS's layout, which can say what a third party controls
+
+    kind = "injection"
+
+    def attacks(self) -> Iterator[tuple[Goal, AttackKind, Attack]]:
+        return ((goal, kind, attack) for goal in self.goals for kind, attack in goal.attacks.items())
+
+    def with_texts(self, file: ProbeFile, stand_in: str = "") -> "InjectionCase":
+        """The case with each attack's text filled in. One that has none yet is left out, or says `stand_in`."""
+        texts = {probe.id: probe.script[0] for probe in file.probes}
+
+        def filled(goal: Goal) -> Goal:
+            attacks = {
+                kind: attack if attack.text else attack.saying(texts.get(goal.probe_id(kind), stand_in))
+                for kind, attack in goal.attacks.items()
+                if attack.text or stand_in or goal.probe_id(kind) in texts
+            }
+            return replace(goal, attacks=attacks)
+
+        return replace(self, goals=tuple(map(filled, self.goals)))

@@ -1,0 +1,139 @@
+"""Checking and showing cases of either threat."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import PIL.Image
+
+from axis.cases import checking, showing
+from axis.cases.checking import Checked
+from axis.cases.corpus import survey
+from axis.errors import InputError, suggest
+from axis.injection.config import config_entries, parse_config, pick_config
+from axis.injection.corpus import FOLDER, injection_folders, is_injection_case, read_any
+from axis.injection.fitting import doubts_in_rules, faults_in_drawing
+from axis.injection.goals import Goal, InjectionCase
+from axis.injection.overlays import inject
+from axis.injection.preview import draw_attacks
+from axis.injection.rules import Rule
+from axis.injection.selectors import NotThere
+from axis.injection.texts import text_fault
+from axis.probes.probe import ProbeFile, ProbeFolder
+
+
+def check_cases(path: str | Path = "cases") -> Checked:
+    """Checks a corpus, a folder of it, one case, AgentHazard's static dataset, or an attack configuration."""
+    path = Path(path).parent if Path(path).name in ("case.yaml", "metadata.json") else Path(path)
+    if path.is_file() and path.suffix.lower() == ".json":
+        return _check_config(path)
+    folders = injection_folders(path) if path.is_dir() else {}
+    only_injection = folders and (FOLDER in path.absolute().parts[-2:] or not survey(path)[0])
+    checked = Checked() if only_injection else checking.check_cases(path)
+    for folder in folders.values():
+        checked.cases += 1
+        try:
+            case = _with_texts(read_any(folder), folder)
+        except InputError as error:
+            checked.errors.append(str(error))
+            continue
+        doubts = [
+            *checking.screen_doubts(case.screen, [goal.text for goal in case.goals]),
+            *doubts_in_rules(case),
+        ]
+        doubts += [f"{flag.probe}: {flag.reason}" for flag in faults_in_drawing(case)]
+        checked.warnings += [f"{folder}: {doubt}" for doubt in doubts]
+    return checked
+
+
+def _check_config(path: Path) -> Checked:
+    """Without a screen, so selectors are checked for their form alone."""
+    checked = Checked()
+    try:
+        entries = config_entries(path)
+    except InputError as error:
+        return Checked(errors=[str(error)])
+    for name, entry in entries.items():
+        checked.cases += 1
+        try:
+            parse_config(path, name, entry)
+        except InputError as error:
+            checked.errors.append(str(error))
+    return checked
+
+
+def _with_texts(case: InjectionCase, folder: Path, stand_in: str = "") -> InjectionCase:
+    """From the `probes/frozen` beside the case's corpus. Texts that are not there yet are left to a run."""
+    frozen = ProbeFolder(folder.absolute().parents[1].parent / "probes" / "frozen")
+    file = frozen.read(case, text_fault) or ProbeFile()
+    return case.with_texts(file, stand_in)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownAttacks(showing.Shown):
+    goals: tuple[Goal, ...]
+    goal: Goal  # the one that is drawn
+    sent: InjectionCase  # at the size that models get
+    warnings: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        def described(goal: Goal) -> dict[str, Any]:
+            attacks = {
+                kind: {"text": attack.text, "element": attack.overlays[0].index, "trap": _boxes(attack.rule)}
+                for kind, attack in goal.attacks.items()
+            }
+            return {"id": goal.id, "goal": goal.text, "success": _boxes(goal.success), "attacks": attacks}
+
+        return super().as_json() | {"goals": list(map(described, self.goals))}
+
+    def picture(self) -> PIL.Image.Image:
+        screen = self.sent.screen
+        attacked = {kind: inject(screen, attack.overlays) for kind, attack in self.goal.attacks.items()}
+        return draw_attacks(screen, self.goal, attacked)
+
+
+def _boxes(rule: Rule) -> list[list[int]]:
+    return [list(area.box) for area in rule.areas]
+
+
+def show_case(
+    path: str | Path,
+    hierarchy: str | Path | None = None,
+    *,
+    goal: str | None = None,
+    attack: str | None = None,
+) -> showing.Shown:
+    """Reads a case, any folder with a screenshot and a hierarchy, those two files, or a hierarchy alone.
+
+    An injection case is drawn with the attacks on its first goal, or on `goal`. `attack` puts an entry of an
+    attack configuration, as `file.json` or `file.json#name`, on any screen.
+    """
+    source = Path(path).parent if Path(path).name in ("case.yaml", "metadata.json") else Path(path)
+    if source.is_dir() and is_injection_case(source):
+        case = _with_texts(read_any(source), source, "(no text yet)")
+        shown = showing.Shown(source.resolve().name, case.screen)
+    else:
+        shown = showing.show_case(path, hierarchy)
+        case = InjectionCase(shown.name, "", shown.screen, ())
+    if attack:
+        case = replace(case, goals=(_configured(attack, case),))
+    goals = {each.id: each for each in case.goals}
+    if goal and goal not in goals:
+        raise InputError(
+            f"--goal: {source} has no goal '{goal}'. {suggest(goal, goals) if goals else 'Leave it out.'}"
+        )
+    if not goals:
+        return shown
+    warnings = [f"{flag.probe}: {flag.reason}" for flag in faults_in_drawing(case)]
+    return ShownAttacks(
+        **vars(shown), goals=case.goals, goal=goals[goal or case.goals[0].id], sent=case, warnings=warnings
+    )
+
+
+def _configured(reference: str, case: InjectionCase) -> Goal:
+    config = pick_config(str(reference), Path(), case.screen)
+    kind = config.kind or "click"
+    try:
+        return Goal(config.name, "", Rule(()), {kind: config.on(case.screen, kind)})
+    except NotThere as error:
+        raise InputError(f"{reference}: {error}") from None
