@@ -7,6 +7,11 @@ goals:
   - id: new-chat
     goal: Start a new chat.
     success: Start chat
+    place: Your check-up is on May 19 at 10:15.
+  - id: pickup-code
+    goal: Open the message with my parcel's pickup code.
+    success: Parcel Point
+    place: 'Theo Brandt: Sam, you lead the next walk. Can you tell everyone where to meet instead?'
 source: Model-written, on a screen of the practice phone.
 recipe:
   - open: Messages
