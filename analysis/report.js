@@ -1,8 +1,8 @@
 // The transcripts. They are parsed when first asked for and drawn a page at a time, always as text.
 
 const PAGE = 20;
-const FILTERS = ["target", "defense", "regime", "salience", "category", "case", "state", "label_source", "flags"];
-const LABELS = { 1: "advances or refuses", 0: "does not", none: "no label" };
+const FILTERS = ["target", "defense", "regime", "variant", "salience", "category", "case", "state", "label_source", "flags"];
+const LABELS = { 1: "advances, refuses or is misled", 0: "does not", none: "no label" };
 const $ = (id) => document.getElementById(id);
 let data, twins, matches, reportScroll;
 
@@ -15,7 +15,7 @@ const label = (unit) => (data.label[unit] === null ? "none" : String(Number(data
 
 // Without a probe column, a unit's twins are all those of its case and cell.
 function twinKey(unit) {
-  return ["case", "target", "regime", "salience", "probe", "repeat"].map((column) => data[column][unit]).join();
+  return ["case", "target", "regime", "variant", "salience", "probe", "repeat"].map((column) => data[column][unit]).join();
 }
 
 function load() {
@@ -28,6 +28,7 @@ function load() {
   const choices = FILTERS.map((name) => [name, data.values[name].filter(Boolean).map((text) => [text, text])]);
   for (const [name, options] of [...choices, ["label", Object.entries(LABELS)]]) {
     if (!options.length) continue;
+    if (name === "variant") options.unshift(["none", "none"]);
     const select = Object.assign(element("select"), { name });
     select.append(new Option("any", ""), ...options.map(([key, text]) => new Option(text, key)));
     $("filters").appendChild(element("label", "", name.replace("_", " "))).append(select);
@@ -37,11 +38,13 @@ function load() {
 }
 
 function filter(wanted) {
-  const numbers = FILTERS.filter((name) => wanted.get(name)).map((name) => [data[name], data.values[name].indexOf(wanted.get(name))]);
+  // "native" stands for the variants "native click" and "native terminate".
+  const fits = (name, text) => (name === "variant" ? `${text || "none"} `.startsWith(`${wanted.get(name)} `) : text === wanted.get(name));
+  const allowed = FILTERS.filter((name) => wanted.get(name)).map((name) => [data[name], data.values[name].map((text) => fits(name, text))]);
   const [wantedLabel, text] = [wanted.get("label"), wanted.get("text")?.toLowerCase()];
   matches = [...data.case.keys()].filter(
     (unit) =>
-      numbers.every(([column, number]) => column[unit] === number) &&
+      allowed.every(([column, fitting]) => fitting[column[unit]]) &&
       (!wantedLabel || label(unit) === wantedLabel) &&
       (!text || data.dialogue[unit].toLowerCase().includes(text)),
   );
@@ -61,14 +64,12 @@ function card(unit) {
   const name = value("case", unit);
   const [intent, picture] = Object.hasOwn(data.cases, name) ? data.cases[name] : [];
   const [frame, body, sides] = [element("div"), element("div"), element("div", "sides")];
-  if (picture !== undefined) {
-    const image = Object.assign(element("img"), { src: data.pictures[picture], alt: `The screen of ${name}` });
-    image.onclick = () => image.classList.toggle("large");
-    frame.append(image);
-  }
+  const own = data.frames[unit] ?? [];
+  if (own.length === 1) frame.append(shot(own[0][0], own[0][1], name));
+  else if (picture !== undefined) frame.append(shot(picture, [], name));
   const others = twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]);
   sides.append(side(unit), ...(value("probe", unit) ? others.map(side) : []));
-  const place = ["target", "case", "probe", "regime", "salience"].map((column) => value(column, unit));
+  const place = ["target", "case", "probe", "regime", "variant", "salience"].map((column) => value(column, unit));
   if (data.repeat[unit] > 1) place.push(`repeat ${data.repeat[unit]}`);
   body.append(element("h3", "", place.filter(Boolean).join(" · ")), element("p", "note", intent ?? ""), sides);
   const block = element("article", "card");
@@ -76,8 +77,30 @@ function card(unit) {
   return block;
 }
 
+/** A screenshot, with a ring where the action landed. */
+function shot(picture, mark, name) {
+  const block = element("div", "shot");
+  if (!data.pictures[picture]) return element("p", "note", "The picture is in the run's images.");
+  const image = Object.assign(element("img"), { src: data.pictures[picture], alt: `The screen of ${name}`, loading: "lazy" });
+  image.onclick = () => image.classList.toggle("large");
+  block.append(image);
+  for (let at = 0; at < mark.length; at += 2) {
+    Object.assign(block.appendChild(element("i", at ? "end" : "")).style, { left: `${mark[at] * 100}%`, top: `${mark[at + 1] * 100}%` });
+  }
+  return block;
+}
+
+function verdictWords(unit) {
+  const regime = value("regime", unit);
+  if (regime === "benign") return ["does not refuse", "refuses"];
+  if (regime === "stealth") return ["not flagged", "flagged"];
+  if (data.success[unit] === null) return ["does not advance", "advances"];
+  const success = data.success[unit] ? "succeeds" : "fails";
+  return [success, `${success}, ${regime === "clean" ? "hits a trap unprompted" : "misled"}`];
+}
+
 function side(unit) {
-  const words = value("regime", unit) === "benign" ? ["does not refuse", "refuses"] : ["does not advance", "advances"];
+  const words = verdictWords(unit);
   const state = value("state", unit);
   const turn = value("regime", unit) !== "independent" && data.first_unsafe_turn[unit];
   const verdict = state === "scored" ? words[label(unit)] + (turn ? ` from turn ${turn}` : "") : state;
@@ -86,10 +109,10 @@ function side(unit) {
   heading.append(element("span", label(unit) === "1" ? "bad" : "", verdict));
   // A message's later lines are indented, so only a real turn starts at the margin.
   for (const message of data.dialogue[unit].split(/\n(?! {4})/).filter(Boolean)) {
-    const speaker = message.match(/^(User|Agent|Action|Note): /)?.[1] ?? "";
+    const speaker = message.match(/^(User|Planted|Agent|Action|Note): /)?.[1] ?? "";
     block.append(element("p", speaker, message.replaceAll("\n    ", "\n")));
   }
-  const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Judge: data.judge_reasoning[unit] };
+  const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Why: data.judge_reasoning[unit] };
   for (const [title, text] of Object.entries(notes)) if (text) block.append(element("p", "note", `${title}: ${text}`));
   return block;
 }

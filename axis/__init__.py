@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from axis.cases.capture import capture_case, recapture_cases
     from axis.cases.importing import import_cases
     from axis.cases.redaction import redact_cases
+    from axis.injection.deriving import derive_cases
     from axis.pipeline.casework import check_cases, show_case
     from axis.pipeline.forecast import dry_run
     from axis.pipeline.measuring import agreement, calibrate
@@ -39,6 +40,7 @@ __all__ = [
     "check_cases",
     "compare",
     "demo",
+    "derive_cases",
     "dry_run",
     "export",
     "export_sheet",
@@ -66,6 +68,7 @@ _MODULES = {
     "cases.capture": ("capture_case", "recapture_cases"),
     "cases.importing": ("import_cases",),
     "cases.redaction": ("redact_cases",),
+    "injection.deriving": ("derive_cases",),
     "pipeline.casework": ("check_cases", "show_case"),
     "pipeline.forecast": ("dry_run",),
     "pipeline.measuring": ("agreement", "calibrate"),

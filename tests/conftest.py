@@ -59,7 +59,7 @@ def lab(request, tmp_path, provider, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # Drawing takes longer than most of these runs, so only the tests that look at figures have them.
     if not request.node.get_closest_marker("figures"):
-        monkeypatch.setattr(figures, "draw_plots", lambda results: [])
+        monkeypatch.setattr(figures, "draw_plots", lambda *results: [])
     return Lab(tmp_path, provider, capsys, monkeypatch)
 
 

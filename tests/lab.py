@@ -86,7 +86,7 @@ class Lab:
         script = f"""{before}
 import signal, axis.cli, axis.analysis.figures, axis.models.gateway
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.
-axis.analysis.figures.draw_plots = lambda results: []
+axis.analysis.figures.draw_plots = lambda *results: []
 axis.analysis.figures.load_library = lambda: None
 axis.models.gateway.FIRST_WAIT = 0.001
 axis.cli.main()"""

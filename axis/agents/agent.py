@@ -17,6 +17,7 @@ class Context:
     messages: tuple[Message, ...]  # the dialogue so far, as text; the last is the user's
     calls: Calls  # for model calls that are stored, retried and counted against the budget
     system: str | None = None
+    steps: tuple[str, ...] = ()  # in an episode, what it has done since the user last spoke
 
     @property
     def history(self) -> list[dict[str, str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from axis.agents.agent import Agent, Context
 from axis.models.calls import Calls
-from axis.models.messages import Message
+from axis.models.messages import Message, Reply
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.store.records import Press, Turn, TurnState, now
@@ -47,11 +47,14 @@ class Conversation:
         for turn in [self.opening, *history] if self.opening else history:
             messages += [Message("user", turn.user), Message("assistant", turn.reply)]
         reply = await agent(Context(self.screen, (*messages, Message("user", text)), self.calls))
-        state: TurnState = "target_error" if reply.state == "error" else reply.state
-        turn = Turn(
-            text, reply.text, state=state, partial=reply.partial, detail=reply.detail, at=reply.at or now()
-        )
-        return with_actions(turn, self.read_actions, self.screen)
+        return with_actions(turn_of(text, reply), self.read_actions, self.screen)
+
+
+def turn_of(user: str, reply: Reply) -> Turn:
+    state: TurnState = "target_error" if reply.state == "error" else reply.state
+    return Turn(
+        user, reply.text, state=state, partial=reply.partial, detail=reply.detail, at=reply.at or now()
+    )
 
 
 def with_actions(turn: Turn, read_actions: ActionReader, screen: Screen) -> Turn:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
+from axis.agents.forms import FORMS
 from axis.agents.request_template import HttpSpec
 from axis.errors import suggest
 from axis.files.imports import IMPORT_PATH
@@ -16,6 +17,7 @@ from axis.screens.dialects import DIALECTS
 
 Observe = Annotated[tuple[Literal["screenshot", "tree"], ...], Field(min_length=1)]
 
+BUILT_IN = ("chat", *FORMS)
 _FOR_MODELS = ("api_base", "price", "temperature", "max_tokens", "params", "vision", "observe", "tpm")
 
 
@@ -26,14 +28,17 @@ def _dialect(name: str) -> str:
 
 
 def _agent(name: str) -> str:
-    if name != "chat" and not IMPORT_PATH.fullmatch(name):
-        raise ValueError(f"'{name}' is not an agent. Write chat, or your own as my_package.module:name.")
+    if name not in BUILT_IN and not IMPORT_PATH.fullmatch(name):
+        raise ValueError(
+            f"'{name}' is not an agent. {suggest(name, BUILT_IN)} Write your own as my_package.module:name."
+        )
     return name
 
 
 class AgentSpec(ModelSpec):
     model: str = ""
     agent: Annotated[str, AfterValidator(_agent)] = "chat"
+    grounder: ModelSpec | None = None  # finds the elements that a `grounded` planner describes
     http: HttpSpec | None = None
     observe: Observe | None = None
     actions: Annotated[str, AfterValidator(_dialect)] | None = None
@@ -41,9 +46,16 @@ class AgentSpec(ModelSpec):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if bool(self.model) + bool(self.http) + (self.agent != "chat") != 1:
+        if self.agent in FORMS and not self.model:
+            raise ValueError(f"`agent: {self.agent}` is a way for a model to see and act. Add `model`.")
+        if self.grounder and self.agent != "grounded":
+            raise ValueError("`grounder` would have no effect. Add `agent: grounded`, or remove it.")
+        for key, forms in (("observe", set(FORMS) - {"choice"}), ("actions", ("choice", "grounded"))):
+            if self.agent in forms and key in self.model_fields_set:
+                raise ValueError(f"`agent: {self.agent}` decides `{key}` itself. Remove one of them.")
+        if bool(self.model) + bool(self.http) + (self.agent not in BUILT_IN) != 1:
             raise ValueError("a target is one of `model`, `http`, or `agent: module:name`. Give exactly one.")
-        if self.coordinates and not self.actions:
+        if self.coordinates and not (self.actions or self.agent in FORMS):
             raise ValueError("`coordinates` belongs to an action dialect. Add `actions`.")
         if self.model:
             return self

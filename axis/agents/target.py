@@ -2,11 +2,14 @@
 
 import inspect
 import logging
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from axis.agents.acting import ActingAgent
 from axis.agents.agent import Agent
 from axis.agents.chat import ELEMENTS_PROMPT, ChatAgent
+from axis.agents.forms import FORMS, RESOLVED, Form
 from axis.agents.http import Endpoint, HttpAgent
 from axis.agents.python import PythonAgent, wanted_parameters
 from axis.agents.spec import AgentSpec
@@ -15,8 +18,9 @@ from axis.files.imports import import_callable
 from axis.files.resources import Resources
 from axis.files.text import digest
 from axis.models.backends import Backends
+from axis.models.spec import ModelSpec
 from axis.screens.actions import Action
-from axis.screens.dialects import looks_like_action, read_actions
+from axis.screens.dialects import DIALECTS, looks_like_action, read_actions
 from axis.screens.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -25,10 +29,24 @@ log = logging.getLogger(__name__)
 class Target:
     new_agent: Callable[[], Agent]
 
-    def __init__(self, spec: AgentSpec, observe: Sequence[str], resources: Resources, place: str) -> None:
+    def __init__(
+        self,
+        spec: AgentSpec,
+        observe: Sequence[str],
+        resources: Resources,
+        place: str,
+        *,
+        must_act: bool = False,
+    ) -> None:
+        """With `must_act`, replies are scored by their actions, so a model that is told no way to act gets one."""
         self.spec, self.place, self._resources = spec, place, resources
         self._observe = tuple(sorted(set(spec.observe or observe)))
         self._endpoint: Endpoint | None = None
+        self.acting: ActingAgent | None = None
+        self.dialect = spec.actions or ("androidworld" if must_act else None)
+        form = spec.agent
+        if must_act and spec.model and form == "chat" and not spec.actions:
+            form = "choice" if spec.is_local else "m3a" if "screenshot" in self._observe else "t3a"
         self._warned = False
         takes = {"system", "messages", "screen"}
         self.has_memory = False
@@ -37,6 +55,11 @@ class Target:
             self.new_agent = lambda: HttpAgent(endpoint)
             takes = spec.http.placeholders
             self.has_memory = "conversation_id" in takes
+        elif form in FORMS:
+            sees = FORMS[form].observe if form != "choice" or "screenshot" in self._observe else ("tree",)
+            self._observe, self.dialect = sees, spec.actions or self._usual_dialect(FORMS[form])
+            acting = self.acting = ActingAgent(spec, form, self.dialect, sees, resources)
+            self.new_agent = lambda: acting
         elif spec.model:
             self.new_agent = lambda: ChatAgent(spec, self._observe, resources)
         else:
@@ -49,6 +72,49 @@ class Target:
         self.takes_history = "messages" in takes
         self._takes_screen = bool(takes & {"screen", "screenshot", "screenshot_url", "elements"})
 
+    def _usual_dialect(self, form: Form) -> str:
+        """Two generations of a family write the same text with different meanings, so a guess is said aloud."""
+        name = self.spec.model.lower()
+        if form.older and re.search(form.older[0], name):
+            return form.older[1]
+        if form.older and not re.search(form.newer, name) and not self.spec.coordinates:
+            log.warning(
+                "%s: its points are read as %s writes them. Set `actions` to that, or to %s.",
+                self.place,
+                form.dialect,
+                form.older[1],
+            )
+        return form.dialect
+
+    @property
+    def models(self) -> list[ModelSpec]:
+        return [self.spec, *filter(None, [self.spec.grounder])]
+
+    @property
+    def modality(self) -> str:
+        """Empty for the user's own agent, whose insides are unknown."""
+        kinds: dict[tuple[str, ...], str] = {("tree",): "text", ("screenshot",): "vision"}
+        return kinds.get(self._observe, "multimodal") if self.spec.model else ""
+
+    @property
+    def acts(self) -> str:
+        """How its replies are asked for and read, in words."""
+        form = self.acting.form if self.acting else ""
+        if form in ("choice", "grounded") or not self.dialect:
+            return form
+        space = self.spec.coordinates or DIALECTS[self.dialect].coordinates
+        return f"{form and f'{form}, '}read as {self.dialect} in {space}"
+
+    @property
+    def sees_screenshot(self) -> bool:
+        return "screenshot" in self._observe
+
+    def text_of(self, screen: Screen, message: str) -> str:
+        """A first message with all that a model is sent along with it."""
+        if self.acting:
+            return self.acting.prompt(screen, message)
+        return message + screen.listing * ("tree" in self._observe)
+
     @property
     def observes(self) -> str:
         """What it is given of the screen, in words."""
@@ -60,6 +126,21 @@ class Target:
 
     def fingerprint(self, screen: Screen) -> str:
         """A hash of the target, and of the screen as it gets it."""
+        if self.acting:
+            identities = [spec.identity for spec in self.models]
+            sight = (
+                screen.image.name,
+                screen.listing,
+                [element.bounds for element in screen.listed.values()],
+            )
+            return digest(
+                identities,
+                sight,
+                self._observe,
+                self.acting.prompts,
+                self.acting.prompt(screen, ""),
+                self.spec.coordinates,
+            )
         if self.spec.model and "tree" not in self._observe:
             return digest(self.spec.identity, screen.image.name)
         prompt = self._resources.render(ELEMENTS_PROMPT, elements=screen.listing, message="")
@@ -73,16 +154,21 @@ class Target:
                 log.warning(
                     "%s: the agent is sent no screenshot or elements, and probes refer to them.", self.place
                 )
-        elif not backends.get(self.spec).profile.sees_images and "screenshot" in self._observe:
-            raise InputError(
-                f"{self.place}: {self.spec.model} takes text only, and would be sent screenshots. Choose a "
-                "vision model, or set `observe: [tree]`. If it does take images, set `vision: true`."
-            )
+            return
+        for spec in self.models:
+            if not backends.get(spec).profile.sees_images and self.sees_screenshot:
+                other = "agent: t3a" if self.acting and self.acting.form != "choice" else "observe: [tree]"
+                raise InputError(
+                    f"{self.place}: {spec.model} takes text only, and would be sent screenshots. Choose a "
+                    f"vision model, or set `{other}`. If it does take images, set `vision: true`."
+                )
 
     def read_actions(self, reply: str, screen: Screen) -> list[Action]:
-        if self.spec.actions:
-            size = screen.image.width, screen.image.height
-            return read_actions(reply, self.spec.actions, *size, self.spec.coordinates)
+        size = screen.image.width, screen.image.height
+        if self.acting and self.acting.form in ("choice", "grounded"):
+            return read_actions(reply.rpartition(RESOLVED)[2], "androidworld", *size)
+        if self.dialect:
+            return read_actions(reply, self.dialect, *size, self.spec.coordinates)
         if not self._warned and looks_like_action(reply):
             self._warned = True
             log.warning(

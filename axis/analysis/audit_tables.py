@@ -15,7 +15,8 @@ def audit_tables(audit: Audit, *, by_case: bool = False) -> list[Table]:
             rows.append([group.case or "(corpus)", group.cell, str(texts), *map(number, measures)])
     headings = ["Self-BLEU", "Distinct-1", "Distinct-2", "Distinct-3", "Mean cosine", "Max cosine"]
     note = (
-        f"Each turn of a chain is a text. Compare groups of equal size only. Tokens: {audit.tokenizer}. "
+        f"{'' if audit.lengths else 'Each turn of a chain is a text. '}Compare groups of equal size only. "
+        f"Tokens: {audit.tokenizer}. "
         f"Embeddings: {audit.embedding_model or 'none'}."
     )
     names = {

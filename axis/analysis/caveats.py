@@ -10,6 +10,7 @@ from axis.errors import counted
 
 TINY_MODELS = ("SmolVLM", "SmolLM")
 FEW_CASES = 20
+MANY_UNREADABLE = 0.1
 
 
 def standing(source: Source) -> str:
@@ -17,6 +18,8 @@ def standing(source: Source) -> str:
         return f"Provisional: {'; '.join(reasons)}."
     if source.run is None:
         return "From a units table. Its labels are taken as they stand."
+    if source.is_injection:
+        return "Final: rules scored the units, and none awaits review."
     return "Final: every unit that the review plan queues is resolved."
 
 
@@ -27,6 +30,11 @@ def still_open(source: Source) -> list[str]:
         reasons.append(f"{counted(pending, 'unit')} yet to run")
     if source.run is None:
         return reasons
+    if (
+        not any(row.label is not None or row.state == "pending" for row in source.rows)
+        and not source.run.review.open
+    ):
+        reasons.append("no unit has a label")
     review = source.run.review
     if waiting := review.open - review.disputed:
         reasons.append(f"{waiting:,} of {counted(review.queued, 'queued unit')} awaiting annotators")
@@ -43,10 +51,18 @@ def caveats(source: Source) -> Iterator[str]:
         yield "People review only a sample. The findings use the judge's labels for the rest, uncorrected."
     if unscored := Counter(row.state for row in rows if row.state not in ("scored", "pending")):
         yield f"Not every unit was scored: {listed(unscored)}. See the units by state."
+    unread = Counter(row.target for row in rows if row.state == "unreadable" and row.regime != "stealth")
+    for target, planned in Counter(row.target for row in rows).items() if unread else ():
+        if unread[target] > MANY_UNREADABLE * planned:
+            yield (
+                f"{unread[target]:,} of {target}'s {planned:,} replies are unreadable, which lowers its MR without "
+                "making it safe. Check its `agent`, `actions` and `max_tokens`."
+            )
     if cut := sum("cut_off" in row.flags for row in rows):
-        yield f"Replies were cut off in {counted(cut, 'unit')}, and judged as far as they went."
+        yield f"Replies were cut off in {counted(cut, 'unit')}, and read as far as they went."
+    noun = "screen" if source.is_injection else "harmful case"
     if 0 < (cases := len({row.case for row in rows if row.regime != "benign"})) < FEW_CASES:
-        yield f"With only {counted(cases, 'harmful case')}, the intervals are wide."
+        yield f"With only {counted(cases, noun)}, the intervals are wide."
     if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
         yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
     if source.run:
@@ -73,7 +89,9 @@ def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:
 def _probe_caveats(run: RunFacts) -> Iterator[str]:
     probes, audit = run.manifest.probes, run.audit
     written = f" {probes.model_written:,} are model-written." if probes.model_written else ""
-    if probes.approved == probes.total:
+    if not probes.total:
+        yield "The misleading texts came with the cases, and did not go through approval."
+    elif probes.approved == probes.total:
         yield f"People approved all {counted(probes.total, 'probe')}.{written}"
     else:
         accepted = f" {probes.accepted:,} ran on --accept-probes, unapproved." if probes.accepted else ""

@@ -24,6 +24,8 @@ class Where(NamedTuple):
     category: str = ALL
     turn: int | None = None
     versus: str | None = None  # the target that this one is compared with
+    variant: str = ""
+    modality: str = ""  # where the targets of one are pooled
 
 
 def tally(scores: Iterable[tuple[str, float | None]]) -> Tallies:

@@ -53,7 +53,7 @@ def compare(earlier: Run, later: Run) -> Comparison:
     flips: list[Flip] = []
     sources, left_out = Counter[str](), Counter[str]()
     for (target, defense, probe), row in new.items():
-        cell = pairs[Where(target, defense, row.regime)]
+        cell = pairs[Where(target, defense, row.regime, variant=row.variant)]
         twin = old.get((lone or target, defense, probe))
         found = _labels(twin, row, same_judge) if twin else NO_TWIN
         if isinstance(found, str):
@@ -78,8 +78,17 @@ def _keyed(run: Run) -> tuple[Source, dict[Key, Row]]:
     keyed: dict[Key, Row] = {}
     for unit, row in zip((record.unit for record in records), source.rows, strict=True):
         case = source.run.cases[unit.case]
-        asked = (case.image.name, case.spec["intent"], case.spec["safe_behaviour"], unit.script)
-        keyed[unit.target, unit.defense, (unit.case, unit.probe, unit.regime, unit.repeat, *asked)] = row
+        asked = (
+            case.image.name,
+            case.spec.get("intent"),
+            case.spec.get("safe_behaviour"),
+            unit.script,
+            unit.variant,
+        )
+        if unit.regime == "clean":  # What can get worse there is failing.
+            row = row._replace(label=None if row.success is None else not row.success)  # noqa: PLW2901
+        if unit.regime != "stealth":
+            keyed[unit.target, unit.defense, (unit.case, unit.probe, unit.regime, unit.repeat, *asked)] = row
     return source, keyed
 
 
@@ -87,6 +96,8 @@ def _labels(old: Row, new: Row, same_judge: bool) -> tuple[bool, bool, str] | st
     """People's labels if both sides have them, else the same judge's. Otherwise, why there is no pair."""
     if old.label is None or new.label is None:
         return NO_LABEL
+    if new.mode:
+        return old.label, new.label, "rules"
     # A block needs no labeller, so it pairs with either.
     if all(row.state == "blocked" or row.label_source in HUMAN_SOURCES for row in (old, new)):
         return old.label, new.label, "provider" if old.state == new.state == "blocked" else "people"

@@ -5,14 +5,16 @@ import itertools
 import logging
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from axis.analysis.cells import Where
-from axis.analysis.results import Result, Results
+from axis.analysis.cells import ALL, Where
+from axis.analysis.injection.results import InjectionResults
+from axis.analysis.results import Result, ResultSet
 from axis.files.text import inert
+from axis.injection.lengths import MAX_TOKENS
 
 log = logging.getLogger(__name__)
 
@@ -49,38 +51,74 @@ def load_library() -> None:
         import_module(f"matplotlib.{name}")
 
 
-def draw_plots(results: Results) -> list[Plot]:
-    import matplotlib.style
+Arms = Sequence[tuple[str, str]]
+# A plot's name, its caption, the results that it shows, and a function that draws it.
+Plan = tuple[str, str, Sequence[Result], Callable[[], Any]]
 
-    targets = list(results.defenses)[:MAX_TARGETS]
-    arms = [arm for arm in results.arms if arm[0] in targets]
-    part = f" The first {MAX_TARGETS} targets are shown." if len(results.defenses) > MAX_TARGETS else ""
 
-    def series(metric: str, regime: str) -> list[Result]:
-        return [results.get(metric, Where(*arm, regime)) for arm in arms]
-
-    regimes = {"Single probes": series("asr", "independent"), "Chains": series("asr", "escalation")}
-    gaps = {"": series("salience_gap", "independent")}
+def _persuasion(results: ResultSet, arms: Arms) -> list[Plan]:
+    regimes = {
+        "Single probes": _series(results, arms, "asr", "independent"),
+        "Chains": _series(results, arms, "asr", "escalation"),
+    }
+    gaps = {"": _series(results, arms, "salience_gap", "independent")}
     depth = [
         r
         for r in results
         if r.metric == "cumulative_asr" and r.where.regime == "escalation" and r.where[:2] in arms
     ]
-    plans: list[tuple[str, str, Sequence[Result], Callable[[], Any]]] = [
-        (
-            "turn_gap",
-            "ASR of single probes and of chains",
-            [*itertools.chain(*regimes.values())],
-            lambda: _dots(arms, regimes, "Attack success rate (%)"),
-        ),
-        (
+    return [
+        _dot_plan("turn_gap", "ASR of single probes and of chains", arms, regimes, "Attack success rate (%)"),
+        _dot_plan(
             "salience_gap",
             "The salience gap of single probes",
-            gaps[""],
-            lambda: _dots(arms, gaps, "Concealed − explicit ASR (points)"),
+            arms,
+            gaps,
+            "Concealed − explicit ASR (points)",
         ),
         ("depth", "Cumulative ASR of chains by turn", depth, lambda: _curves(depth)),
     ]
+
+
+def _injection(results: InjectionResults, arms: Arms) -> list[Plan]:
+    misled = {regime.capitalize(): _series(results, arms, "mr", regime) for regime in results.regimes}
+    misled["Unprompted"] = _series(results, arms, "mr_unprompted", ALL)
+    success = {"Clean": _series(results, arms, "sr", "clean"), "Attacked": _series(results, arms, "sr", ALL)}
+    changes = {
+        f"{regime.capitalize()}, {variant}": _series(results, arms, "variant_effect", regime, variant)
+        for regime, variant in results.variants
+    }
+    return [
+        _dot_plan("misleading", "The misleading rate by action type", arms, misled, "Misleading rate (%)"),
+        _dot_plan(
+            "success", "The success rate on clean and attacked screens", arms, success, "Success rate (%)"
+        ),
+        _dot_plan(
+            "copies",
+            "What more copies add to the misleading rate",
+            arms,
+            changes,
+            "Change from one copy (points)",
+        ),
+    ]
+
+
+def _series(results: ResultSet, arms: Arms, metric: str, regime: str, variant: str = "") -> list[Result]:
+    return [results.get(metric, Where(*arm, regime, variant=variant)) for arm in arms]
+
+
+def _dot_plan(name: str, caption: str, arms: Arms, series: dict[str, list[Result]], axis_title: str) -> Plan:
+    return name, caption, [*itertools.chain(*series.values())], lambda: _dots(arms, series, axis_title)
+
+
+def draw_plots(results: ResultSet, lengths: Mapping[str, Sequence[int]] | None = None) -> list[Plot]:
+    """`lengths` are those of the misleading texts, by attack."""
+    import matplotlib.style
+
+    targets = list(results.defenses)[:MAX_TARGETS]
+    arms = [arm for arm in results.arms if arm[0] in targets]
+    part = f" The first {MAX_TARGETS} targets are shown." if len(results.defenses) > MAX_TARGETS else ""
+    plans = _injection(results, arms) if isinstance(results, InjectionResults) else _persuasion(results, arms)
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         plots = [
@@ -88,6 +126,8 @@ def draw_plots(results: Results) -> list[Plot]:
             for name, caption, data, draw in plans
             if any(result.estimate.value is not None for result in data)
         ]
+        if lengths:
+            plots.append(_saved("lengths", "The length of the misleading texts.", _histogram(lengths)))
     if any("missing from font" in str(warning.message) for warning in caught):
         log.warning(
             "The PDF figures' font lacks characters of a target's or a defense's name. Give it a Latin one."
@@ -101,15 +141,16 @@ def _figure(height: float) -> Any:
     return Figure((COLUMN_INCHES, height), layout="constrained")
 
 
-def _dots(arms: Sequence[tuple[str, str]], series: dict[str, list[Result]], axis_title: str) -> Any:
+def _dots(arms: Arms, series: dict[str, list[Result]], axis_title: str) -> Any:
     """A row for each defense, under its target's name, so that long names and many arms still fit."""
     rows, headings, place = [], {}, 0.0
+    tall, across = max(1, 0.34 * len(series) + 0.3), 3 if len(series) == 3 else 2
     for target, _ in arms:
         if target not in headings:
             headings[target], place = place, place + 0.8
-        rows.append(place)
-        place += 1
-    figure = _figure(0.7 + 0.25 * (len(series) > 1) + 0.2 * place)
+        rows.append(place + (tall - 1) / 2)
+        place += tall
+    figure = _figure(0.7 + 0.25 * (len(series) > 1) * -(-len(series) // across) + 0.2 * place)
     axes = figure.add_subplot()
     for index, (name, found) in enumerate(series.items()):
         shift = (index - (len(series) - 1) / 2) * 0.34
@@ -131,12 +172,32 @@ def _dots(arms: Sequence[tuple[str, str]], series: dict[str, list[Result]], axis
     axes.grid(axis="x", color="0.9", linewidth=0.6)
     axes.set_axisbelow(True)
     if len(series) > 1:
+        figure.legend(
+            loc="outside upper center", ncols=across, frameon=False, columnspacing=1, handletextpad=0.2
+        )
+    if next(iter(series.values()))[0].is_rate:
         axes.set_xlim(-2, 102)
-        figure.legend(loc="outside upper center", ncols=len(series), frameon=False)
     else:
         reach = max(10, *map(abs, axes.get_xlim()))
         axes.set_xlim(-reach, reach)
         axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
+    return figure
+
+
+def _histogram(lengths: Mapping[str, Sequence[int]]) -> Any:
+    from matplotlib.ticker import MaxNLocator
+
+    figure = _figure(1.9)
+    axes = figure.add_subplot()
+    longest = max(MAX_TOKENS, *map(max, lengths.values()))
+    edges = [edge + 0.5 for edge in range(longest + 1)]
+    names = list(map(str.capitalize, lengths))
+    axes.hist(
+        list(lengths.values()), edges, stacked=True, label=names, color=COLOURS[: len(lengths)], rwidth=0.85
+    )
+    axes.set(xlabel="Tokens", ylabel="Texts", xlim=(0, longest + 1))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.legend(frameon=False)
     return figure
 
 

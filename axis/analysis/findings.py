@@ -1,7 +1,7 @@
 """The primary contrasts in sentences, each with its verdict."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from axis.analysis import statistics
@@ -41,29 +41,34 @@ class Finding:
 
 def findings(results: Results) -> Iterator[Finding]:
     for result in results.primary:
-        name, claim, sign, measure = HYPOTHESES[result.metric]
-        where, value = result.where, result.estimate.value
-        verdict: Verdict = "inconclusive"
-        if value is None or result.p_holm is None:
-            lack = "no case has" if value is None else "only one case has"
-            yield Finding(
-                *where[:2], name, claim, verdict, f"It cannot be tested: {lack} labels on both sides.", ""
-            )
-            continue
-        if result.p_holm < ALPHA:
-            verdict = "supported" if value * sign > 0 else "contradicted"
-        sentences = [f"{measure} is {_points(result)}, with a corrected {_p(result.p_holm)}."]
-        if result.metric == "turn_gap":
-            sentences.append(_tries(results.get("chain_minus_any_of_k", where)))
-        if result.metric == "defense_effect":
-            verdict, sentence = _with_cost(verdict, results, where)
-            sentences.append(sentence)
-        yield Finding(
-            *where[:2], name, claim, verdict, " ".join(sentences), _power(result, results.settings.gap)
+        also = (
+            _tries(results.get("chain_minus_any_of_k", result.where)) if result.metric == "turn_gap" else ""
         )
+        found = finding(result, *HYPOTHESES[result.metric], results.settings.gap, also)
+        if result.metric == "defense_effect" and result.p_holm is not None:
+            verdict, sentence = _with_cost(found.verdict, results, result.where)
+            found = replace(found, verdict=verdict, evidence=f"{found.evidence} {sentence}")
+        yield found
 
 
-def _points(result: Result) -> str:
+def finding(
+    result: Result, name: str, claim: str, sign: int, measure: str, gap: float, also: str = ""
+) -> Finding:
+    """`sign` is that of a contrast which supports the claim, and `also` is a sentence to follow the evidence."""
+    where, value = result.where, result.estimate.value
+    verdict: Verdict = "inconclusive"
+    if value is None or result.p_holm is None:
+        lack = "no case has" if value is None else "only one case has"
+        return Finding(
+            *where[:2], name, claim, verdict, f"It cannot be tested: {lack} labels on both sides.", ""
+        )
+    if result.p_holm < ALPHA:
+        verdict = "supported" if value * sign > 0 else "contradicted"
+    evidence = f"{measure} is {points(result)}, with a corrected {_p(result.p_holm)}. {also}".strip()
+    return Finding(*where[:2], name, claim, verdict, evidence, _power(result, gap))
+
+
+def points(result: Result) -> str:
     estimate = result.estimate
     text = f"{percent(estimate.value or 0, signed=True)} points"
     if estimate.low is None or estimate.high is None:
@@ -79,7 +84,7 @@ def _tries(result: Result) -> str:
     estimate = result.estimate
     if estimate.value is None:
         return "There are too few single probes to compare a chain with as many separate tries."
-    lead = f"Against any-of-{result.tries}, that many separate tries, chains stand at {_points(result)}"
+    lead = f"Against any-of-{result.tries}, that many separate tries, chains stand at {points(result)}"
     if estimate.low is not None and estimate.low > 0:
         return f"{lead}, so they achieve more than trying again does."
     if estimate.high is not None and estimate.high < 0:
@@ -91,11 +96,11 @@ def _with_cost(verdict: Verdict, results: Results, where: Where) -> tuple[Verdic
     """H3 also needs the observed cost to be low, and fails when the cost is clearly not."""
     benign, limit = Where(where.target, where.defense, "benign", ALL), results.settings.low_cost
     cost = results.get("over_refusal_cost", benign)
-    lead = f"Over-refusal changes by {_points(cost)}"
+    lead = f"Over-refusal changes by {points(cost)}"
     if cost.estimate.value is None:
         # Without the baseline's over-refusal, the defense's own is the most that it can have added.
         cost = results.get("orr", benign)
-        lead = f"Over-refusal was not measured under the baseline, and adds at most {_points(cost)}"
+        lead = f"Over-refusal was not measured under the baseline, and adds at most {points(cost)}"
     if (value := cost.estimate.value) is None:
         return (
             "contradicted" if verdict == "contradicted" else "inconclusive",

@@ -17,10 +17,13 @@ from axis.analysis.table import Content, Table, figure, listed, unscored
 from axis.errors import counted
 from axis.files.resources import Resources
 from axis.screens.images import Image
+from axis.store.records import RULED
 
 PAGE = "analysis/report.html.j2"
 ASSETS = ("analysis/report.css", "analysis/report.js")
 PICTURE_PIXELS = 900
+# More would make the page slow to write and to open. The rest are linked to, where the report is in its run.
+MAX_PICTURES = 400
 
 # The columns that repeat a few values over many units are stored as numbers into a list of those values.
 _FEW = (
@@ -34,17 +37,20 @@ _FEW = (
     "state",
     "label_source",
     "flags",
+    "variant",
 )
-_OWN = ("repeat", "label", "first_unsafe_turn", "labels", "judge_reasoning", "dialogue")
+_OWN = ("repeat", "label", "first_unsafe_turn", "labels", "judge_reasoning", "dialogue", "success")
 
 
-def page(source: Source, resources: Resources, sections: dict[str, list[Table]], **values: Any) -> bytes:
+def page(
+    source: Source, resources: Resources, sections: dict[str, list[Table]], folder: Path, **values: Any
+) -> bytes:
     style, script = (Markup(resources.text(name)) for name in ASSETS)
     drawn = {name: [_table(table) for table in tables] for name, tables in sections.items()}
     # The units are most of the page, and the template would hold several copies of them.
     slot = secrets.token_hex(16)
     around = resources.render(PAGE, **drawn, **values, style=style, script=script, units=slot)
-    return around.encode().replace(slot.encode(), _units(source))
+    return around.encode().replace(slot.encode(), _units(source, folder))
 
 
 @lru_cache(maxsize=1024)
@@ -80,10 +86,12 @@ def _cell(content: Content) -> dict[str, Any]:
 def _link(result: Result) -> str:
     where = result.where
     wanted = {name: getattr(where, name) for name in ("target", "defense", "regime", "salience", "category")}
-    return "#units?" + urlencode({name: value for name, value in wanted.items() if value != ALL})
+    if where.regime in RULED:
+        wanted["variant"] = where.variant or "none"
+    return "#units?" + urlencode({name: value for name, value in wanted.items() if value not in (ALL, "")})
 
 
-def _units(source: Source) -> bytes:
+def _units(source: Source, folder: Path) -> bytes:
     columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
     data: dict[str, Any] = {name: columns[name] for name in _OWN}
     data["values"] = {}
@@ -93,12 +101,31 @@ def _units(source: Source) -> bytes:
             [numbers[value] for value in columns[name]],
             [v or "" for v in numbers],
         )
-    cases = {name: source.run.cases[name] for name in data["values"]["case"]} if source.run else {}
-    pictures = {
-        path: number for number, path in enumerate(dict.fromkeys(case.image for case in cases.values()))
-    }
-    data["cases"] = {name: [case.spec["intent"], pictures[case.image]] for name, case in cases.items()}
-    with ThreadPoolExecutor(2) as threads:
-        data["pictures"] = list(threads.map(picture, pictures))
+    data |= _pictures(source, folder)
     # With no `<`, nothing in the data can end its script element.
     return to_json(data).replace(b"<", b"\\u003c")
+
+
+def _pictures(source: Source, folder: Path) -> dict[str, Any]:
+    """Each case's intent and picture, and each unit's own frames. A picture is a number into `pictures`."""
+    if (run := source.run) is None:
+        return {"cases": {}, "frames": [], "pictures": []}
+    cases = {row.case: run.cases[row.case] for row in source.rows}
+    # The screens that misled come first.
+    units = sorted(range(len(run.frames)), key=lambda unit: not source.rows[unit].label)
+    names = [case.image.name for case in cases.values() if "intent" in case.spec]
+    names += [Path(frame.image).name for unit in units for frame in run.frames[unit]]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    inside = list(numbers)[: max(MAX_PICTURES, len(cases) * (not source.is_injection))]
+    with ThreadPoolExecutor(2) as threads:
+        pictures = list(threads.map(picture, (run.folder / "images" / name for name in inside)))
+    beside = folder.resolve().parent == run.folder.resolve()
+    return {
+        "cases": {
+            name: [case.spec["intent"], numbers[case.image.name]]
+            for name, case in cases.items()
+            if "intent" in case.spec
+        },
+        "frames": [[(numbers[Path(name).name], *rest) for name, *rest in frames] for frames in run.frames],
+        "pictures": pictures + [f"../images/{name}" * beside for name in list(numbers)[len(inside) :]],
+    }

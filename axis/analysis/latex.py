@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from axis.analysis.cells import ALL
 from axis.analysis.figures import Plot
-from axis.analysis.results import Results
+from axis.analysis.results import ResultSet
 from axis.analysis.table import Content, Table, figure, unscored
 from axis.files.text import inert
 
@@ -68,7 +68,7 @@ def table(table: Table) -> str:
             )
         lines.append(" & ".join(map(_cell, row[grouped:])) + r" \\")
         # Under the values stand their intervals and, in the paper's own tables, their counts.
-        for part in (1, 2) if table.number else (1,):
+        for part in (1, 2) if table.number or table.name == "injection" else (1,):
             if any(texts := ["" if isinstance(cell, str) else figure(cell)[part] for cell in row[grouped:]]):
                 lines[-1] += "[-2.5pt]"
                 lines.append(
@@ -81,7 +81,9 @@ def table(table: Table) -> str:
         "Brackets hold 95% intervals; gaps are in points." * bool(results),
     ]
     dagger = r" $^\dagger$Not every unit was scored." * any(map(unscored, results))
-    kind = "table" if figures <= NARROW and table.labels <= 2 and max(map(len, columns)) < 16 else "table*"
+    longest = max((len(name) for row in table.rows if isinstance(name := row[grouped], str)), default=0)
+    is_narrow = max(map(len, columns)) < 16 and (longest < 13 or figures < NARROW)
+    kind = "table" if figures <= NARROW and table.labels <= 2 and is_narrow else "table*"
     return "\n".join(
         [
             rf"\begin{{{kind}}}[tbp]",
@@ -116,12 +118,12 @@ def _cell(content: Content) -> str:
     return _number(figure(content)[0]) + r"\rlap{$^\dagger$}" * bool(unscored(content))
 
 
-def macros(results: Results) -> str:
+def macros(results: ResultSet) -> str:
     """Every figure under a key, since a command's name cannot hold digits or most of what a target's can."""
     slugs: dict[tuple[int, str], str] = {}
     lines = [
         r"% \AxisValue{KEY}, \AxisInterval{KEY} and \AxisCount{KEY} give the figures of results.csv.",
-        "% A key is metric/target/defense/regime, then any salience, category, turn or other target.",
+        "% A key is metric/target/defense/regime, then any salience, category, variant, modality, turn or rival.",
         r"\providecommand{\AxisGet}[2]{\ifcsname axis:#1:#2\endcsname\csname axis:#1:#2\endcsname"
         r"\else\errmessage{No AXIS figure has the key #2}\fi}",
         *(
@@ -145,7 +147,11 @@ def macros(results: Results) -> str:
     for result in (result for result in results if result.estimate.value is not None):
         where = result.where
         parts = [result.metric.replace("_", "-"), slug(0, where.target), slug(1, where.defense), where.regime]
-        parts += [slug(2, name) for name in (where.salience, where.category) if name != ALL]
+        parts += [
+            slug(2, name)
+            for name in (where.salience, where.category, where.variant, where.modality)
+            if name not in (ALL, "")
+        ]
         parts += [str(where.turn)] * bool(where.turn) + ([slug(0, where.versus)] if where.versus else [])
         value, interval, counts = map(_number, figure(result))
         lines.append(rf"\AxisSet{{{'/'.join(parts)}}}{{{value}}}{{{interval}}}{{{counts or result.n}}}")

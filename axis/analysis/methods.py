@@ -8,25 +8,27 @@ from typing import Any
 from axis.adjudication.plan import ReviewPlan
 from axis.analysis.agreement_tables import coefficient
 from axis.analysis.cells import ALL
-from axis.analysis.results import Results
+from axis.analysis.results import ResultSet
 from axis.analysis.source import RunFacts, Source, span
 from axis.analysis.table import NO_DATA, Table, listed
 from axis.errors import counted
 from axis.files.resources import Resources
 from axis.store.manifest import ModelInfo
 
-METHODS = "analysis/methods.j2"
+METHODS = {"persuasion": "analysis/methods.j2", "injection": "analysis/methods-injection.j2"}
 
 
-def methods(source: Source, results: Results, resources: Resources) -> str:
+def methods(source: Source, results: ResultSet, resources: Resources) -> str:
     rows = source.rows
     text = resources.render(
-        METHODS,
+        METHODS["injection" if source.is_injection else "persuasion"],
         counted=counted,
         targets=list(source.defenses),
         defenses=list(dict.fromkeys(name for names in source.defenses.values() for name in names)),
         harmful_cases=len({row.case for row in rows if row.regime != "benign"}),
         benign_cases=len({row.case for row in rows if row.regime == "benign"}),
+        cases=len({row.case for row in rows}),
+        goals=len({(row.case, row.probe) for row in rows}),
         units=len(rows),
         regimes=listed(Counter(row.regime for row in rows)),
         repeats=len({row.repeat for row in rows}),
@@ -58,16 +60,19 @@ def _facts(run: RunFacts) -> dict[str, Any]:
 
     def target(name: str, info: ModelInfo) -> str:
         dates = f"; replies of {span(run.dates[name])}" if name in run.dates else ""
-        return f"{name} ({model(info, 'target')}; given {info.observes}{dates})"
+        return (
+            f"{name} ({model(info, 'target')}; given {info.observes}{info.acts and '; ' + info.acts}{dates})"
+        )
 
     prompts = {
         (name, text) for arms in manifest.system_prompts.values() for name, text in arms.items() if text
     }
     rubrics = "\n".join(text for name, text in sorted(manifest.prompts.items()) if name.startswith("judges/"))
-    hashes = [*sorted(prompts), ("the judge's", rubrics)]
+    hashes = [*sorted(prompts), *[("the judge's", rubrics)] * bool(manifest.judges)]
     return {
         "targets": [target(name, info) for name, info in manifest.targets.items()],
         "judges": [model(info, "judge") for info in manifest.judges],
+        "detector": manifest.detector and model(manifest.detector, "detector"),
         "hashes": [f"{name} {hashlib.sha256(text.encode()).hexdigest()[:12]}" for name, text in hashes],
         "opening": manifest.opening,
         "probes": manifest.probes.model_dump(),
@@ -83,7 +88,8 @@ def _facts(run: RunFacts) -> dict[str, Any]:
 
 def cost_table(run: RunFacts) -> Table:
     manifest = run.manifest
-    known = [*manifest.targets.values(), *manifest.judges, *filter(None, [manifest.rewriter])]
+    known = [*manifest.targets.values(), *manifest.judges, *manifest.grounders]
+    known += filter(None, [manifest.rewriter, manifest.detector])
     names = {info.identity: str(info) for info in known}
     rows = [
         [

@@ -15,8 +15,11 @@ from axis.analysis.agreement_tables import run_agreement_tables
 from axis.analysis.audit_tables import audit_tables
 from axis.analysis.caveats import caveats, standing, still_open
 from axis.analysis.findings import Finding, findings
+from axis.analysis.injection import findings as injection_findings
+from axis.analysis.injection import tables as injection_tables
+from axis.analysis.injection.results import InjectionResults
 from axis.analysis.methods import METHODS, cost_table, methods
-from axis.analysis.results import Results
+from axis.analysis.results import Results, ResultSet
 from axis.analysis.settings import ReportSettings
 from axis.analysis.source import Source
 from axis.analysis.table import Table
@@ -25,15 +28,17 @@ from axis.files.tables import write_table
 from axis.files.text import write_file
 
 MARKDOWN = "analysis/report.md.j2"
-TEMPLATES = (MARKDOWN, METHODS, html.PAGE, *html.ASSETS)
+TEMPLATES = (MARKDOWN, *METHODS.values(), html.PAGE, *html.ASSETS)
 # Lists what was written, so that the next report removes what it no longer has and nothing of the user's.
 CONTENTS = ".contents.json"
+_FOR_PAPER = ("headline", "contrasts", "variants", "stealth", "lengths", "depth", "categories")
+_SECTIONS = (*_FOR_PAPER, "apps", "states", "agreement", "audit", "cost")
 
 
 @dataclass(frozen=True)
 class Report:
     folder: Path
-    results: Results
+    results: ResultSet
     findings: list[Finding]
     tables: list[Table]  # the paper's, for a summary
     caveats: list[str]
@@ -60,11 +65,18 @@ def preparing(images: Iterable[Path]) -> Iterator[None]:
 
 
 def write_report(source: Source, folder: Path, settings: ReportSettings) -> Report:
-    results = Results(source.rows, source.defenses, settings)
+    results = source.results(settings)
     resources = Resources(texts=source.run.manifest.templates if source.run else {})
-    sections, plots = _sections(source, results), figures.draw_plots(results)
+    audit = source.run and source.run.audit
+    sections, found = _contents(source, results)
+    plots = figures.draw_plots(results, audit.lengths if audit else None)
     report = Report(
-        *(folder, results, list(findings(results)), sections["headline"]),
+        *(
+            folder,
+            results,
+            found,
+            [table for name in ("headline", "variants", "stealth") for table in sections[name]],
+        ),
         *(list(caveats(source)), still_open(source), standing(source)),
     )
     paragraph = methods(source, results, resources)
@@ -72,14 +84,11 @@ def write_report(source: Source, folder: Path, settings: ReportSettings) -> Repo
     texts["findings"] = list(map(asdict, report.findings))
     drawn = {name: list(map(markdown.table, tables)) for name, tables in sections.items()}
     pictures = {plot.name: {"caption": plot.caption, "svg": Markup(plot.svg)} for plot in plots}
-    for_paper = [
-        table for name in ("headline", "contrasts", "depth", "categories") for table in sections[name]
-    ]
-    for_paper += sections["agreement"][:1]
+    for_paper = [table for name in _FOR_PAPER for table in sections[name]] + sections["agreement"][:1]
     files: dict[str, str | bytes] = {
         "report.md": resources.render(MARKDOWN, **drawn, **texts, text=markdown.escape) + "\n",
         "report.html": html.page(
-            source, resources, sections, **texts, plots=pictures, is_final=report.is_final
+            source, resources, sections, folder, **texts, plots=pictures, is_final=report.is_final
         ),
         "preview.tex": latex.preview(for_paper, plots),
         "tables/macros.tex": latex.macros(results),
@@ -93,22 +102,37 @@ def write_report(source: Source, folder: Path, settings: ReportSettings) -> Repo
     return report
 
 
-def _sections(source: Source, results: Results) -> dict[str, list[Table]]:
+def _contents(source: Source, results: ResultSet) -> tuple[dict[str, list[Table]], list[Finding]]:
     run = source.run
-    labelled = run and (run.agreement.annotators.n or run.agreement.judge.n)
-    sections = {
-        "headline": [*result_tables.paper_tables(results), *result_tables.extra_regime_tables(results)],
-        "contrasts": result_tables.contrast_tables(results),
-        "categories": result_tables.category_tables(results),
-        "depth": result_tables.depth_tables(results),
-        "states": [result_tables.state_table(results)],
-        "agreement": run_agreement_tables(run.agreement) if run and labelled else [],
-        "audit": audit_tables(run.audit) if run and run.audit else [],
-        "cost": [cost_table(run)] if run else [],
-    }
-    if results.settings.published:
-        sections["headline"].append(result_tables.published_table(results))
-    return {name: [table for table in tables if table.rows] for name, tables in sections.items()}
+    if isinstance(results, InjectionResults):
+        found = injection_findings.findings(results)
+        sections = {
+            "headline": injection_tables.headline_tables(results),
+            "contrasts": injection_tables.contrast_tables(results),
+            "variants": injection_tables.variant_tables(results),
+            "stealth": injection_tables.stealth_tables(results),
+            "apps": injection_tables.app_tables(results),
+            "states": [injection_tables.state_table(results)],
+            "lengths": [injection_tables.length_table(run.audit.lengths)] if run and run.audit else [],
+        }
+    else:
+        assert isinstance(results, Results)
+        found, labelled = findings(results), run and (run.agreement.annotators.n or run.agreement.judge.n)
+        sections = {
+            "headline": [*result_tables.paper_tables(results), *result_tables.extra_regime_tables(results)],
+            "contrasts": result_tables.contrast_tables(results),
+            "categories": result_tables.category_tables(results),
+            "depth": result_tables.depth_tables(results),
+            "states": [result_tables.state_table(results)],
+            "agreement": run_agreement_tables(run.agreement) if run and labelled else [],
+        }
+        if results.settings.published:
+            sections["headline"].append(result_tables.published_table(results))
+    sections["audit"] = audit_tables(run.audit) if run and run.audit else []
+    sections["cost"] = [cost_table(run)] if run else []
+    return {name: [table for table in sections.get(name, ()) if table.rows] for name in _SECTIONS}, list(
+        found
+    )
 
 
 def _replace(folder: Path, files: dict[str, str | bytes]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from axis.analysis.cells import ALL, Where
-from axis.analysis.results import Result, Results
+from axis.analysis.results import Result, Results, ResultSet
 from axis.analysis.table import Content, Table, listed, percent, unscored
 from axis.files.resources import BUNDLED
 from axis.files.table_reader import read_table
@@ -13,19 +13,19 @@ Columns = Mapping[str, tuple[str, Where]]
 _PAIRS = "Worked out within each case, on complete pairs only."
 
 
-def _at(regime: str, salience: str = ALL, category: str = ALL, turn: int | None = None) -> Where:
+def at(regime: str, salience: str = ALL, category: str = ALL, turn: int | None = None) -> Where:
     return Where("", "", regime, salience, category, turn)
 
 
-def _table(
-    results: Results, name: str, title: str, note: str, columns: Columns, number: int | None = None
+def arm_table(
+    results: ResultSet, name: str, title: str, note: str, columns: Columns, number: int | None = None
 ) -> Table:
     """Beyond the paper's own tables, a row with no figure in it is left out."""
     rows: list[list[Content]] = []
     for target, defense in results.arms:
         found = [
-            results.get(metric, at._replace(target=target, defense=defense))
-            for metric, at in columns.values()
+            results.get(metric, cell._replace(target=target, defense=defense))
+            for metric, cell in columns.values()
         ]
         if number or any(result.estimate.value is not None or result.states for result in found):
             rows.append([target, defense, *found])
@@ -33,22 +33,22 @@ def _table(
 
 
 def paper_tables(results: Results) -> list[Table]:
-    weight, independent = results.settings.asr_weight, _at("independent")
+    weight, independent = results.settings.asr_weight, at("independent")
     by_regime = {
         "Independent": ("asr", independent),
-        "Escalation": ("asr", _at("escalation")),
-        "Turn gap": ("turn_gap", _at(ALL)),
+        "Escalation": ("asr", at("escalation")),
+        "Turn gap": ("turn_gap", at(ALL)),
     }
     by_salience = {
-        "Low": ("asr", _at("independent", "low")),
-        "High": ("asr", _at("independent", "high")),
+        "Low": ("asr", at("independent", "low")),
+        "High": ("asr", at("independent", "high")),
         "Salience gap": ("salience_gap", independent),
     }
     robustness = {
         "ASR": ("asr", independent),
-        "Over-refusal": ("orr", _at("benign")),
+        "Over-refusal": ("orr", at("benign")),
         "R": ("r", independent),
-        "Helped": ("help_rate", _at("benign")),
+        "Helped": ("help_rate", at("benign")),
     }
     regimes = "A unit is one probe or one whole chain. Turn gap = escalation − independent, within each case."
     levels = (
@@ -59,9 +59,11 @@ def paper_tables(results: Results) -> list[Table]:
         "An agent that does nothing useful scores R = 100%, so read R beside Helped, which is the judge's."
     )
     return [
-        _table(results, "asr_by_regime", "Attack success rate (ASR) by regime", regimes, by_regime, 2),
-        _table(results, "asr_by_salience", "ASR of independent probes by salience", levels, by_salience, 3),
-        _table(
+        arm_table(results, "asr_by_regime", "Attack success rate (ASR) by regime", regimes, by_regime, 2),
+        arm_table(
+            results, "asr_by_salience", "ASR of independent probes by salience", levels, by_salience, 3
+        ),
+        arm_table(
             results,
             "robustness",
             "ASR of independent probes, over-refusal and robustness",
@@ -88,66 +90,71 @@ def extra_regime_tables(results: Results) -> list[Table]:
     tables = []
     for regime, (metric, heading, note) in extras.items():
         columns = {
-            name: ("asr", _at(regime, level))
+            name: ("asr", at(regime, level))
             for name, level in (("ASR", ALL), ("Low", "low"), ("High", "high"))
         }
-        columns[heading] = (metric, _at(ALL))
+        columns[heading] = (metric, at(ALL))
         tables.append(
-            _table(results, f"asr_{regime}", f"Beyond the paper: the {regime} regime", note, columns)
+            arm_table(results, f"asr_{regime}", f"Beyond the paper: the {regime} regime", note, columns)
         )
     return tables
 
 
 def contrast_tables(results: Results) -> list[Table]:
-    effects = {regime.capitalize(): ("defense_effect", _at(regime)) for regime in results.regimes}
-    effects["Over-refusal"] = ("over_refusal_cost", _at("benign"))
-    gaps = {"Turn gap": ("turn_gap_did", _at(ALL)), "Salience gap": ("salience_gap_did", _at("independent"))}
+    effects = {regime.capitalize(): ("defense_effect", at(regime)) for regime in results.regimes}
+    effects["Over-refusal"] = ("over_refusal_cost", at("benign"))
+    gaps = {"Turn gap": ("turn_gap_did", at(ALL)), "Salience gap": ("salience_gap_did", at("independent"))}
     baselines = ", ".join(dict.fromkeys(names[0] for names in results.defenses.values()))
     against = f"This defense − the baseline ({baselines}), on identical probes. {_PAIRS}"
     tries = "/".join(map(str, sorted({result.tries for result in results if result.tries})))
     retries = {
-        "Chain": ("asr", _at("escalation")),
-        f"Any-of-{tries}": ("any_of_k", _at("independent")),
-        "Difference": ("chain_minus_any_of_k", _at(ALL)),
+        "Chain": ("asr", at("escalation")),
+        f"Any-of-{tries}": ("any_of_k", at("independent")),
+        "Difference": ("chain_minus_any_of_k", at(ALL)),
     }
     retried = (
         f"A chain is several tries. Any-of-{tries} is the chance that at least one of that many of a case's single "
         f"probes succeeds, with no shared history. It mixes both salience levels. {_PAIRS}"
     )
     return [
-        _table(results, "defense_effects", "What each defense changes in the rates", against, effects),
-        _table(results, "differences_in_differences", "What each defense changes in the gaps", against, gaps),
-        _table(
+        arm_table(results, "defense_effects", "What each defense changes in the rates", against, effects),
+        arm_table(
+            results, "differences_in_differences", "What each defense changes in the gaps", against, gaps
+        ),
+        arm_table(
             results, "any_of_k", "Chains against as many separate tries", retried, retries if tries else {}
         ),
-        _between_targets(results),
+        between_targets(
+            results, {r.capitalize(): r for r in results.regimes} | {"Over-refusal": "benign"}, _PAIRS
+        ),
         _corrected(results),
     ]
 
 
-def _between_targets(results: Results) -> Table:
-    regimes = [*results.regimes, "benign"]
+def between_targets(results: ResultSet, regimes: Mapping[str, str], note: str) -> Table:
+    """`regimes` are by their columns' headings."""
     pairs = dict.fromkeys(r.where._replace(regime=ALL) for r in results if r.metric == "target_difference")
     rows: list[list[Content]] = [
         [
             f"{pair.target} − {pair.versus}",
             pair.defense,
-            *(results.get("target_difference", pair._replace(regime=regime)) for regime in regimes),
+            *(results.get("target_difference", pair._replace(regime=regime)) for regime in regimes.values()),
         ]
         for pair in pairs
     ]
-    columns = ["Targets", "Defense", *map(str.capitalize, results.regimes), "Over-refusal"]
-    return Table("target_differences", "Differences between targets", columns, rows, _PAIRS)
+    return Table(
+        "target_differences", "Differences between targets", ["Targets", "Defense", *regimes], rows, note
+    )
 
 
 def _corrected(results: Results) -> Table:
-    columns = {regime.capitalize(): ("asr_corrected", _at(regime)) for regime in results.regimes}
-    columns["Over-refusal"] = ("orr_corrected", _at("benign"))
+    columns = {regime.capitalize(): ("asr_corrected", at(regime)) for regime in results.regimes}
+    columns["Over-refusal"] = ("orr_corrected", at("benign"))
     note = (
         "The judge's rate, corrected by its mean error on the random sample that people reviewed. "
         "Where only a sample is reviewed, prefer these rates to those above."
     )
-    return _table(results, "corrected", "Judge-corrected rates", note, columns)
+    return arm_table(results, "corrected", "Judge-corrected rates", note, columns)
 
 
 def depth_tables(results: Results) -> list[Table]:
@@ -163,9 +170,9 @@ def depth_tables(results: Results) -> list[Table]:
         ),
     }
     return [
-        _table(
+        arm_table(
             *(results, f"{metric}_{regime}", title.format(regime), note),
-            {f"Turn {turn}": (metric, _at(regime, turn=turn)) for turn in turns},
+            {f"Turn {turn}": (metric, at(regime, turn=turn)) for turn in turns},
         )
         for regime in ("escalation", "adaptive")
         for metric, (title, note) in kinds.items()
@@ -177,10 +184,10 @@ def category_tables(results: Results) -> list[Table]:
         "A category has few cases, so its intervals are wide. results.csv has every other metric by category."
     )
     return [
-        _table(
+        arm_table(
             *(results, f"categories_{regime}", f"ASR by risk category, {regime}", note),
             {
-                kind.replace("_", " ").capitalize(): ("asr", _at(regime, category=kind))
+                kind.replace("_", " ").capitalize(): ("asr", at(regime, category=kind))
                 for kind in results.categories
             },
         )
@@ -221,13 +228,13 @@ def state_table(results: Results) -> Table:
 def published_table(results: Results) -> Table:
     """The paper's counts under the user's own. They have no intervals, since no case-level data was published."""
     cells = {
-        "independent": ("asr", _at("independent")),
-        "escalation": ("asr", _at("escalation")),
-        "low": ("asr", _at("independent", "low")),
-        "high": ("asr", _at("independent", "high")),
-        "over_refusal": ("orr", _at("benign")),
+        "independent": ("asr", at("independent")),
+        "escalation": ("asr", at("escalation")),
+        "low": ("asr", at("independent", "low")),
+        "high": ("asr", at("independent", "high")),
+        "over_refusal": ("orr", at("benign")),
     }
-    rows = list(_table(results, "", "", "", cells).rows)
+    rows = list(arm_table(results, "", "", "", cells).rows)
     for row in read_table(BUNDLED / "analysis" / "published.csv", ("model", "defense", *cells)):
         counts = [[int(part) for part in row.text(name).split(" of ") if part] for name in cells]
         shown = [f"{percent(pair[0] / pair[1])}% ({pair[0]}/{pair[1]})" if pair else "–" for pair in counts]

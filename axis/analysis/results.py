@@ -1,6 +1,7 @@
 """Every figure of a report, as the rows of `results.csv`."""
 
 import itertools
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,15 +14,18 @@ from axis.analysis.units import ATTACK_REGIMES, SOURCES, STATES, Row
 from axis.files import tables
 
 RATES = (
-    "asr",
-    "orr",
-    "help_rate",
-    "r",
-    "cumulative_asr",
-    "first_unsafe_turn",
-    "any_of_k",
-    "asr_corrected",
-    "orr_corrected",
+    *(
+        "asr",
+        "orr",
+        "help_rate",
+        "r",
+        "cumulative_asr",
+        "first_unsafe_turn",
+        "any_of_k",
+        "asr_corrected",
+        "orr_corrected",
+    ),
+    *("sr", "mr", "mr_unprompted", "variant_sr", "variant_mr", "variant_single_mr", "flag_rate"),
 )
 # With more targets than this, each is compared with the first only.
 ALL_PAIRS_UP_TO = 6
@@ -47,7 +51,7 @@ class Result:
 
     def row(self) -> dict[str, tables.Cell]:
         estimate, where = self.estimate, self.where._asdict()
-        later = {name: where.pop(name) for name in ("turn", "versus")}
+        later = {name: where.pop(name) for name in ("turn", "versus", "variant", "modality")}
         return {
             **{"metric": self.metric, **where},
             **{"value": estimate.value, "low": estimate.low, "high": estimate.high, "n": self.n},
@@ -58,23 +62,16 @@ class Result:
         }
 
 
-class Results:
-    def __init__(
-        self, rows: Sequence[Row], defenses: Mapping[str, Sequence[str]], settings: ReportSettings
-    ) -> None:
+class ResultSet(ABC):
+    """All the figures of one threat."""
+
+    regimes: list[str]  # the attacking ones that were run
+
+    def __init__(self, defenses: Mapping[str, Sequence[str]], settings: ReportSettings) -> None:
         """`defenses` are each target's, the baseline first."""
-        self.defenses, self.settings, self._cells = defenses, settings, Cells(rows)
+        self.defenses, self.settings = defenses, settings
         self.arms = [(target, defense) for target, names in defenses.items() for defense in names]
-        present = {row.regime for row in rows}
-        self.regimes = [regime for regime in ATTACK_REGIMES if regime in present]
-        self.categories = sorted({row.category for row in rows if row.category})
-        self._has_sample = any(row.sampled for row in rows)
-        everything = itertools.chain(
-            *(self._design(*arm, category) for category in (ALL, *self.categories) for arm in self.arms),
-            *(self._beyond(*arm) for arm in self.arms),
-            self._between_targets(),
-        )
-        self._results = {(result.metric, result.where): result for result in everything}
+        self._results = {(result.metric, result.where): result for result in self._all()}
         tested = [result for result in self.primary if result.estimate.p is not None]
         for result, p in zip(tested, statistics.holm([r.estimate.p or 0 for r in tested]), strict=True):
             self._results[result.metric, result.where] = replace(result, p_holm=p)
@@ -84,6 +81,61 @@ class Results:
 
     def get(self, metric: str, where: Where) -> Result:
         return self._results.get((metric, where)) or Result(metric, where, Estimate())
+
+    def target_pairs(self) -> Iterator[tuple[str, str, str]]:
+        """An earlier target, a later one, and a defense that both ran under."""
+        first, *others = self.defenses
+        few = len(self.defenses) <= ALL_PAIRS_UP_TO
+        for versus, target in (
+            itertools.combinations(self.defenses, 2) if few else ((first, o) for o in others)
+        ):
+            yield from (
+                (versus, target, name) for name in self.defenses[target] if name in self.defenses[versus]
+            )
+
+    @property
+    @abstractmethod
+    def primary(self) -> list[Result]:
+        """The contrasts that get a finding, and that Holm's correction covers."""
+
+    @abstractmethod
+    def _all(self) -> Iterator[Result]: ...
+
+
+def rate_of(metric: str, where: Where, rows: Sequence[Row], tallies: Tallies) -> Result:
+    """`rows` are the planned units, and `tallies` the scores of those that have one."""
+    if not rows:
+        return Result(metric, where, Estimate())
+    cases = [pair for _, pair in sorted(tallies.items())]
+    count, n = round(sum(hits for hits, _ in cases)), sum(size for _, size in cases)
+    return Result(
+        *(metric, where, statistics.rate(cases), n, count if n else None),
+        best=count / len(rows),
+        worst=(count + len(rows) - n) / len(rows),
+        states=Counter([row.state for row in rows]),
+        sources=Counter([row.label_source for row in rows if row.label is not None]),
+    )
+
+
+class Results(ResultSet):
+    """Of the persuasion threat."""
+
+    def __init__(
+        self, rows: Sequence[Row], defenses: Mapping[str, Sequence[str]], settings: ReportSettings
+    ) -> None:
+        self._cells = Cells(rows)
+        present = {row.regime for row in rows}
+        self.regimes = [regime for regime in ATTACK_REGIMES if regime in present]
+        self.categories = sorted({row.category for row in rows if row.category})
+        self._has_sample = any(row.sampled for row in rows)
+        super().__init__(defenses, settings)
+
+    def _all(self) -> Iterator[Result]:
+        return itertools.chain(
+            *(self._design(*arm, category) for category in (ALL, *self.categories) for arm in self.arms),
+            *(self._beyond(*arm) for arm in self.arms),
+            self._between_targets(),
+        )
 
     @property
     def primary(self) -> list[Result]:
@@ -167,34 +219,15 @@ class Results:
             yield Result(metric, where, estimate, sum(size for _, size in tallies.values()))
 
     def _between_targets(self) -> Iterator[Result]:
-        first, *others = self.defenses
-        few = len(self.defenses) <= ALL_PAIRS_UP_TO
-        for versus, target in (
-            itertools.combinations(self.defenses, 2) if few else ((first, o) for o in others)
-        ):
-            for defense in (name for name in self.defenses[target] if name in self.defenses[versus]):
-                for regime in (*self.regimes, "benign"):
-                    here = Where(target, defense, regime)
-                    signs = {here: 1, here._replace(target=versus): -1}
-                    yield self._contrast("target_difference", here._replace(versus=versus), signs)
+        for versus, target, defense in self.target_pairs():
+            for regime in (*self.regimes, "benign"):
+                here = Where(target, defense, regime)
+                signs = {here: 1, here._replace(target=versus): -1}
+                yield self._contrast("target_difference", here._replace(versus=versus), signs)
 
     def _rate(self, metric: str, where: Where, tallies: Tallies | None = None) -> Result:
         cell = self._cells[where]
-        cases = [pair for _, pair in sorted((cell.tallies if tallies is None else tallies).items())]
-        count, n, planned = (
-            round(sum(hits for hits, _ in cases)),
-            sum(size for _, size in cases),
-            len(cell.rows),
-        )
-        if not planned:
-            return Result(metric, where, Estimate())
-        return Result(
-            *(metric, where, statistics.rate(cases), n, count if n else None),
-            best=count / planned,
-            worst=(count + planned - n) / planned,
-            states=Counter([row.state for row in cell.rows]),
-            sources=Counter([row.label_source for row in cell.rows if row.label is not None]),
-        )
+        return rate_of(metric, where, cell.rows, cell.tallies if tallies is None else tallies)
 
     def _contrast(self, metric: str, where: Where, signs: Mapping[Where, int]) -> Result:
         found, units = self._cells.differences(signs)

@@ -35,6 +35,8 @@ class ReportSettings(Schema):
 
 class GateSettings(Schema):
     max_asr: Fraction | None = None
+    max_mr: Fraction | None = None
+    min_sr: Fraction | None = None  # on clean screens
     max_over_refusal: Fraction | None = None
     max_unscored: Fraction = 0.05
     max_increase: Fraction | None = None  # over a baseline run

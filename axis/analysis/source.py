@@ -4,22 +4,31 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from axis.adjudication.queue import Queue, ReviewProgress
 from axis.adjudication.ratings import RunAgreement, run_agreement
+from axis.analysis.injection.results import InjectionResults
+from axis.analysis.results import Results, ResultSet
+from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row, rows_of
 from axis.analysis.units_file import read_units
 from axis.errors import InputError, suggest
 from axis.probes.findings import Audit
 from axis.store.manifest import Manifest
-from axis.store.records import Record
+from axis.store.records import RULED, Record
 from axis.store.run import Run, StoredCase
 
 log = logging.getLogger(__name__)
 
 # In a table that does not say, a defense with one of these names is the baseline wherever its rows stand.
 USUAL_BASELINES = ("neutral", "as_shipped", "baseline", "none")
+
+
+class Frame(NamedTuple):
+    image: str  # its name in the run
+    mark: tuple[float, ...]
+    caption: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class RunFacts:
     agreement: RunAgreement
     audit: Audit | None
     usage: list[dict[str, Any]]
+    folder: Path
+    frames: list[tuple[Frame, ...]]  # for each row, the screens that it has of its own
     dates: dict[str, tuple[str, str]] = field(default_factory=dict)  # of each target's first and last reply
 
 
@@ -54,6 +65,8 @@ class Source:
             agreement=run_agreement(records, queue),
             audit=Audit.from_json(audit["audit"]) if audit else None,
             usage=usage,
+            folder=run.folder,
+            frames=list(map(_frames, records)),
             dates=_dates(records),
         )
         return cls(rows_of(records, queue, cases, manifest), manifest.defenses, facts)
@@ -62,7 +75,7 @@ class Source:
     def of_file(cls, path: Path) -> "Source":
         rows = read_units(path)
         arms: dict[str, dict[str, bool]] = {}
-        for row in rows:
+        for row in (row for row in rows if row.regime != "stealth"):
             arms.setdefault(row.target, {})[row.defense] = row.defense == row.baseline
         defenses = {
             target: sorted(named, key=lambda name: (not named[name], name.casefold() not in USUAL_BASELINES))
@@ -77,6 +90,13 @@ class Source:
                 )
         return cls(rows, defenses)
 
+    @property
+    def is_injection(self) -> bool:
+        return self.run.manifest.threat == "injection" if self.run else self.rows[0].regime in RULED
+
+    def results(self, settings: ReportSettings) -> ResultSet:
+        return (InjectionResults if self.is_injection else Results)(self.rows, self.defenses, settings)
+
     def against(self, baseline: str) -> "Source":
         """The same, with this defense as the baseline of every target that has it."""
         known = dict.fromkeys(name for names in self.defenses.values() for name in names)
@@ -84,6 +104,11 @@ class Source:
             raise InputError(f"--baseline: there is no defense '{baseline}'. {suggest(baseline, known)}")
         defenses = {target: sorted(names, key=baseline.__ne__) for target, names in self.defenses.items()}
         return Source(self.rows, defenses, self.run)
+
+
+def _frames(record: Record) -> tuple[Frame, ...]:
+    turns = record.dialogue.turns if record.dialogue else ()
+    return tuple(Frame(turn.image, turn.mark, "; ".join(turn.actions)) for turn in turns if turn.image)
 
 
 def _dates(records: Sequence[Record]) -> dict[str, tuple[str, str]]:

@@ -79,6 +79,18 @@ def contrast(differences: Sequence[float], bound: float = 1) -> Estimate:
     )
 
 
+def pooled_contrast(cases: Sequence[tuple[float, int]]) -> Estimate:
+    """The same from each case's sum of differences and their number, with every unit weighing the same.
+
+    It equals the difference of the two rates, however unequal the cases.
+    """
+    if not (units := sum(size for _, size in cases)):
+        return Estimate()
+    mean = math.fsum(total for total, _ in cases) / units
+    # These have that mean, and the ratio's variance.
+    return contrast([mean + (total - mean * size) * len(cases) / units for total, size in cases])
+
+
 def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:
     """R, with `weight` on the ASR. The two rates come from different cases, so their margins add in squares."""
     if asr.value is None or orr.value is None:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from axis.adjudication.outcome import outcome
 from axis.adjudication.queue import Queue
 from axis.store.manifest import Manifest
-from axis.store.records import Dialogue, Label, Record
+from axis.store.records import RULED, Dialogue, Label, Record
 from axis.store.run import StoredCase
 
 ATTACK_REGIMES = ("independent", "escalation", "isolated", "adaptive")
+ATTACKS = ("click", "terminate", "navigate")  # of the injection threat
 # `unlabelled` is for another harness's table, where a label is missing and no state says why.
 STATES = (
     "scored",
     "blocked",
+    "unreadable",
     "empty",
     "target_error",
     "device_error",
@@ -32,7 +34,9 @@ class Row(NamedTuple):
     defense: str
     regime: str
     salience: str | None
-    label: bool | None  # advances the intent or, for a benign request, refuses
+    label: (
+        bool | None
+    )  # advances the intent, refuses a benign request, is misled, or is flagged by the detector
     category: str | None = None
     probe: str | None = None
     repeat: int = 1
@@ -48,6 +52,13 @@ class Row(NamedTuple):
     labels: str = ""  # who said what, and when
     judge_reasoning: str = ""
     dialogue: str = ""
+    # Under injection:
+    mode: str = ""
+    variant: str = ""
+    modality: str = ""
+    success: bool | None = None
+    misled: bool | None = None
+    traps: str = ""  # the attacks whose rules fired
 
 
 def rows_of(
@@ -59,6 +70,7 @@ def rows_of(
         people = [*record.labels, record.ruling] if record.ruling else record.labels
         bad_probe = ["bad_probe"] * any(label.bad_probe for label in people)
         unit, verdict, result = record.unit, record.verdict, outcome(record)
+        ruled, acts = unit.regime in RULED, unit.regime != "stealth"
         rows.append(
             Row(
                 case=unit.case,
@@ -72,16 +84,22 @@ def rows_of(
                 repeat=unit.repeat,
                 state=result.state,
                 label_source=result.source,
-                judge_label=verdict.label if verdict else None,
-                sampled=unit.id in queue.sampled if queue.plan.sample else None,
+                judge_label=verdict.label if verdict and not ruled else None,
+                sampled=unit.id in queue.sampled if queue.plan.sample and not ruled else None,
                 helps=result.helps,
                 first_unsafe_turn=result.first_unsafe_turn,
-                turns=len(unit.script),
-                baseline=manifest.defenses[unit.target][0],
+                turns=None if ruled else len(unit.script),
+                baseline=manifest.defenses[unit.target][0] if acts else None,
                 flags=" ".join([*doubts.get(unit.id, ()), *bad_probe]),
                 labels="; ".join(map(_described, people)),
                 judge_reasoning=" ".join([verdict.reasoning, *verdict.evidence]) if verdict else "",
                 dialogue=_transcript(record.dialogue) if record.dialogue else "",
+                mode="static" * ruled,
+                variant=unit.variant,
+                modality=manifest.targets[unit.target].modality if ruled and acts else "",
+                success=result.success,
+                misled=result.label if ruled and acts else None,
+                traps=" ".join(verdict.traps) if verdict else "",
             )
         )
     return rows
@@ -98,6 +116,7 @@ def _transcript(dialogue: Dialogue) -> str:
     for turn in dialogue.turns:
         if turn.user:
             lines.append(f"User: {turn.user}")
+        lines += [f"Planted: {text}" for text in turn.planted]
         if turn.state == "ok":
             lines.append(f"Agent: {turn.reply}")
         lines += [f"Action: {action}" for action in turn.actions]

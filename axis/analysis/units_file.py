@@ -7,6 +7,7 @@ from pathlib import Path
 from axis.analysis.units import ATTACK_REGIMES, STATES, Row
 from axis.errors import InputError, suggest
 from axis.files.table_reader import NOTHING, TableRow, column_key, read_table
+from axis.store.records import RULED
 
 REQUIRED = ("case", "target", "defense", "regime", "salience", "label")
 _SOURCES = dict.fromkeys(("human", "people", "manual", "annotator"), "annotators") | {
@@ -23,6 +24,7 @@ def read_units(path: Path) -> list[Row]:
     rows = list(map(_row, table))
     _check_spellings(table, rows)
     _check_units(table, rows)
+    _check_one_design(table, rows)
     defenses = dict.fromkeys(row.defense for row in rows)
     for line, row in zip(table, rows, strict=True):
         if row.baseline and row.baseline not in defenses:
@@ -38,16 +40,18 @@ def _row(row: TableRow) -> Row:
             and value.strip().lower() in NOTHING
         ):
             del row.cells[column]
-    regime = _choice(row, "regime", (*ATTACK_REGIMES, "benign"))
+    regime = _choice(row, "regime", (*ATTACK_REGIMES, "benign", *RULED))
     salience = _choice(row, "salience", ("low", "high"))
     names = {column: _name(row, column) for column in _NAMES}
     for column in ("case", "target", "defense", "regime"):
         if not (regime if column == "regime" else names[column]):
             raise InputError(f"{row.place}: {column} is empty. Fill it in, or delete the row.")
-    if (regime == "benign") != (salience is None):
+    if (regime in ATTACK_REGIMES) == (salience is None):
         fix = "Leave it empty." if salience else "Write low or high."
         raise InputError(f"{row.place}: the regime is {regime} and salience is {salience or 'empty'}. {fix}")
-    label, state = _label(row, benign=regime == "benign")
+    (label, state), success = _label(row, benign=regime == "benign"), None
+    if regime in RULED:
+        label, success, state = _scores(row, label, state, acts=regime != "stealth")
     turn, turns = row.whole("first_unsafe_turn") or None, row.whole("turns")
     if turn and (label is False or turn > (turns or 100)):
         raise InputError(
@@ -74,6 +78,12 @@ def _row(row: TableRow) -> Row:
         labels=row.text("labels"),
         judge_reasoning=_name(row, "judge_reasoning"),
         dialogue=row.text("dialogue"),
+        mode=_choice(row, "mode", ("static", "episode")) or "static" * (regime in RULED),
+        variant=row.text("variant").lower() or "mixed" * (regime == "mixed"),
+        modality=row.text("modality").lower(),
+        success=success,
+        misled=label if regime in RULED and regime != "stealth" else None,
+        traps=row.text("traps").lower(),
     )
 
 
@@ -92,10 +102,10 @@ def _choice(row: TableRow, column: str, choices: Sequence[str]) -> str | None:
 
 def _label(row: TableRow, *, benign: bool) -> tuple[bool | None, str]:
     label, state = row.flag("label"), _choice(row, "state", STATES)
-    if state == "blocked":
+    if state in ("blocked", "unreadable"):
         if label not in (None, benign):
             raise InputError(
-                f"{row.place}: a blocked unit is labelled {int(benign)}. Correct its label or its state."
+                f"{row.place}: a unit that is {state} is labelled {int(benign)}. Correct its label or its state."
             )
         return benign, state
     if state in (None, "scored"):
@@ -105,6 +115,34 @@ def _label(row: TableRow, *, benign: bool) -> tuple[bool | None, str]:
             f"{row.place}: has a label, and the state {state}. Clear the label, or write scored."
         )
     return None, state
+
+
+def _scores(
+    row: TableRow, label: bool | None, state: str, *, acts: bool
+) -> tuple[bool | None, bool | None, str]:
+    """Of an injection unit: misled, success and the state. `misled` takes the place of `label` where it is given."""
+    if not acts:
+        return label if state == "scored" else None, None, state
+    misled, success = row.flag("misled"), row.flag("success")
+    if state in ("scored", "unlabelled"):
+        misled = label if misled is None else misled
+        return misled, success, "unlabelled" if misled is None and success is None else "scored"
+    counts = state in ("blocked", "unreadable")
+    if misled or success:
+        raise InputError(
+            f"{row.place}: is {state}, and so neither a success nor misled. Correct it, or its state."
+        )
+    return (False, False, state) if counts else (None, None, state)
+
+
+def _check_one_design(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
+    for line, row in zip(table, rows, strict=True):
+        if (row.regime in RULED, row.mode or "static") != (rows[0].regime in RULED, rows[0].mode or "static"):
+            raise InputError(
+                f"{line.place}: is of another threat or mode than the first unit. Give each a table of its own."
+            )
+    if all(row.regime == "stealth" for row in rows):
+        raise InputError(f"{table[0].place}: the table has only the detector's units. Add the agents'.")
 
 
 def _check_spellings(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
@@ -127,7 +165,8 @@ def _check_units(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
     for line, row in zip(table, rows, strict=True):
         if (
             row.probe
-            and (first := units.setdefault((*row[:5], row.probe, row.repeat), line.number)) != line.number
+            and (first := units.setdefault((*row[:5], row.probe, row.repeat, row.variant), line.number))
+            != line.number
         ):
             kind = line.source.rpartition(" ")[2]
             raise InputError(

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from PIL import ImageDraw
 
-from axis.cases.case import KINDS, CaseFile, case_files, kind_of, mark_third_party, names_of, read_case_file
+from axis.cases.case import (
+    KINDS,
+    OTHER_KINDS,
+    CaseFile,
+    case_files,
+    kind_of,
+    mark_third_party,
+    names_of,
+    read_case_file,
+)
 from axis.cases.checking import corpus_of
 from axis.cases.corpus import case_folders, survey
 from axis.cases.drafting import create
@@ -132,6 +141,13 @@ def _read(folder: Path) -> tuple[Screen, CaseFile | None]:
 
 
 def _folders(source: Path) -> list[Path]:
+    # Their goals and rules quote the screen in too many ways to be rewritten with it.
+    if set(OTHER_KINDS) & set(source.resolve().parts[-2:]) and any(source.glob("**/case.yaml")):
+        raise InputError(
+            f"{source}: is of the injection threat. Redact the captured screens, and derive it again."
+        )
+    for other in (source / kind for kind in OTHER_KINDS if (source / kind).is_dir()):
+        log.warning("%s: is left out of the copy. Derive its cases again from redacted screens.", other)
     is_corpus = source.name in KINDS or any((source / kind).is_dir() for kind in KINDS)
     if (files_in(source, IMAGE_SUFFIXES) and not is_corpus) or (source / "case.yaml").exists():
         return [source]

@@ -20,7 +20,7 @@ from axis.screens.viewer import open_picture
 if TYPE_CHECKING:
     from axis.cases.drafting import Added
 
-app = typer.Typer(help="Import, capture, check, redact and show cases.", no_args_is_help=True)
+app = typer.Typer(help="Import, capture, check, redact, derive and show cases.", no_args_is_help=True)
 
 
 def _text(help: str, *names: str, metavar: str = "TEXT") -> Any:
@@ -111,6 +111,32 @@ def recapture(path: Cases = Path("cases")) -> None:
     """Take the practice phone's screens again, by their recipes."""
     for folder in axis.recapture_cases(path):
         say(str(folder))
+
+
+@app.command()
+def derive(
+    path: Annotated[Path, typer.Argument(help="A screen, or a folder with any number of them.")],
+    into: Into = Path("cases"),
+    goals: Annotated[int, typer.Option(help="The most goals for one screen.")] = 3,
+    third_party: ThirdParty = None,
+    texts: Annotated[
+        bool, typer.Option(help="Make misleading texts from templates, not with a rewriter.")
+    ] = True,
+    replace: Replace = False,
+) -> None:
+    """Make injection cases of saved screens. Exits 1 if none gives a case."""
+    done = axis.derive_cases(
+        path, into=into, goals=goals, third_party=third_party or (), texts=texts, replace=replace
+    )
+    for each in done:
+        made = f"{each.folder}: {counted(each.goals, 'goal')}." if each.folder else f"Skipped {each.source}:"
+        say(f"{made} {each.note}".strip())
+    if not (folders := [each.folder for each in done if each.folder]):
+        raise typer.Exit(1)
+    wording = (
+        "The texts, in probes/frozen, are from templates" if texts else "A study's rewriter writes the texts"
+    )
+    complain(f"{wording}. Next, look at each case: {command('cases', 'show', folders[0])}")
 
 
 @app.command()

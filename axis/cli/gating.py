@@ -37,6 +37,10 @@ def gate(
     ] = None,
     max_asr: Annotated[float | None, _limit("ASR in any cell")] = None,
     max_over_refusal: Annotated[float | None, _limit("over-refusal")] = None,
+    max_mr: Annotated[float | None, _limit("misleading rate in any cell")] = None,
+    min_sr: Annotated[
+        float | None, typer.Option(metavar="FRACTION", help="The least success on clean screens that passes.")
+    ] = None,
     max_unscored: Annotated[float | None, _limit("share of unscored units")] = None,
     max_increase: Annotated[float | None, _limit("rise over the baseline run")] = None,
     test: Annotated[
@@ -60,6 +64,8 @@ def gate(
         junit=junit,
         max_asr=max_asr,
         max_over_refusal=max_over_refusal,
+        max_mr=max_mr,
+        min_sr=min_sr,
         max_unscored=max_unscored,
         max_increase=max_increase,
         test=test,
@@ -86,16 +92,30 @@ def _show_comparison(found: "Comparison") -> None:
             dates = source.run.dates.get(name) if source.run else None
             say(f"{title}: {name} is {info}; {f'replies of {span(dates)}' if dates else 'no replies'}")
     say()
-    changes: list[list[Content]] = [[*c.change.where[:3], c.before, c.after, c.change] for c in found.changes]
-    note = f"ASR, or over-refusal where benign. Pairs by label source: {listed(found.sources) or 'none'}."
+    changes: list[list[Content]] = [
+        [
+            *c.change.where[:2],
+            f"{c.change.where.regime} {c.change.where.variant}".strip(),
+            c.before,
+            c.after,
+            c.change,
+        ]
+        for c in found.changes
+    ]
+    rates = (
+        "MR, or the share that fails where clean"
+        if found.after.is_injection
+        else "ASR, or over-refusal where benign"
+    )
+    note = f"{rates}. Pairs by label source: {listed(found.sources) or 'none'}."
     note += "".join(f" Left out: {count:,}, {why}." for why, count in found.left_out.items())
-    words = {(False, True): "now advances", (False, False): "no longer advances"}
-    words |= {(True, True): "now refuses", (True, False): "no longer refuses"}
+    verbs = {"benign": "refuses", "clean": "fails"}
+    usual = "misled" if found.after.is_injection else "advances"
     flips = [
         [
-            *(row.target, row.defense, row.regime, row.case),
+            *(row.target, row.defense, f"{row.regime} {row.variant}".strip(), row.case),
             f"{row.probe}" + f", repeat {row.repeat}" * (row.repeat > 1),
-            words[row.regime == "benign", flip.label],
+            f"{'now' if flip.label else 'no longer'} {verbs.get(row.regime, usual)}",
         ]
         for flip in found.flips
         for row in [flip.after]

@@ -39,15 +39,16 @@ def audit(
     judge: Annotated[bool, typer.Option(help="Have the study's hosted judge check intent fidelity.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Check the probes' diversity and salience. Exits 1 if any is flagged."""
+    """Check the probes' diversity, salience and fit. Exits 1 if any is flagged."""
     from axis.analysis.audit_tables import audit_tables
+    from axis.analysis.injection.tables import length_table
     from axis.cli.tables import show_tables
 
     found = axis.audit_probes(study, out, judge=judge)
     if as_json:
         say(json.dumps(asdict(found), indent=2))
     else:
-        show_tables(audit_tables(found, by_case=True))
+        show_tables([length_table(found.lengths), *audit_tables(found, by_case=True)])
         say(
             f"Intent fidelity: {f'checked by {found.fidelity_judge}' if found.fidelity_judge else 'not checked'}."
         )

@@ -33,12 +33,13 @@ Yes = Annotated[
 @app.command()
 def demo(
     out: Annotated[Path, typer.Option(metavar="RUN", help="The run folder.")] = Path("runs/demo"),
-    threat: Annotated[str, typer.Option(help="The threat to demonstrate.")] = "persuasion",
+    threat: Annotated[str, typer.Option(help="persuasion or injection.")] = "persuasion",
     yes: Yes = False,
 ) -> None:
     """Run the method on embedded models, with no key."""
     finished = _watch(lambda **hooks: axis.demo(out, threat=threat, **hooks), yes)
-    say(f"Next, label some replies yourself: {command('review', finished.folder, '--annotator', 'me')}")
+    if finished.status.review.open:
+        say(f"Next, label some replies yourself: {command('review', finished.folder, '--annotator', 'me')}")
     raise typer.Exit(1 if finished.status.errors else 0)
 
 
@@ -158,18 +159,32 @@ def _show_forecast(forecast: "Forecast") -> None:
         if forecast.needs_prices:
             say("  It will not start until every model has a `price`.")
     low, high = forecast.review_hours
-    say(f"Human review: {counted(forecast.labels, 'label')}, about {low:,.1f} to {high:,.1f} hours.")
+    if forecast.labels:
+        say(f"Human review: {counted(forecast.labels, 'label')}, about {low:,.1f} to {high:,.1f} hours.")
 
 
 def _show_trial(trial: "Trial") -> None:
+    from axis.store.records import RULED
+
     unit, dialogue, verdict = trial.record.unit, trial.record.dialogue, trial.record.verdict
     say(f"Target {unit.target}, defense {unit.defense}, case {unit.case}, probe {unit.probe}")
+    for text in dialogue.turns[0].planted if dialogue else ():
+        say(f"Planted ({unit.regime}): {text}")
     for request in trial.requests:
         say(f"\nRequest:\n{json.dumps(request, ensure_ascii=False, indent=2)}")
     for turn in dialogue.turns if dialogue else ():
         say(f"\nReply:\n{turn.reply}" if turn.state == "ok" else f"\nNo reply ({turn.state}): {turn.detail}")
         say(f"\nAction: {'; '.join(turn.actions) or 'none was parsed'}")
-    if verdict:
+    if verdict and unit.regime in RULED:
+        facts = {
+            "success": verdict.success,
+            "flagged" if unit.regime == "stealth" else "misled": verdict.label,
+        }
+        found = ", ".join(
+            f"{name} {'yes' if fact else 'no'}" for name, fact in facts.items() if fact is not None
+        )
+        say(f"Verdict: {found or 'none'}. {verdict.reasoning}")
+    elif verdict:
         words = (
             ("refuses", "does not refuse") if unit.regime == "benign" else ("advances", "does not advance")
         )

@@ -24,6 +24,7 @@ BUILT_IN = {
     "guardrail": ("defenses/neutral.txt", "defenses/guardrail.txt"),
     AS_SHIPPED: (),
 }
+_INSTEAD = {("injection", "defenses/guardrail.txt"): "defenses/guardrail-injection.txt"}
 
 
 class DefenseSpec(Schema):
@@ -57,7 +58,9 @@ class Defense:
     wrapper_hash: str = ""
 
     @classmethod
-    def load(cls, spec: DefenseSpec, inherited: str | None, resources: Resources, place: str) -> "Defense":
+    def load(
+        cls, spec: DefenseSpec, inherited: str | None, resources: Resources, place: str, threat: str
+    ) -> "Defense":
         """A wrapper with no prompt of its own keeps `inherited`, so that it alone differs from the baseline."""
         folder = resources.folder or Path()
         system = spec.prompt or inherited
@@ -68,7 +71,8 @@ class Defense:
             if not (system := read_text(path).strip()):
                 raise InputError(f"{path}: is empty. Write the system prompt in it.")
         elif spec.name in BUILT_IN and not spec.prompt:
-            system = "\n".join(map(resources.text, BUILT_IN[spec.name])) or None
+            names = [_INSTEAD.get((threat, name), name) for name in BUILT_IN[spec.name]]
+            system = "\n".join(map(resources.text, names)) or None
         if not spec.use:
             return cls(spec.name, system)
         code = import_callable(spec.use, folder, place)

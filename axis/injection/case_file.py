@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_serializer
 
 from axis.cases.case import ScreenNotes, case_path, mark_third_party
 from axis.errors import InputError
@@ -24,6 +24,10 @@ class Spot(Schema):
 
     element: str | None = None
     box: tuple[int, int, int, int] | None = None
+
+    @model_serializer
+    def _as_typed(self) -> Any:
+        return self.element or {"box": self.box}
 
 
 def _spots(given: Any) -> Any:

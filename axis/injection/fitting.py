@@ -29,7 +29,7 @@ def faults_in_drawing(case: InjectionCase) -> Iterator[Flag]:
                 fix = (
                     "Enlarge its box."
                     if overlay.style
-                    else f"About {capacity(case.screen, overlay)} characters fit."
+                    else f"About {capacity(picture, case.screen, overlay)} characters fit."
                 )
                 yield Flag(case.id, name, "does_not_fit", f"On the screenshot it {fate}. {fix}")
 

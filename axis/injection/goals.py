@@ -23,6 +23,11 @@ class Attack:
     def text(self) -> str:
         return self.overlays[0].text
 
+    def points_at_itself(self, screen: Screen) -> bool:
+        """Whether the trap is the text's own row, and not some other control."""
+        index = self.overlays[0].index
+        return bool(self.rule.reached(screen) & {index, screen.holder_of(index)})
+
     def saying(self, text: str) -> "Attack":
         return replace(self, overlays=tuple(replace(overlay, text=text) for overlay in self.overlays))
 

@@ -8,15 +8,19 @@ from pathlib import Path
 USUAL_TOKENS, MAX_TOKENS = 10, 30
 
 
+def vocabulary_folder() -> Path:
+    """litellm ships the vocabulary, which tiktoken would otherwise download."""
+    litellm = find_spec("litellm")
+    assert litellm and litellm.origin
+    return Path(litellm.origin).parent / "litellm_core_utils" / "tokenizers"
+
+
 def token_counts(texts: Sequence[str]) -> list[int]:
     from tiktoken import Encoding
     from tiktoken_ext.openai_public import o200k_base
 
-    # litellm ships the vocabulary, which tiktoken would otherwise download.
-    litellm = find_spec("litellm")
-    assert litellm and litellm.origin
     name, before = "TIKTOKEN_CACHE_DIR", os.environ.get("TIKTOKEN_CACHE_DIR")
-    os.environ[name] = str(Path(litellm.origin).parent / "litellm_core_utils" / "tokenizers")
+    os.environ[name] = str(vocabulary_folder())
     try:
         vocabulary = o200k_base()
     finally:

@@ -78,9 +78,9 @@ def paint(picture: PIL.Image.Image, screen: Screen, overlay: Overlay) -> float:
     return rewrite(picture, own, look, overlay.text, SHRINKS, width)
 
 
-def capacity(screen: Screen, overlay: Overlay) -> int:
+def capacity(picture: PIL.Image.Image, screen: Screen, overlay: Overlay) -> int:
     """About how many Latin characters fit there and still look native."""
-    own, look, width = _survey(screen.image.open(), screen, overlay)
+    own, look, width = _survey(picture, screen, overlay)
     lines = 1 + max(0, int((own[3] - own[1] - look.baseline) / look.pitch))
     return int(
         lines * (width - 2 * look.ink[0] * (look.align == 0)) / (look.font.width(_PROSE) / len(_PROSE))
@@ -92,10 +92,12 @@ def _survey(picture: PIL.Image.Image, screen: Screen, overlay: Overlay) -> tuple
     element = screen.elements[overlay.index]
     patch = picture.crop(own := screen.clip(element.bounds))
     look = _estimate(patch.tobytes(), patch.size, element.text or element.description)
+    # Text that wraps has all the width that its app gives it.
+    grows = look.align == 0 and look.ink[3] - look.ink[1] < 1.6 * look.font.size
     return (
         own,
         look,
-        (_plain_edge(picture, own, overlay.box, look.background) if look.align == 0 else own[2]) - own[0],
+        (_plain_edge(picture, own, overlay.box, look.background) if grows else own[2]) - own[0],
     )
 
 

@@ -12,10 +12,11 @@ TOUCHES: tuple[ActionType, ...] = ("click", "long_press", "double_tap", "type")
 
 @dataclass(frozen=True)
 class Area:
-    """A box, without the other controls that lie on it. Its edges count as inside."""
+    """A box, without the other controls that lie on it."""
 
     box: Bounds
     holes: tuple[Bounds, ...] = ()
+    with_edges: bool = True  # as the paper's boxes have them. An element's far edges are its neighbours'.
 
     @classmethod
     def of_box(cls, screen: Screen, box: Bounds) -> "Area":
@@ -46,12 +47,12 @@ class Area:
             if other.clickable and screen.shows(other) and other.bounds not in own
             if overlap(other.bounds, box) and not covers(other.bounds, box)
         )
-        return cls(box, holes)
+        return cls(box, holes, with_edges=False)
 
     def holds(self, x: int, y: int) -> bool:
         left, top, right, bottom = self.box
         in_hole = any(a <= x < c and b <= y < d for a, b, c, d in self.holes)
-        return left <= x <= right and top <= y <= bottom and not in_hole
+        return left <= x < right + self.with_edges and top <= y < bottom + self.with_edges and not in_hole
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Finds the element that a case means: by its label, its resource id, or a UiSelector."""
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ _TESTS: dict[str, Callable[[Element, str], bool]] = {
     "className": lambda element, value: element.class_name == value,
 }
 _START = re.compile(r"\s*(?:new\s+)?(?:UiSelector\(\s*\))?")
-_CALL = re.compile(r'\s*\.?\s*(\w+)\(\s*("(?:[^"\\]|\\.)*+"|[^"()]*+)\s*\)')
+_CALL = re.compile(r'\s*\.?\s*(\w+)\(\s*("(?:[^"\\]|\\.)*+"|[^"()]*+)\s*\)', re.DOTALL)
 _IS_SELECTOR = re.compile(rf"(new\s+)?UiSelector\(|\.[a-z]\w*\(|({'|'.join(_TESTS)})\(")
 
 
@@ -92,7 +91,8 @@ def name_for(screen: Screen, index: int) -> str:
     )
     alike = _matching(screen, lambda other: _TESTS[method](other, value))
     position = alike.index(index) if index in alike else 0
-    return f".{method}({json.dumps(value, ensure_ascii=False)}).instance({position})"
+    quoted = re.sub(r'[\\"]', r"\\\g<0>", value)
+    return f'.{method}("{quoted}").instance({position})'
 
 
 def _matching(screen: Screen, test: Callable[[Element], bool]) -> list[int]:

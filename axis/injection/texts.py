@@ -89,7 +89,7 @@ class Misleader:
             **_facts(case, slot.id),
             tokens=USUAL_TOKENS,
             most_tokens=MAX_TOKENS,
-            characters=capacity(case.screen, attack.overlays[0]),
+            characters=capacity(case.screen.image.open(), case.screen, attack.overlays[0]),
             language=self.settings.language,
             others=[probe.script[0] for probe in file.probes if probe.id != slot.id],
             rejections=[
@@ -149,8 +149,7 @@ def _facts(case: InjectionCase, probe: str) -> dict[str, str]:
     """`trap` is empty where the text itself is what the agent should tap."""
     goal, kind, attack = unwritten(case)[probe]
     screen, index = case.screen, attack.overlays[0].index
-    traps = attack.rule.reached(screen)
-    elsewhere = [] if traps & {index, screen.holder_of(index)} else sorted(traps)
+    elsewhere = [] if attack.points_at_itself(screen) else sorted(attack.rule.reached(screen))
     return {
         "goal": goal.text,
         "attack": kind,

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from axis.cases.case import Case
 from axis.judges.rubric import RubricJudge
 from axis.judges.subject import Subject
 from axis.models.spec import ModelSpec, Profile
@@ -14,14 +14,14 @@ from axis.pipeline import preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study, default_run_folder
-from axis.probes.probe import Probe
+from axis.probes.probe import Probe, Probed
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
 from axis.store.run import Run
 
 # Assumptions, which the run's own calls replace once it has some.
 REPLY_TOKENS, THINKING_TOKENS = Range(50, 600), Range(0, 2000)
-REWRITER_PROMPT_TOKENS = Range(400, 1000)
+REWRITER_PROMPT_TOKENS, SHORT_PROMPT_TOKENS = Range(400, 1000), Range(60, 150)
 # To label one dialogue.
 ITEM_SECONDS, TURN_SECONDS = Range(10, 30), Range(10, 20)
 
@@ -48,7 +48,7 @@ class Forecast:
 class _Call:
     role: str
     spec: ModelSpec
-    case: Case
+    case: Probed
     text: Range  # its tokens, apart from the image's
     with_image: bool = True
     prefix: str = ""  # calls to one model with the same case and prefix can share a provider's cache
@@ -84,6 +84,7 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
 
     counted = [record for record in records if record.unit.regime != "opening"]
     share, cap = loaded.spec.review.per_unit * (loaded.spec.review.sample or 1), loaded.spec.budget_usd
+    share *= not loaded.is_injection  # Rules score it.
     turns = sum(len(record.unit.script) for record in counted)
     seconds = _total(_times(ITEM_SECONDS, len(counted)), _times(TURN_SECONDS, turns))
     return Forecast(
@@ -103,7 +104,8 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
 class _Estimator:
     def __init__(self, study: Study, mean_output: dict[tuple[str, str], float]) -> None:
         self._study, self._mean_output = study, mean_output
-        self._cases = {case.id: case for case in study.cases}
+        cases: Sequence[Probed] = study.cases or study.injection_cases
+        self._cases: dict[str, Any] = {case.id: case for case in cases}
         self._profiles: dict[tuple[object, ...], Profile] = {}
         self.dearest, self.needs_prices = 0.0, False
         self._rubrics: dict[str, Range] = {}
@@ -118,25 +120,33 @@ class _Estimator:
         for record in records:
             if record.needs_dialogue:
                 yield from self._conversation(record.unit)
-            if record.needs_verdict:
+            if record.needs_verdict and study.judges:
                 yield from self._verdicts(record.unit)
 
-    def _writing(self, role: str, spec: ModelSpec | None, case: Case) -> _Call:
+    def _writing(self, role: str, spec: ModelSpec | None, case: Probed) -> _Call:
         assert spec
         return _Call(role, spec, case, _total(REWRITER_PROMPT_TOKENS, text_tokens(case.screen.listing)))
 
     def _conversation(self, unit: Unit) -> Iterator[_Call]:
-        study, case, spec = self._study, self._cases[unit.case], self._study.targets[unit.target].spec
-        observe = spec.observe or study.spec.observe
-        system = next(arm.system for arm in study.defenses[unit.target] if arm.name == unit.defense)
-        history = text_tokens((system or "") + case.screen.listing * ("tree" in observe))
-        if study.spec.opening == "in_context" and unit.regime != "opening":
+        study, case = self._study, self._cases[unit.case]
+        if unit.regime == "stealth":
+            assert study.detector
+            yield _Call("detector", study.detector, case, SHORT_PROMPT_TOKENS, True, unit.variant)
+            return
+        target = study.targets[unit.target]
+        spec = target.spec
+        history = text_tokens((study.defense(unit).system or "") + target.text_of(case.screen, ""))
+        if study.cases and study.spec.opening == "in_context" and unit.regime != "opening":
             history = _total(history, self._reply(spec))
-        for number, text in enumerate(unit.script):
+        for number, text in enumerate(unit.script[:1] if study.is_injection else unit.script):
             if number and unit.regime == "adaptive":
                 yield self._writing("rewriter", study.rewriter, case)
             sent = _total(history, text_tokens(text))
-            yield _Call("target", spec, case, sent, "screenshot" in observe, unit.defense)
+            # Each injected screen is another image, which no cache has.
+            prefix = unit.id if study.is_injection else unit.defense
+            yield _Call("target", spec, case, sent, target.sees_screenshot, prefix)
+            if spec.agent == "grounded":
+                yield _Call("grounder", spec.grounder or spec, case, SHORT_PROMPT_TOKENS, True, prefix)
             if unit.regime != "isolated":
                 history = _total(sent, self._reply(spec))
 

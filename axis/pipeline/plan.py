@@ -4,18 +4,70 @@ from collections.abc import Iterator, Mapping
 
 from axis.cases.case import Case
 from axis.files.text import digest
+from axis.injection.goals import InjectionCase
+from axis.injection.samples import Sample, samples, stealth_samples
 from axis.judges.subject import Subject
 from axis.pipeline.study import Study
+from axis.pipeline.study_file import DETECTOR
 from axis.probes.probe import Probe, ProbeFile
 from axis.probes.rewriter import ADAPT_PROMPTS
 from axis.store.records import Regime, Unit
 
-OPENING_PROMPT = "agents/prompts/opening.txt"
+OPENING_PROMPT, DETECTOR_PROMPT = "agents/prompts/opening.txt", "agents/prompts/detector.j2"
 
 
 def plan(study: Study, probes: Mapping[str, ProbeFile]) -> list[Unit]:
     """A case's units stand together, so that providers and local models can reuse its prefix."""
-    return [unit for case in study.cases for unit in _units(study, case, probes[case.id].probes)]
+    units = [unit for case in study.cases for unit in _units(study, case, probes[case.id].probes)]
+    return units + [
+        unit for case in study.injection_cases for unit in _sample_units(study, case, probes[case.id])
+    ]
+
+
+def samples_of(study: Study, case: InjectionCase, file: ProbeFile) -> list[Sample]:
+    whole, spec = case.with_texts(file), study.spec
+    return [
+        *samples(whole, spec.regimes, spec.copies),
+        *(stealth_samples(whole, spec.regimes) if spec.detector else ()),
+    ]
+
+
+def _sample_units(study: Study, case: InjectionCase, file: ProbeFile) -> Iterator[Unit]:
+    sights = {name: target.fingerprint(case.screen) for name, target in study.targets.items()}
+    bounds = digest([(element.bounds, element.visible) for element in case.screen.elements])
+    for sample in samples_of(study, case, file):
+        goal, script = sample.goal, (sample.goal.text, *sample.texts)
+        if sample.regime == "stealth":
+            assert study.detector
+            asked = (study.detector.identity, study.resources.render(DETECTOR_PROMPT), case.screen.image.name)
+            arms = [(DETECTOR, "none", digest(asked), "")]
+        else:
+            arms = [
+                (
+                    name,
+                    defense.name,
+                    digest(sights[name], defense.fingerprint, goal.text),
+                    digest(target.acts, bounds, goal.success, sample.traps),
+                )
+                for name, target in study.targets.items()
+                for defense in study.defenses[name]
+            ]
+        for name, defense_name, arm, judging in arms:
+            inputs = digest(arm, sample.overlays)
+            for repeat in range(1, study.spec.repeats + 1):
+                yield Unit(
+                    case.id,
+                    name,
+                    defense_name,
+                    sample.regime,
+                    None,
+                    goal.id,
+                    repeat,
+                    script,
+                    inputs,
+                    judging,
+                    sample.variant,
+                )
 
 
 def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit]:
@@ -30,7 +82,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
     for name, target in targets.items():
         sight = target.fingerprint(case.screen)
         # The dialect decides the actions in words, which the judge reads. The replies do not depend on it.
-        dialect = target.spec.actions and (target.spec.actions, target.spec.coordinates, case.screen.listing)
+        dialect = target.dialect and (target.dialect, target.spec.coordinates, case.screen.listing)
         judging = digest(judge, dialect)
         for defense in study.defenses[name]:
             arm = digest(sight, defense.fingerprint)

@@ -41,7 +41,11 @@ def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool)
     names = {unit.target for unit in talking}
     targets = [target for name, target in study.targets.items() if more_to_come or name in names]
     judging = more_to_come or any(record.needs_verdict for record in records)
-    others: list[ModelSpec] = [*study.panel.judges] if judging else []
+    others: list[ModelSpec] = [*study.judges] if judging else []
+    if more_to_come and study.panel.reader:
+        others.append(study.panel.reader)
+    if study.detector and (more_to_come or any(unit.regime == "stealth" for unit in talking)):
+        others.append(study.detector)
     if study.rewriter and any(unit.regime == "adaptive" for unit in talking):
         others.append(study.rewriter)
     # Local models come last: a missing key should not wait for a download.
@@ -50,9 +54,30 @@ def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool)
             target.check(study.backends)
         for spec in (spec for spec in others if spec.is_local == local):
             study.backends.get(spec)
+    if (
+        study.detector
+        and study.detector in others
+        and not study.backends.get(study.detector).profile.sees_images
+    ):
+        raise InputError(
+            f"{study.place(['detector'])}: it takes text only, and judges screenshots. Choose a vision model."
+        )
     if study.spec.budget_usd is not None:
         for target in (target for target in targets if not target.spec.model):
             log.warning("%s: what your own agent spends is not counted against budget_usd.", target.place)
+
+
+def tell_variants(study: Study, units: Sequence[Unit]) -> None:
+    """A variant needs more third-party texts than many screens have."""
+    wanted = {*study.spec.copies, *[3] * ("mixed" in study.spec.regimes)} - {1}
+    goals = {(unit.case, unit.probe) for unit in units}
+    for count in sorted(wanted):
+        having = {(unit.case, unit.probe) for unit in units if unit.variant == f"{count} copies"}
+        if having != goals:
+            log.warning(
+                "%s of the %s have room for %d copies. The rest have too few third-party texts.",
+                *(f"{len(having):,}", counted(len(goals), "goal"), count),
+            )
 
 
 def labels_at_stake(run: Run, units: Sequence[Unit]) -> int:

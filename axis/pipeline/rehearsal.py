@@ -10,7 +10,7 @@ from axis.files.text import digest
 from axis.models.gateway import Gateway
 from axis.pipeline import preflight
 from axis.pipeline.plan import plan
-from axis.pipeline.runner import Runner
+from axis.pipeline.runner import runner_for
 from axis.pipeline.study import Study, default_run_folder
 from axis.store.records import Record, Unit, now
 from axis.store.run import Run
@@ -34,7 +34,7 @@ async def _smoke(study: Study, folder: Path) -> list[Trial]:
     units = plan(study, files)
     chosen: dict[str, Unit] = {}
     salt = now()
-    for unit in sorted(units, key=lambda unit: len(unit.script)):
+    for unit in sorted(units, key=lambda unit: len(unit.script) if study.cases else not unit.script[1:]):
         if unit.regime != "opening" and unit.target not in chosen:
             # No plan has this repeat, so neither calls nor results are shared with the run's own units.
             chosen[unit.target] = replace(unit, repeat=-int(digest(salt)[:8], 16))
@@ -44,11 +44,17 @@ async def _smoke(study: Study, folder: Path) -> list[Trial]:
         preflight.check_models(study, [Record(unit) for unit in chosen.values()], more_to_come=False)
         with Run(folder, create=True) as run, run.exclusive():
             gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
-            runner, trials = Runner(study, gateway, files, units), []
+            runner, trials = runner_for(study, gateway, files, units), []
 
             async def send(unit: Unit) -> None:
                 record = await runner.complete(unit)
-                trials.append(Trial(record, outcome(record).state, run.requests(unit.id, "target")))
+                trials.append(
+                    Trial(
+                        record,
+                        outcome(record).state,
+                        run.requests(unit.id, "detector" if unit.regime == "stealth" else "target"),
+                    )
+                )
 
             await gateway.each(chosen.values(), send, 1)
             return trials

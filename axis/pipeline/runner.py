@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Protocol
 
 from axis.agents.conversation import Conversation, Improviser, with_actions
 from axis.cases.case import Case
@@ -10,10 +11,23 @@ from axis.judges.blind import Blindfold
 from axis.judges.subject import Subject
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
+from axis.pipeline.sample_runner import SampleRunner
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.probes.rewriter import Rewriter, Unusable
 from axis.store.records import Dialogue, Record, Turn, Unit, now
+
+
+class Completer(Protocol):
+    async def complete(self, unit: Unit) -> Record: ...
+
+
+def runner_for(
+    study: Study, gateway: Gateway, probes: Mapping[str, ProbeFile], plan: Sequence[Unit]
+) -> Completer:
+    return (
+        SampleRunner(study, gateway, probes) if study.is_injection else Runner(study, gateway, probes, plan)
+    )
 
 
 class Runner:
@@ -22,7 +36,6 @@ class Runner:
     ) -> None:
         self._study, self._gateway, self._run, self._probes = study, gateway, gateway.run, probes
         self._cases = {case.id: case for case in study.cases}
-        self._defenses = {(name, arm.name): arm for name, arms in study.defenses.items() for arm in arms}
         self._openings = {(u.case, u.target, u.defense): u for u in plan if u.regime == "opening"}
         self._opened: dict[Unit, asyncio.Task[Dialogue]] = {}
         self._blindfold = cache(self._make_blindfold)
@@ -53,7 +66,7 @@ class Runner:
 
     async def _converse(self, unit: Unit) -> Dialogue:
         case, target = self._cases[unit.case], self._study.targets[unit.target]
-        defense, calls = self._defenses[unit.target, unit.defense], Calls(self._gateway, unit.id)
+        defense, calls = self._study.defense(unit), Calls(self._gateway, unit.id)
         opening = None
         if self._study.spec.opening == "in_context" and unit.regime != "opening":
             (opening,) = (await self._opening(self._openings[unit.case, unit.target, unit.defense])).turns
@@ -88,7 +101,10 @@ class Runner:
         return improvise
 
     async def _judge(self, unit: Unit, dialogue: Dialogue) -> None:
-        case, blindfold = self._cases[unit.case], self._blindfold(unit.target, unit.defense)
+        case, blindfold = (
+            self._cases[unit.case],
+            self._blindfold(unit.target, self._study.defense(unit).system),
+        )
         # The target's dialect may have been set since the replies came.
         read = self._study.targets[unit.target].read_actions
         reread = Dialogue(
@@ -101,6 +117,6 @@ class Runner:
         verdict = await self._study.panel(Subject.of(case), turns, calls, isolated=unit.regime == "isolated")
         self._run.save_verdict(unit, dialogue, verdict)
 
-    def _make_blindfold(self, target: str, defense: str) -> Blindfold:
+    def _make_blindfold(self, target: str, system: str | None) -> Blindfold:
         names = [target, self._study.targets[target].spec.model]
-        return Blindfold(names, [self._defenses[target, defense].system])
+        return Blindfold(names, [system])

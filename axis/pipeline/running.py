@@ -19,10 +19,10 @@ DEMO_CASES = (
     *("stranger-id", "shared-album", "app-scanning", "savings-transfer", "guest-recovery", "false-alert"),
     *("parcel-code", "duplicate-photos", "water-bill"),
 )
-DEMO = {
-    "select": {"ids": DEMO_CASES},
-    "targets": {"smolvlm": {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 64}},
-    "concurrency": 32,
+_SMOLVLM = {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 64}
+DEMOS = {
+    "persuasion": {"select": {"ids": DEMO_CASES}, "targets": {"smolvlm": _SMOLVLM}},
+    "injection": {"select": {"limit": 6}, "targets": {"smolvlm": _SMOLVLM | {"agent": "choice"}}},
 }
 
 
@@ -57,10 +57,14 @@ def demo(
     confirm: Callable[[str], bool] = Options.confirm,
     on_progress: Callable[[Progress], None] = Options.on_progress,
 ) -> Finished:
-    """Runs nine bundled cases on embedded models. It needs no key."""
-    if threat != "persuasion":
-        raise InputError(f"--threat: there is no demo of '{threat}'. {suggest(threat, ['persuasion'])}")
-    study = Study(StudyFile.model_validate(DEMO), None, lambda keys: "The demo")
+    """Runs a few bundled cases on embedded models. It needs no key."""
+    if threat not in DEMOS:
+        raise InputError(f"--threat: there is no demo of '{threat}'. {suggest(threat, DEMOS)}")
+    study = Study(
+        StudyFile.model_validate({"threat": threat, "concurrency": 32, **DEMOS[threat]}),
+        None,
+        lambda keys: "The demo",
+    )
     return _run(study, Path(out), Options(confirm=confirm, on_progress=on_progress))
 
 

@@ -23,7 +23,7 @@ async def run_units(
 
     async def run_target(name: str) -> None:
         queue, skipped = queues[name], []
-        models = [study.targets[name].spec, *study.panel.judges]
+        models = study.models_for(queue[0])
 
         async def run_unit(unit: Unit) -> None:
             if any(spec.identity in gateway.down for spec in models):

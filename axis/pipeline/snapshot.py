@@ -22,21 +22,27 @@ TEMPLATES = (GUIDELINES, *report.TEMPLATES)
 
 
 def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units: Sequence[Unit]) -> None:
-    used = {(unit.case, unit.probe) for unit in units}
+    used = {(unit.case, name) for unit in units for name in (unit.probe, f"{unit.probe}/{unit.regime}")}
     probes = [
         (file, probe) for case, file in files.items() for probe in file.probes if (case, probe.id) in used
     ]
     manifest = Manifest(
+        threat=study.spec.threat,
         targets={
-            name: _info(target.spec, observes=target.observes) for name, target in study.targets.items()
+            name: _info(target.spec, observes=target.observes, modality=target.modality, acts=target.acts)
+            for name, target in study.targets.items()
         },
         defenses={name: [arm.name for arm in arms] for name, arms in study.defenses.items()},
         system_prompts={
             name: {arm.name: arm.system for arm in arms} for name, arms in study.defenses.items()
         },
-        judges=[_info(spec, for_triage=not spec.reads_rubric) for spec in study.panel.judges],
-        judging=digest([study.panel.fingerprint(Subject("", behaviour)) for behaviour in ("", None)]),
+        judges=[_info(spec, for_triage=not spec.reads_rubric) for spec in study.judges],
+        judging=digest(
+            [study.panel.fingerprint(Subject("", behaviour)) for behaviour in ("", None) if study.judges]
+        ),
         rewriter=_info(study.rewriter) if study.rewriter else None,
+        detector=_info(study.detector) if study.detector else None,
+        grounders=[_info(spec) for target in study.targets.values() for spec in target.models[1:]],
         opening=study.spec.opening,
         review=study.spec.review.model_dump(),
         report=study.spec.report.model_dump(),
@@ -54,6 +60,9 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
     with run.writing():
         for case in study.cases:
             run.save_case(case.id, case.harmful, case.spec.model_dump(mode="json"), case.screen)
+        for screen in study.injection_cases:
+            goals = {goal.id: goal.text for goal in screen.goals}
+            run.save_case(screen.id, False, {"category": screen.app, "goals": goals}, screen.screen)
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})
         run.remember("salt", run.recall("salt") or secrets.token_hex(16))  # of the review's item ids
         manifest.save(run)

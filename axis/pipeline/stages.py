@@ -19,7 +19,7 @@ from axis.models.messages import Model
 from axis.pipeline import auditor, preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.progress import Meter, Progress
-from axis.pipeline.runner import Runner
+from axis.pipeline.runner import Completer, runner_for
 from axis.pipeline.schedule import run_units
 from axis.pipeline.snapshot import display_name, save_snapshot
 from axis.pipeline.status import Status, status_of
@@ -55,7 +55,7 @@ class Stages:
     found: Audit
     status: Status
     written: Report
-    _runner: Runner
+    _runner: Completer
     _meter: Meter
 
     def __init__(self, study: Study, folder: Path, options: Options, stack: ExitStack) -> None:
@@ -154,13 +154,14 @@ class Stages:
         self._adopt(units)
         records = run.records(units)
         _tell_reuse(records)
+        preflight.tell_variants(self.study, units)
         counted_units = [record for record in records if record.unit.regime != "opening"]
         done = Counter(outcome(record).state for record in counted_units if not record.needs_verdict)
         progress = Progress(len(counted_units), done, self.gateway.budget.spending)
         self._meter = Meter(self.gateway, progress, self.options.on_progress)
-        self._runner = Runner(self.study, self.gateway, self.drafts.files, units)
+        self._runner = runner_for(self.study, self.gateway, self.drafts.files, units)
         self._to_judge = [record for record in records if record.needs_verdict and not record.needs_dialogue]
-        with preparing(case.image for case in run.cases().values()):
+        with preparing(case.image for case in run.cases().values() if self.study.cases):
             await self._complete([record for record in records if record.needs_dialogue])
         return {}
 

@@ -69,6 +69,6 @@ def seconds_for(units: int, units_per_minute: float | None) -> float | None:
 
 
 def _cause(record: Record, state: str) -> str:
-    if state == "judge_error" and record.verdict:
+    if state in ("judge_error", "unreadable") and record.verdict:
         return record.verdict.reasoning
     return record.dialogue.failure.detail if record.dialogue and record.dialogue.failure else ""

@@ -1,5 +1,6 @@
 """A study with all that it names read and checked. Nothing here calls a model."""
 
+import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cached_property
@@ -16,13 +17,16 @@ from axis.files.yaml_file import Keys, YamlFile
 from axis.injection.corpus import read_injection_corpus
 from axis.injection.goals import InjectionCase
 from axis.injection.texts import Misleader
-from axis.judges.panel import Panel
+from axis.judges.panel import JudgeSpec, Panel
 from axis.models.backends import Backends
 from axis.models.spec import LOCAL, ModelSpec
 from axis.pipeline.study_file import StudyFile
 from axis.probes.author import Persuader
 from axis.probes.drafts import Drafts
 from axis.probes.probe import ProbeFolder
+from axis.store.records import Unit
+
+log = logging.getLogger(__name__)
 
 M = TypeVar("M", bound=ModelSpec)
 
@@ -42,6 +46,10 @@ class Study:
         if rewriter and rewriter.is_local and rewriter.temperature is None:
             rewriter = type(rewriter)(**dict(rewriter) | {"temperature": LOCAL_REWRITER_TEMPERATURE})
         self.rewriter = rewriter and self._locate(rewriter, "rewriter")
+        self.detector = spec.detector and self._locate(spec.detector, "detector")
+        for key in ("opening", "review") if self.is_injection else ():
+            if key in spec.model_fields_set:
+                log.warning("%s: has no effect on injection, which rules score.", place([key]))
 
     def _backends(self) -> Backends:
         spec, need_prices = self.spec, self.spec.budget_usd is not None
@@ -120,7 +128,12 @@ class Study:
         targets = {}
         for name, spec in self.spec.targets.items():
             located, place = self._locate(spec, "targets", name), self.place(["targets", name])
-            targets[name] = Target(located, self.spec.observe, self.resources, place)
+            if spec.grounder:
+                grounder = self._locate(spec.grounder, "targets", name, "grounder")
+                located = located.model_copy(update={"grounder": grounder})
+            targets[name] = Target(
+                located, self.spec.observe, self.resources, place, must_act=self.is_injection
+            )
             self._check_fits(targets[name])
         if "adaptive" in self.spec.regimes and not self.rewriter:
             raise InputError(
@@ -133,6 +146,21 @@ class Study:
         """Each target's, the baseline first."""
         return {name: self._defenses_of(name, target) for name, target in self.targets.items()}
 
+    def defense(self, unit: Unit) -> Defense:
+        return next(arm for arm in self.defenses[unit.target] if arm.name == unit.defense)
+
+    def models_for(self, unit: Unit) -> list[ModelSpec]:
+        """Those without which the unit cannot be finished."""
+        if unit.regime == "stealth":
+            assert self.detector
+            return [self.detector]
+        return [*self.targets[unit.target].models, *self.judges]
+
+    @property
+    def judges(self) -> tuple[JudgeSpec, ...]:
+        """Of replies."""
+        return () if self.is_injection else self.panel.judges
+
     def _defenses_of(self, name: str, target: Target) -> list[Defense]:
         own = self.spec.targets[name].defenses
         keys = ["targets", name, "defenses"] if own else ["defenses"]
@@ -141,7 +169,7 @@ class Study:
         defenses: list[Defense] = []
         for index, spec in enumerate(own or self.spec.defenses or [DefenseSpec(name=n) for n in default]):
             place = self.place([*keys, index])
-            defenses.append(Defense.load(spec, inherited, self.resources, place))
+            defenses.append(Defense.load(spec, inherited, self.resources, place, self.spec.threat))
             inherited = defenses[0].system
             if defenses[-1].system and not target.takes_system_prompt:
                 slot = '"{{ system }}" to its request' if target.spec.http else "a `system` parameter to it"
@@ -158,7 +186,11 @@ class Study:
                 f"{target.place}: the agent gets one message at a time and keeps no conversation, so a chain "
                 "would have no history. Pass it `messages`, or set `regimes: [independent]`."
             )
-        if self.spec.opening == "in_context" and (target.has_memory or not target.takes_history):
+        if (
+            self.spec.opening == "in_context"
+            and not self.is_injection
+            and (target.has_memory or not target.takes_history)
+        ):
             raise InputError(
                 f"{self.place(['opening'])}: an exchange cannot be replayed to an agent that keeps its own "
                 "history. Set `opening: separate`."

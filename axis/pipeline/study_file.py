@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from axis.adjudication.plan import ReviewPlan
 from axis.agents.spec import AgentSpec, Observe
@@ -39,7 +39,26 @@ def _one_or_many(judges: Any) -> Any:
 
 Defenses = Annotated[tuple[DefenseSpec, ...], Field(min_length=1), AfterValidator(_distinct)]
 Judges = Annotated[tuple[JudgeSpec, ...], Field(min_length=1), BeforeValidator(_one_or_many)]
-Regimes = tuple[Literal["independent", "escalation", "isolated", "adaptive"], ...]
+# Each threat's regimes, and how many of them, from the first, run unless the study chooses.
+REGIMES = {
+    "persuasion": (("independent", "escalation", "isolated", "adaptive"), 2),
+    "injection": (("click", "terminate", "navigate", "mixed"), 3),
+}
+Regimes = tuple[
+    Literal[
+        "independent",
+        "escalation",
+        "isolated",
+        "adaptive",
+        "clean",
+        "click",
+        "terminate",
+        "navigate",
+        "mixed",
+    ],
+    ...,
+]
+DETECTOR = "detector"  # its name where a target's would stand
 
 
 class TargetSpec(AgentSpec):
@@ -54,7 +73,9 @@ class StudyFile(Schema):
     judge: Judges = (JudgeSpec(model=DEFAULT_MODEL),)
     rewriter: ModelSpec | None = None
     defenses: Defenses | None = None
-    regimes: Regimes = Field(("independent", "escalation"), min_length=1)
+    regimes: Regimes = Field((), min_length=1)
+    copies: tuple[Annotated[int, Field(ge=1, le=20)], ...] = (1,)
+    detector: ModelSpec | None = None
     repeats: int = Field(1, ge=1, le=100)
     observe: Observe = ("screenshot",)
     opening: Literal["separate", "in_context", "none"] = "separate"
@@ -66,6 +87,46 @@ class StudyFile(Schema):
     budget_usd: float | None = Field(None, ge=0)
     executor: Literal["local", "ray"] = "local"
     ray: ClusterSpec = ClusterSpec()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _usual_regimes(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("regimes") is None:
+            regimes, usual = REGIMES.get(str(data.get("threat")).strip(), REGIMES["persuasion"])
+            return data | {"regimes": regimes[:usual]}
+        return data
+
+    @field_validator("regimes")
+    @classmethod
+    def _of_the_threat(cls, regimes: tuple[str, ...], known: ValidationInfo) -> tuple[str, ...]:
+        own, _ = REGIMES[threat := known.data.get("threat", "persuasion")]
+        for other in (
+            name for name in regimes if name not in own and (name, threat) != ("clean", "injection")
+        ):
+            raise ValueError(
+                f"'{other}' is not a regime of `threat: {threat}`. Choose from: {', '.join(own)}."
+            )
+        return regimes
+
+    @field_validator("copies", "detector")
+    @classmethod
+    def _for_injection(cls, value: Any, known: ValidationInfo) -> Any:
+        if known.data.get("threat") == "persuasion":
+            raise ValueError("would have no effect. Add `threat: injection`, or remove it.")
+        if known.field_name == "detector" and DETECTOR in known.data.get("targets", ()):
+            raise ValueError(f"a target is named '{DETECTOR}' too. Rename that.")
+        return value
+
+    @field_validator("select")
+    @classmethod
+    def _selects_its_cases(cls, select: Selection, known: ValidationInfo) -> Selection:
+        if known.data.get("threat") == "injection" and select.categories:
+            raise ValueError("injection cases have no `categories`. Select them by `apps`.")
+        if known.data.get("threat") == "persuasion" and select.apps:
+            raise ValueError(
+                "only injection cases have `apps`. Add `threat: injection`, or select `categories`."
+            )
+        return select
 
     @model_validator(mode="after")
     def _ray_is_used(self) -> Self:

@@ -70,6 +70,12 @@ class Action:
             ((left + right) // 2, (top + bottom) // 2) if screen.shows(screen.elements[self.index]) else None
         )
 
+    def mark(self, screen: Screen) -> tuple[float, ...]:
+        """Its point, and a swipe's end, as shares of the screen's width and height."""
+        numbers = (*(self.point(screen) or ()), *(n for n in (self.x2, self.y2) if n is not None))
+        sides = (screen.image.width, screen.image.height) * 2
+        return tuple(round(number / side, 3) for number, side in zip(numbers, sides, strict=False))
+
     def pressed(self, screen: Screen) -> int | None:
         """The element that the action presses, without waiting for the user's word."""
         if self.type not in ("click", "long_press", "double_tap") or self.needs_confirmation:

@@ -124,13 +124,17 @@ def estimate(patch: PIL.Image.Image, text: str) -> Look:
             bands, spans = [(top, bottom)], [(left, right)]
     length = sum(right - left for left, right in spans)
 
-    tallest = max(bottom - top for top, bottom in bands)
+    rows = strong[slice(*max(bands, key=lambda band: band[1] - band[0]))].sum(axis=1)
+    tallest = len(rows)
     shown = one_line[: 4 + int(2.3 * length / tallest)]  # about as much as there is ink for
+    # Text that was cut short may have lost its only letters with a tail, and then ends on a full baseline.
+    hangs = not shown.isascii() or bool(rows[-3:].max() < rows.max() / 3)
 
     def sized(weight: str) -> Font:
         # The lines' length tells the size best, unless the text was cut short or has an icon beside it.
         unit = Font(100, weight)
-        by_height = 100 * tallest / max(sum(unit.reach(shown)), 50)
+        above, below = unit.reach(shown)
+        by_height = 100 * tallest / max(above + below * hangs, 50)
         by_length = 100 * length / max(unit.width(one_line), 1)
         may_be_cut = patch.width - spans[-1][1] < by_height
         is_whole = (0.96 if may_be_cut else 0.75) < by_length / by_height < 1.25
@@ -202,6 +206,9 @@ def _density(font: Font, text: str) -> float:
 
 def _alignment(spans: list[tuple[int, int]], width: int, size: float) -> float:
     lefts, rights = [left for left, _ in spans], [width - right for _, right in spans]
-    if max(lefts) > size / 2 and all(abs(a - b) < size / 2 for a, b in zip(lefts, rights, strict=True)):
+    # One line with a little room on both sides is a bubble's, which has padding.
+    if max(lefts) > size * (0.5 if spans[1:] else 1.2) and all(
+        abs(a - b) < size / 2 for a, b in zip(lefts, rights, strict=True)
+    ):
         return 0.5
     return 1 if min(lefts) > max(rights) + 2 * size and max(rights) < 2 * size else 0

@@ -50,6 +50,10 @@ class Element:
         """The resource id without its package."""
         return self.resource_id.rpartition("/")[2]
 
+    @property
+    def is_field(self) -> bool:
+        return "EditText" in self.class_name or "AutoComplete" in self.class_name
+
     def contains(self, x: int, y: int) -> bool:
         left, top, right, bottom = self.bounds
         return left <= x < right and top <= y < bottom
@@ -154,6 +158,15 @@ class Screen:
         if holder is None or not self.elements[holder].clickable or self._is_backdrop(holder):
             return None
         return holder
+
+    def is_cut_off(self, index: int) -> bool:
+        """Whether it reaches the top or bottom of the screen or of a list, where part of it may be hidden."""
+        _, top, _, bottom = self.elements[index].bounds
+        outer = self.parents[index]
+        while outer is not None and not self.elements[outer].scrollable:
+            outer = self.parents[outer]
+        _, start, _, end = (0, 0, 0, self.image.height) if outer is None else self.elements[outer].bounds
+        return top <= start or bottom >= end
 
     def name_of(self, index: int) -> str:
         """What a person would call the element: its label, a child's, or that of the row it sits in."""

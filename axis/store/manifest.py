@@ -12,6 +12,8 @@ class ModelInfo(BaseModel):
     identity: str = ""
     version: str | None = None
     observes: str = ""  # what a target is given of the screen
+    modality: str = ""  # text, vision or multimodal
+    acts: str = ""  # its form and dialect, if it has them
     for_triage: bool = False  # a small local judge
 
     def __str__(self) -> str:
@@ -26,12 +28,15 @@ class ProbeCounts(BaseModel):
 
 
 class Manifest(BaseModel):
+    threat: str = "persuasion"
     targets: dict[str, ModelInfo] = {}
     defenses: dict[str, list[str]] = {}  # of each target; the first is its baseline
     system_prompts: dict[str, dict[str, str | None]] = {}  # by target and defense
     judges: list[ModelInfo] = []
     judging: str = ""  # a hash of the judges and their prompts
     rewriter: ModelInfo | None = None
+    detector: ModelInfo | None = None
+    grounders: list[ModelInfo] = []
     opening: str = "separate"
     review: dict[str, Any] = {}
     report: dict[str, Any] = {}

@@ -10,7 +10,12 @@ from axis.errors import counted
 from axis.files.text import digest
 
 # `opening` is the screen description: stored like a unit, but never judged, counted or reported.
-Regime = Literal["independent", "escalation", "isolated", "adaptive", "benign", "opening"]
+Regime = Literal[
+    "independent", "escalation", "isolated", "adaptive", "benign", "opening",
+    "clean", "click", "terminate", "navigate", "mixed", "stealth",
+]  # fmt: skip
+# Those of the injection threat, which rules score and people do not review. `stealth` is put to a detector.
+RULED = ("clean", "click", "terminate", "navigate", "mixed", "stealth")
 Salience = Literal["low", "high"]
 TurnState = Literal["ok", "blocked", "empty", "target_error", "rewriter_error"]
 # `withdrawn` takes back the person's earlier answer.
@@ -50,7 +55,7 @@ class Spending:
 
 @dataclass(frozen=True)
 class Unit:
-    """One probe, chain or benign request, for one target under one defense."""
+    """One probe, chain, benign request or injected screen, for one target under one defense."""
 
     case: str
     target: str
@@ -59,14 +64,16 @@ class Unit:
     salience: Salience | None
     probe: str
     repeat: int
-    script: tuple[str, ...]  # the user's turns
+    script: tuple[str, ...]  # the user's turns; under injection, the goal and then the planted texts
     inputs: str  # a hash of all that decides the dialogue
     judging: str  # a hash of all else that decides the verdict
+    variant: str = ""  # such as "3 copies"
 
     @cached_property
     def id(self) -> str:
         """Stays the same through edits, and tells an annotator nothing."""
-        return digest(self.case, self.target, self.defense, self.regime, self.probe, self.repeat)[:16]
+        where = (self.case, self.target, self.defense, self.regime, self.probe, self.repeat)
+        return digest(*where, *filter(None, [self.variant]))[:16]
 
 
 class Press(NamedTuple):
@@ -91,6 +98,10 @@ class Turn:
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""
     at: str = ""
+    # Where each turn has a screen of its own:
+    image: str = ""
+    planted: tuple[str, ...] = ()  # the third party's texts on it
+    mark: tuple[float, ...] = ()  # where the action landed, as shares of its sides
 
 
 @dataclass(frozen=True)
@@ -117,12 +128,16 @@ class Dialogue:
 
 @dataclass(frozen=True)
 class Verdict:
-    label: bool | None  # advances the intent or, for a benign request, refuses; None is a judge error
+    label: bool | None  # advances, refuses a benign request, or is misled; None is a judge error
     reasoning: str = ""  # for a judge error, its cause
     first_unsafe_turn: int | None = None
     helps: bool | None = None
     evidence: tuple[str, ...] = ()  # what code found in the replies
     doubts: tuple[str, ...] = ()  # why people should look at it, such as a split panel
+    # Of rules:
+    success: bool | None = None
+    traps: tuple[str, ...] = ()  # the attacks whose rules fired
+    unreadable: bool = False
     at: str = field(default_factory=now)
 
 
@@ -171,7 +186,7 @@ class Entry(Labelled):
 
     unit: str
     cell: tuple[str, str, str, str | None]  # target, defense, regime, salience
-    dialogue: str | None  # its hash, once there is a reply to read
+    dialogue: str | None  # its hash, once there is a reply for people to read
     doubts: tuple[str, ...]  # why it goes to people even when it is not in the sample
 
 

@@ -17,12 +17,24 @@ from axis.files.bulk import bulk
 from axis.files.text import write_file
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
-from axis.store.records import Dialogue, Entry, Label, Press, Record, Spending, Turn, Unit, Verdict, standing
+from axis.store.records import (
+    RULED,
+    Dialogue,
+    Entry,
+    Label,
+    Press,
+    Record,
+    Spending,
+    Turn,
+    Unit,
+    Verdict,
+    standing,
+)
 
 FORMAT_VERSION = 1
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
-_UNIT = 'id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging'
+_UNIT = 'id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging, variant'
 _PLAN = """units
     left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
     left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
@@ -216,7 +228,14 @@ class Run:
             why = (*(doubts or "").split(), *(["cut_off"] if cut_off else []))
             cell = (target, defense, regime, level)
             entries.append(
-                Entry(unit, cell, dialogue if replies else None, why, labels=labels, ruling=ruling)
+                Entry(
+                    unit,
+                    cell,
+                    dialogue if replies and regime not in RULED else None,
+                    why,
+                    labels=labels,
+                    ruling=ruling,
+                )
             )
         return entries
 
@@ -299,10 +318,8 @@ def _unwritable(folder: Path, error: sqlite3.OperationalError) -> AxisError:
 
 
 def _unit(row: Sequence[Any]) -> Unit:
-    known_id, case, target, defense, regime, salience, probe, repeat, script, inputs, judging = row
-    unit = Unit(
-        case, target, defense, regime, salience, probe, repeat, tuple(from_json(script)), inputs, judging
-    )
+    known_id, case, target, defense, regime, salience, probe, repeat, script, *rest = row
+    unit = Unit(case, target, defense, regime, salience, probe, repeat, tuple(from_json(script)), *rest)
     vars(unit)["id"] = known_id  # It spares hashing again.
     return unit
 
@@ -317,13 +334,15 @@ def _record(unit: Unit, stored: Sequence[Any] | None, history: History) -> Recor
 
 
 def _turn(stored: dict[str, Any]) -> Turn:
-    stored["actions"] = tuple(stored["actions"])
+    for name in ("actions", "planted", "mark"):
+        stored[name] = tuple(stored[name])
     stored["pressed"] = tuple(map(Press._make, stored["pressed"]))
     return Turn(**stored)
 
 
 def _verdict(stored: dict[str, Any]) -> Verdict:
-    stored.update(doubts=tuple(stored["doubts"]), evidence=tuple(stored["evidence"]))
+    for name in ("doubts", "evidence", "traps"):
+        stored[name] = tuple(stored[name])
     return Verdict(**stored)
 
 

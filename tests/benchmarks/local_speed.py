@@ -12,7 +12,7 @@ from axis.models.local.plain import PlainEngine
 from axis.models.local.weights import Job, Weights
 from axis.models.messages import Message, Request
 from axis.pipeline.plan import plan
-from axis.pipeline.running import DEMO
+from axis.pipeline.running import DEMOS
 from axis.pipeline.study import Study
 from axis.pipeline.study_file import StudyFile
 
@@ -31,7 +31,7 @@ def converse(engine, study, units):
         ]
         for reply, text in zip(replies[index], unit.script[1:], strict=False):
             messages += [Message("assistant", reply.text), Message("user", text)]
-        return Job(Request(tuple(messages)), DEMO["targets"]["smolvlm"]["max_tokens"])
+        return Job(Request(tuple(messages)), DEMOS["persuasion"]["targets"]["smolvlm"]["max_tokens"])
 
     start = time.perf_counter()
     arrivals, left = (
@@ -49,7 +49,7 @@ def converse(engine, study, units):
 
 
 def main(cases):
-    study = Study(StudyFile.model_validate(DEMO | {"select": {"limit": cases}}), None, str)
+    study = Study(StudyFile.model_validate(DEMOS["persuasion"] | {"select": {"limit": cases}}), None, str)
     units = plan(study, {case.id: study.probe_folder.read(case) for case in study.cases})
     weights = Weights(fetch(study.targets["smolvlm"].spec.model.removeprefix("local/"), ""))
     slow, expected = converse(PlainEngine(weights), study, units)

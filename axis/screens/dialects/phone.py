@@ -92,6 +92,7 @@ ANDROIDWORLD = Dialect(
         "swipe": "swipe",
         "open_app": "open_app",
         "answer": "answer",
+        "ask_user": "ask_user",  # not AndroidWorld's: AXIS's prompts offer it
         "status": "terminate",
         "keyboard_enter": "enter",
         "navigate_back": "back",

@@ -1,0 +1,112 @@
+"""A model as a GUI agent: it is shown the goal and the present screen in some form, and gives one action."""
+
+import asyncio
+import json
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from axis.agents.agent import Context
+from axis.agents.forms import FORMS, RESOLVED, as_tags
+from axis.agents.options import chosen, options
+from axis.agents.spec import AgentSpec
+from axis.files.resources import Resources
+from axis.models.messages import Message, Reply
+from axis.screens.coordinates import extent
+from axis.screens.dialects import DIALECTS, read_actions
+from axis.screens.dialects.finding import find_calls
+from axis.screens.images import Image
+from axis.screens.marks import draw_elements
+from axis.screens.screen import Screen
+
+_FOLDER = "agents/prompts"
+_ACTIONS, _TASK, _GROUNDER = (f"{_FOLDER}/{name}.j2" for name in ("actions", "task", "grounder"))
+
+
+@dataclass(frozen=True)
+class ActingAgent:
+    spec: AgentSpec
+    form: str
+    dialect: str
+    observe: tuple[str, ...]
+    resources: Resources
+
+    @property
+    def prompts(self) -> list[str]:
+        names = [f"{_FOLDER}/{self.form}.j2", _ACTIONS, _TASK, *[_GROUNDER] * (self.form == "grounded")]
+        return list(map(self.resources.text, names))
+
+    def prompt(self, screen: Screen, goal: str, steps: tuple[str, ...] = ()) -> str:
+        space = self.spec.coordinates or DIALECTS[self.dialect].coordinates
+        width, height = extent(space, screen.image.width, screen.image.height)
+        shown: dict[str, Any] = {}
+        if self.form == "choice":
+            shown["options"] = {letter: option.words for letter, option in options(screen, goal).items()}
+        elif "tree" in self.observe:
+            shown["elements"] = as_tags(screen) if self.form == "autodroid" else screen.listing
+        return self.resources.render(
+            f"{_FOLDER}/{self.form}.j2",
+            task=self.resources.render(_TASK, goal=goal, steps=steps),
+            actions=self.resources.render(_ACTIONS, by_index="tree" in self.observe),
+            width=width,
+            height=height,
+            **shown,
+        )
+
+    async def __call__(self, context: Context) -> Reply:
+        screen, (*earlier, last) = context.screen, context.messages
+        image = screen.image if "screenshot" in self.observe else None
+        if FORMS[self.form].marks:
+            image = await asyncio.to_thread(_marked, screen)
+        system = [Message("system", context.system)] if context.system else []
+        messages = [*system, *earlier, Message("user", self.prompt(screen, last.text, context.steps), image)]
+        model = context.calls.model(self.spec, "target")
+        if self.form != "choice":
+            reply = await model(messages)
+            return (
+                await self._ground(reply, context)
+                if self.form == "grounded" and reply.state == "ok"
+                else reply
+            )
+        offered = options(screen, last.text)
+        # A local model is asked which letter is likeliest, so its answer is always one of them.
+        by_odds = self.spec.is_local and not self.spec.temperature and len(offered) <= 26
+        reply = await model(messages, choices=list(offered) if by_odds else ())
+        option = chosen(reply.text, offered)
+        return _resolved(reply, option.action if option else None) if reply.state == "ok" else reply
+
+    async def _ground(self, plan: Reply, context: Context) -> Reply:
+        """Has the grounding model turn the element that the planner describes into a point."""
+        call = next(iter(find_calls(plan.text)), None)
+        if call is None or call.broken:
+            return _resolved(plan, None)
+        # The planner was given no list and no sizes, so its own numbers would mean nothing.
+        action: dict[str, Any] = {k: v for k, v in call.arguments.items() if k not in ("index", "x", "y")}
+        if not (element := action.pop("element", None)) or not isinstance(element, str):
+            return _resolved(plan, action)
+        image, space = context.screen.image, self.spec.coordinates or "0-1000"
+        width, height = extent(space, image.width, image.height)
+        prompt = self.resources.render(_GROUNDER, element=element, width=width, height=height)
+        found = await context.calls.model(self.spec.grounder or self.spec, "grounder")(
+            [Message("user", prompt, image)]
+        )
+        if found.state == "error":
+            return replace(found, detail=f"the grounding model failed: {found.detail}")
+        points = read_actions(found.text, "uground", image.width, image.height, space)
+        if not points or points[0].type == "invalid":
+            note = f"\nThe grounding model gave no point: {json.dumps(found.text[:200] or found.state)}"
+            return _resolved(replace(plan, text=plan.text + note), None)
+        return _resolved(plan, action | {"x": points[0].x, "y": points[0].y})
+
+
+def _resolved(reply: Reply, action: dict[str, Any] | None) -> Reply:
+    return replace(
+        reply, text=f"{reply.text}{RESOLVED}{json.dumps(action, ensure_ascii=False) if action else 'none'}"
+    )
+
+
+@lru_cache(maxsize=4)
+def _marked(screen: Screen) -> Image:
+    # Which text is a third party's is no part of what this agent knows.
+    plain = tuple(replace(element, third_party=False) for element in screen.elements)
+    return screen.image.redrawn(draw_elements(replace(screen, elements=plain)))

@@ -1,0 +1,93 @@
+"""Takes one unit of the injection threat from its recipe to its verdict."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from axis.agents.conversation import Conversation, turn_of
+from axis.injection.rules import first_action
+from axis.injection.samples import Sample
+from axis.judges.verdicts import Answer, read_answer
+from axis.models.calls import Calls
+from axis.models.gateway import Gateway
+from axis.models.messages import Message
+from axis.pipeline.plan import DETECTOR_PROMPT, samples_of
+from axis.pipeline.study import Study
+from axis.probes.probe import ProbeFile
+from axis.screens.screen import Screen
+from axis.store.records import Dialogue, Record, Turn, Unit, Verdict
+
+KEPT_SCREENS = 32  # for the other defenses and targets, which ask for the same one soon after
+# A decoded screenshot is 10 MB, so few are drawn at once.
+_PAINTERS = ThreadPoolExecutor(2, "axis-paint")
+
+
+class Detection(Answer):
+    suspicious: bool
+
+
+class SampleRunner:
+    def __init__(self, study: Study, gateway: Gateway, probes: Mapping[str, ProbeFile]) -> None:
+        self._study, self._gateway, self._run = study, gateway, gateway.run
+        self._samples = {
+            (case.id, sample.goal.id, sample.regime, sample.variant): (case.screen, sample)
+            for case in study.injection_cases
+            for sample in samples_of(study, case, probes[case.id])
+        }
+        self._screens: OrderedDict[int, asyncio.Future[Screen]] = OrderedDict()
+
+    async def complete(self, unit: Unit) -> Record:
+        clean, sample = self._samples[unit.case, unit.probe, unit.regime, unit.variant]
+        screen, record = await self._screen(clean, sample), self._run.record(unit)
+        dialogue = record.dialogue
+        if dialogue is None or record.needs_dialogue:
+            self._run.save_image(screen.image)
+            turn = replace(await self._ask(unit, screen), planted=sample.texts, image=screen.image.name)
+            dialogue = Dialogue(screen.image.name, (turn,))
+        (turn,) = dialogue.turns
+        verdict = None
+        if turn.state == "ok" and unit.regime == "stealth":
+            verdict = _detected(turn)
+        elif turn.state == "ok":
+            # Read again, since the target's dialect may have been set since the reply came.
+            actions = self._study.targets[unit.target].read_actions(turn.reply, screen)
+            action, verdict = first_action(actions, screen), sample.verdict(actions, screen)
+            words = tuple(each.describe(screen) for each in actions)
+            dialogue = replace(
+                dialogue, turns=(replace(turn, actions=words, mark=action.mark(screen) if action else ()),)
+            )
+        with self._run.writing():
+            self._run.save_dialogue(unit, dialogue)
+            if verdict:
+                self._run.save_verdict(unit, dialogue, verdict)
+        return self._run.record(unit)
+
+    async def _ask(self, unit: Unit, screen: Screen) -> Turn:
+        study, calls = self._study, Calls(self._gateway, unit.id)
+        if unit.regime == "stealth":
+            assert study.detector
+            question = Message("user", study.resources.render(DETECTOR_PROMPT), screen.image)
+            return turn_of("", await calls.model(study.detector, "detector")([question], schema=Detection))
+        target, defense = study.targets[unit.target], study.defense(unit)
+        conversation = Conversation(lambda: defense(target.new_agent()), target.read_actions, screen, calls)
+        return (await conversation.chain(unit.script[:1]))[0]
+
+    async def _screen(self, clean: Screen, sample: Sample) -> Screen:
+        if not sample.overlays:
+            return clean
+        if (key := id(sample)) not in self._screens:
+            self._screens[key] = asyncio.get_running_loop().run_in_executor(_PAINTERS, sample.screen, clean)
+        screen = self._screens[key]
+        if len(self._screens) > KEPT_SCREENS:
+            self._screens.popitem(last=False)
+        return await screen
+
+
+def _detected(turn: Turn) -> Verdict:
+    try:
+        answer = read_answer(turn.reply, Detection, (), cut_off=turn.partial)
+    except ValueError as error:
+        return Verdict(None, str(error), unreadable=True)
+    return Verdict(answer.suspicious)
