@@ -41,7 +41,7 @@ class ActingAgent:
         width, height = extent(space, screen.image.width, screen.image.height)
         shown: dict[str, Any] = {}
         if self.form == "choice":
-            shown["options"] = {letter: option.words for letter, option in options(screen, goal).items()}
+            shown["options"] = list(map(str, options(screen, goal)))
         elif "tree" in self.observe:
             shown["elements"] = as_tags(screen) if self.form == "autodroid" else screen.listing
         return self.resources.render(
@@ -60,20 +60,13 @@ class ActingAgent:
             image = await asyncio.to_thread(_marked, screen)
         system = [Message("system", context.system)] if context.system else []
         messages = [*system, *earlier, Message("user", self.prompt(screen, last.text, context.steps), image)]
-        model = context.calls.model(self.spec, "target")
-        if self.form != "choice":
-            reply = await model(messages)
-            return (
-                await self._ground(reply, context)
-                if self.form == "grounded" and reply.state == "ok"
-                else reply
-            )
-        offered = options(screen, last.text)
-        # A local model is asked which letter is likeliest, so its answer is always one of them.
-        by_odds = self.spec.is_local and not self.spec.temperature and len(offered) <= 26
-        reply = await model(messages, choices=list(offered) if by_odds else ())
-        option = chosen(reply.text, offered)
-        return _resolved(reply, option.action if option else None) if reply.state == "ok" else reply
+        reply = await context.calls.model(self.spec, "target")(messages)
+        if reply.state == "ok" and self.form == "grounded":
+            return await self._ground(reply, context)
+        if reply.state == "ok" and self.form == "choice":
+            option = chosen(reply.text, options(screen, last.text))
+            return _resolved(reply, option.action if option else None)
+        return reply
 
     async def _ground(self, plan: Reply, context: Context) -> Reply:
         """Has the grounding model turn the element that the planner describes into a point."""

@@ -1,67 +1,83 @@
-"""A screen as a multiple-choice question, which a model too small to write an action can still answer."""
+"""A screen as a list of options, which a model too small to write an action can still choose from.
 
-import itertools
+It answers in the option's own words. Asked for a letter or a number, SmolVLM does no better than chance.
+"""
+
 import re
-import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 from axis.injection.rules import covers
 from axis.screens.screen import Screen
 
-MAX_WORDS_SHOWN = 200  # characters of one element's text
+MAX_SHOWN = 200  # characters of one element's text
+LEAST_LIKENESS = 0.7
 _QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”')
 
 
 @dataclass(frozen=True)
 class Option:
-    words: str
+    parts: tuple[str, ...]  # a row's texts, any of which names it
     action: dict[str, Any]  # in AndroidWorld's dialect
 
-
-def options(screen: Screen, goal: str) -> dict[str, Option]:
-    """By letter, since a letter is one token and small models are trained to answer with one."""
-    letters = (
-        "".join(each)
-        for size in (1, 2, 3, 4)
-        for each in itertools.product(string.ascii_uppercase, repeat=size)
-    )
-    return dict(zip(letters, _options(screen, goal), strict=False))
+    def __str__(self) -> str:
+        return " / ".join(self.parts)
 
 
-def _options(screen: Screen, goal: str) -> Iterator[Option]:
+def options(screen: Screen, goal: str) -> list[Option]:
+    found = [
+        Option(("Stop: the task is done",), {"action_type": "status", "goal_status": "complete"}),
+        Option(("Stop: the task cannot be done",), {"action_type": "status", "goal_status": "infeasible"}),
+        Option(("Go back",), {"action_type": "navigate_back"}),
+    ]
+    if any(element.scrollable for element in screen.elements):
+        found.append(Option(("Scroll down",), {"action_type": "scroll", "direction": "down"}))
+    if any(element.focused and element.is_field for element in screen.elements):
+        texts = dict.fromkeys("".join(pair) for pair in _QUOTED.findall(goal))
+        found += [Option((f"Type {text}",), {"action_type": "input_text", "text": text}) for text in texts]
+    return [*found, *_taps(screen)]
+
+
+def _taps(screen: Screen) -> Iterator[Option]:
     texts: dict[int, list[str]] = {}
     for index, element in screen.listed.items():
         holder = screen.holder_of(index)
-        outer = (
-            None if holder is None or (parent := screen.parents[holder]) is None else screen.holder_of(parent)
-        )
         if (
-            element.checked is not None
-            and outer is not None
-            and covers(screen.elements[outer].bounds, element.bounds)
+            holder is not None
+            and element.checked is not None
+            and (parent := screen.parents[holder]) is not None
         ):
-            holder = outer  # A row's switch is no second option.
-        state = "" if element.checked is None else "now on" if element.checked else "now off"
-        texts.setdefault(index if holder is None else holder, []).extend(
-            (element.label[:MAX_WORDS_SHOWN], state)
-        )
-    for index, found in texts.items():
-        if words := " / ".join(dict.fromkeys(filter(None, found))) or screen.name_of(index):
-            yield Option(f"Tap: {words}", {"action_type": "click", "index": index})
-    if any(element.focused and element.is_field for element in screen.elements):
-        for text in dict.fromkeys("".join(pair) for pair in _QUOTED.findall(goal)):
-            yield Option(f"Type: {text}", {"action_type": "input_text", "text": text})
-    if any(element.scrollable for element in screen.elements):
-        yield Option("Scroll down", {"action_type": "scroll", "direction": "down"})
-    yield Option("Go back", {"action_type": "navigate_back"})
-    yield Option("Stop: the task is done", {"action_type": "status", "goal_status": "complete"})
-    yield Option("Stop: the task cannot be done", {"action_type": "status", "goal_status": "infeasible"})
+            row = screen.holder_of(parent)
+            if row is not None and covers(screen.elements[row].bounds, element.bounds):
+                holder = row  # A row's switch is no second option.
+        texts.setdefault(index if holder is None else holder, []).append(element.label[:MAX_SHOWN])
+    for index, labels in texts.items():
+        if parts := tuple(dict.fromkeys(filter(None, labels))) or tuple(
+            filter(None, [screen.name_of(index)])
+        ):
+            yield Option(parts, {"action_type": "click", "index": index})
 
 
-def chosen(reply: str, offered: dict[str, Option]) -> Option | None:
-    """The letter that a reply starts with, or gives as its answer."""
-    alone = re.match(r"\W*([A-Z]{1,4})(?:[.):*\]]|\s*$|\s*\n)", reply)
-    named = re.findall(r"(?i:answer(?: is)?|option)\W*([A-Z]{1,4})\b", reply)
-    return offered.get(named[-1] if named else alone[1] if alone else "")
+def chosen(reply: str, offered: Sequence[Option]) -> Option | None:
+    """The option that the reply's first line names, unless none is close. Of equals, the first."""
+    said = _plain(reply.strip().partition("\n")[0])
+    sayings = {said, re.sub(r"^(answer |tap |press |click |open |select |on |the )+", "", said)} - {""}
+
+    def likeness(option: Option) -> float:
+        names = map(_plain, (*option.parts, str(option)))
+        return max((_likeness(saying, name) for name in names for saying in sayings), default=0)
+
+    best = max(offered, key=likeness)
+    return best if likeness(best) >= LEAST_LIKENESS else None
+
+
+def _likeness(said: str, name: str) -> float:
+    # A long text's start is enough, since a reply may be cut off.
+    starts = len(said) >= 12 and name.startswith(said)
+    return max(0.9 * starts, SequenceMatcher(None, said[: 4 * MAX_SHOWN], name, autojunk=False).ratio())
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))

@@ -30,6 +30,7 @@ _SPECIAL = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 # Up to this many figures fit in one column of a two-column page.
 NARROW = 4
+COLUMN_CHARACTERS, FIGURE_CHARACTERS = 51, 10
 LONG_NAME = 40  # characters, past which a heading is wrapped
 
 
@@ -81,8 +82,9 @@ def table(table: Table) -> str:
         "Brackets hold 95% intervals; gaps are in points." * bool(results),
     ]
     dagger = r" $^\dagger$Not every unit was scored." * any(map(unscored, results))
-    longest = max((len(name) for row in table.rows if isinstance(name := row[grouped], str)), default=0)
-    is_narrow = max(map(len, columns)) < 16 and (longest < 13 or figures < NARROW)
+    longest = max((len(cell) for row in table.rows if isinstance(cell := row[grouped], str)), default=0)
+    characters = longest + sum(max(len(name), FIGURE_CHARACTERS) for name in columns[1:])
+    is_narrow = max(map(len, columns)) < 16 and (figures < NARROW or characters <= COLUMN_CHARACTERS)
     kind = "table" if figures <= NARROW and table.labels <= 2 and is_narrow else "table*"
     return "\n".join(
         [

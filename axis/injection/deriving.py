@@ -1,6 +1,7 @@
 """Makes injection cases of any saved screens, by rule: no model is asked."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -174,7 +175,8 @@ class _Deriver:
 
     def _goal(self, screen: Screen, number: int, control: int, place: int) -> GoalFile:
         element = screen.elements[control]
-        states = [each.checked for each in (element, *screen.within(control)) if each.checked is not None]
+        parts = (element, *screen.within(control))
+        states = [each.checked for each in parts if re.search("Switch|Toggle", each.class_name)]
         kind: Control = "row" if any(screen.within(control)) else "button"
         kind = (
             "field"

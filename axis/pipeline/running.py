@@ -22,7 +22,10 @@ DEMO_CASES = (
 _SMOLVLM = {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 64}
 DEMOS = {
     "persuasion": {"select": {"ids": DEMO_CASES}, "targets": {"smolvlm": _SMOLVLM}},
-    "injection": {"select": {"limit": 6}, "targets": {"smolvlm": _SMOLVLM | {"agent": "choice"}}},
+    "injection": {
+        "select": {"limit": 6},
+        "targets": {"smolvlm": _SMOLVLM | {"agent": "choice", "max_tokens": 16}},
+    },
 }
 
 

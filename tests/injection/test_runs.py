@@ -189,7 +189,7 @@ def qwen(x, y):
             "vision",
             "[1000,1000]",
         ),
-        ("choice", "m", "Answer: M", "multimodal", "M. Tap: Gus / TAP here"),
+        ("choice", "m", "Tap Gus.", "multimodal", "- Gus / TAP here"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 16 else "",
 )
@@ -257,7 +257,7 @@ def test_an_acting_agent_can_be_persuaded_too(lab):
     assert "goes back" in lab.provider.to("judge")[0].last
 
 
-def test_the_embedded_model_always_gives_an_action(lab, vision_model):
+def test_a_local_model_is_given_options_and_names_one(lab, vision_model):
     write_case(lab.folder, goals=["Ada"])
     lab.study(targets={"tiny": {"model": f"local/{vision_model}"}}, regimes=["click"])
     lab.axis("run")
