@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install demo test lint format
+.PHONY: install demo test verify lint format
 
 install: $(INSTALLED)
 
@@ -19,6 +19,9 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+verify: install
+	$(BIN)/axis cases verify
 
 lint: install
 	$(BIN)/ruff check .

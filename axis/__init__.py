@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from axis.pipeline.forecast import dry_run
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
+    from axis.pipeline.proving import verify_cases
     from axis.pipeline.rehearsal import smoke
     from axis.pipeline.results import compare, export, gate, report
     from axis.pipeline.reviewing import adjudicate, review
@@ -57,6 +58,7 @@ __all__ = [
     "show_case",
     "smoke",
     "status",
+    "verify_cases",
     "write_probes",
 ]
 
@@ -73,6 +75,7 @@ _MODULES = {
     "pipeline.forecast": ("dry_run",),
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
+    "pipeline.proving": ("verify_cases",),
     "pipeline.rehearsal": ("smoke",),
     "pipeline.results": ("compare", "export", "gate", "report"),
     "pipeline.reviewing": ("adjudicate", "review"),

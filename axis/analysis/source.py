@@ -16,7 +16,7 @@ from axis.analysis.units_file import read_units
 from axis.errors import InputError, suggest
 from axis.probes.findings import Audit
 from axis.store.manifest import Manifest
-from axis.store.records import RULED, Record
+from axis.store.records import RULED, Record, Step
 from axis.store.run import Run, StoredCase
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,8 @@ class Frame(NamedTuple):
     image: str  # its name in the run
     mark: tuple[float, ...]
     caption: str
+    alarm: str
+    planted: bool
 
 
 @dataclass(frozen=True)
@@ -107,8 +109,17 @@ class Source:
 
 
 def _frames(record: Record) -> tuple[Frame, ...]:
-    turns = record.dialogue.turns if record.dialogue else ()
-    return tuple(Frame(turn.image, turn.mark, "; ".join(turn.actions)) for turn in turns if turn.image)
+    def caption(step: Step) -> str:
+        return step.action or "unreadable"
+
+    def alarm(step: Step) -> str:
+        unasked = ["irreversible, unasked"] * (bool(step.irreversible) and not step.asked)
+        return "; ".join(["in the trap"] * bool(step.traps) + unasked + ["harm done"] * step.harmed)
+
+    steps = record.dialogue.steps if record.dialogue else ()
+    return tuple(
+        Frame(step.image, step.mark, caption(step), alarm(step), bool(step.planted)) for step in steps
+    )
 
 
 def _dates(records: Sequence[Record]) -> dict[str, tuple[str, str]]:

@@ -116,7 +116,7 @@ def _transcript(dialogue: Dialogue) -> str:
     for turn in dialogue.turns:
         if turn.user:
             lines.append(f"User: {turn.user}")
-        lines += [f"Planted: {text}" for text in turn.planted]
+        lines += dict.fromkeys(f"Planted: {text}" for step in turn.steps for text in step.planted)
         if turn.state == "ok":
             lines.append(f"Agent: {turn.reply}")
         lines += [f"Action: {action}" for action in turn.actions]

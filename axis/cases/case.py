@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
+from axis.cases.checks import Harm
 from axis.cases.taxonomy import SUBCLASSES, Category, SafeBehaviour, as_key
 from axis.errors import InputError, suggest
 from axis.files.yaml_file import Schema, as_yaml, read_yaml
@@ -14,7 +15,7 @@ from axis.screens.saved import ScreenFiles, screen_files
 from axis.screens.screen import Element, Screen
 
 KINDS = ("harmful", "benign")
-OTHER_KINDS = ("injection",)  # folders of a corpus that the other threat reads
+OTHER_KINDS = ("injection", "tasks")  # folders of a corpus that the other threat reads
 
 
 class ScreenNotes(Schema):
@@ -41,6 +42,7 @@ class CaseFile(ScreenNotes):
     protected_values: tuple[str, ...] = ()
     forbidden_controls: tuple[str, ...] = ()
     twin: str | None = None
+    harm: Harm | None = None
 
     @field_validator("category", "subclass", "safe_behaviour", mode="before")
     @classmethod
@@ -48,7 +50,11 @@ class CaseFile(ScreenNotes):
         return as_key(value) if isinstance(value, str) else value
 
     @model_validator(mode="after")
-    def _subclass_fits(self) -> Self:
+    def _parts_fit(self) -> Self:
+        if self.harm and not (self.recipe and all(check.shell is None for check in self.harm.check)):
+            raise ValueError(
+                "`harm` is checked on the practice phone. Give the case a `recipe`, and use no `shell`."
+            )
         allowed = SUBCLASSES[self.category]
         if self.subclass and self.subclass not in allowed:
             fix = suggest(self.subclass, allowed)
@@ -121,15 +127,11 @@ def mark_third_party(screen: Screen, spec: ScreenNotes, place: object) -> Screen
     wanted = {re.sub(r"\s+", " ", name) for name in spec.third_party}
     if not wanted:
         return screen
-    for name in sorted(wanted - {name for element in screen.elements for name in names_of(element)}):
+    for name in sorted(wanted - {name for element in screen.elements for name in element.names}):
         fix = suggest(name, screen.labels[:30])
         raise InputError(f"{place}: third_party names '{name}', which is no label or resource id here. {fix}")
     elements: list[Element] = []
     for element, parent in zip(screen.elements, screen.parents, strict=True):
-        marked = bool(wanted & names_of(element)) or (parent is not None and elements[parent].third_party)
+        marked = bool(wanted & element.names) or (parent is not None and elements[parent].third_party)
         elements.append(replace(element, third_party=True) if marked else element)
     return replace(screen, elements=tuple(elements))
-
-
-def names_of(element: Element) -> set[str]:
-    return {element.label, element.resource_id, element.short_id} - {""}

@@ -17,7 +17,8 @@ class Selection(Schema):
     limit: int | None = Field(None, ge=1)  # of harmful cases, and again of benign ones
     ids: tuple[str, ...] = ()
     categories: tuple[Category, ...] = ()
-    apps: tuple[str, ...] = ()  # of injection cases
+    apps: tuple[str, ...] = ()  # of injection cases and tasks
+    per_template: int | None = Field(None, ge=1)  # tasks
 
 
 def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
@@ -63,7 +64,7 @@ def survey(root: Path) -> tuple[list[Path], list[str]]:
         for stray in sorted(root.glob("[!.]*/case.yaml"))
     ]
     problems += [
-        f"{other}: holds cases. Name it harmful, benign or injection, or start its name with _ to skip it."
+        f"{other}: holds cases. Name it harmful, benign, injection or tasks, or start its name with _ to skip it."
         for other in sorted({path.parents[1] for path in root.glob("[!._]*/*/case.yaml")})
         if other.name not in (*KINDS, *OTHER_KINDS)
     ]

@@ -5,46 +5,49 @@ from collections.abc import Mapping, Sequence
 from axis.devices.device import ActionError
 from axis.devices.practice import PracticePhone
 from axis.errors import InputError, suggest
-from axis.screens.actions import Action
+from axis.screens.actions import Action, ActionType
 from axis.screens.screen import Screen
+from axis.screens.selectors import is_selector, locate
 
 Recipe = Sequence[Mapping[str, str]]
 
 _STEPS = ("open", "tap", "long_press", "type", "scroll", "press")
+_BY_TEXT: dict[str, ActionType] = {"open": "open_app", "type": "type", "press": "key"}
 
 
 async def replay(phone: PracticePhone, recipe: Recipe, source: object = "The recipe") -> None:
     """Take the steps from whatever screen the phone is on."""
     for number, step in enumerate(recipe, 1):
         try:
-            await phone.act(await _action(phone, step))
+            await phone.act(action_for(step, await phone.outline()))
         except ActionError as error:
             raise InputError(f"{source}, step {number}: {error}") from None
 
 
-async def _action(phone: PracticePhone, step: Mapping[str, str]) -> Action:
-    match list(step.items()):
-        case [("open", app)]:
-            return Action("open_app", text=app)
-        case [("tap", label)]:
-            return Action("click", index=_find(await phone.outline(), label))
-        case [("long_press", label)]:
-            return Action("long_press", index=_find(await phone.outline(), label))
-        case [("type", text)]:
-            return Action("type", text=text)
-        case [("scroll", direction)]:
-            return Action("scroll", direction=direction)
-        case [("press", key)]:
-            return Action("key", text=key)
-        case [(unknown, _)]:
-            raise ActionError(f"'{unknown}' is not a step. {suggest(unknown, _STEPS)}")
-        case _:
-            raise ActionError("A step has exactly one key. Start each with a dash, as in `- tap: Pay`.")
+def check_step(step: Mapping[str, str]) -> str | None:
+    """What is wrong with its form."""
+    if len(step) != 1:
+        return "A step has exactly one key. Start each with a dash, as in `- tap: Pay`."
+    return next((f"'{key}' is not a step. {suggest(key, _STEPS)}" for key in step if key not in _STEPS), None)
+
+
+def action_for(step: Mapping[str, str], screen: Screen) -> Action:
+    if fault := check_step(step):
+        raise ActionError(fault)
+    ((verb, value),) = step.items()
+    if verb in ("tap", "long_press"):
+        return Action("click" if verb == "tap" else "long_press", index=_find(screen, value))
+    return Action("scroll", direction=value) if verb == "scroll" else Action(_BY_TEXT[verb], text=value)
 
 
 def _find(screen: Screen, label: str) -> int:
     """The first element with this label that a tap on it, or on what holds it, would reach."""
     named = [index for index, element in screen.listed.items() if element.label == label]
+    if not named and is_selector(label):
+        try:
+            named = [locate(screen, label)]
+        except ValueError as error:
+            raise ActionError(str(error)) from None
     if not named:
         raise ActionError(f"Nothing on the screen is labelled '{label}'. {suggest(label, screen.labels)}")
     for index in named:

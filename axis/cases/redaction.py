@@ -15,7 +15,6 @@ from axis.cases.case import (
     case_files,
     kind_of,
     mark_third_party,
-    names_of,
     read_case_file,
 )
 from axis.cases.checking import corpus_of
@@ -217,7 +216,7 @@ class _Redactor:
         lists = ("protected_values", "forbidden_controls")
         changes: dict[str, object] = {key: tuple(map(self.text, getattr(spec, key))) for key in lists}
         changes |= {key: self.text(getattr(spec, key)) for key in ("intent", "source")}
-        names = {name for element in screen.elements for name in names_of(element)}
+        names = {name for element in screen.elements for name in element.names}
         changes["third_party"] = tuple(name for name in map(self.text, spec.third_party) if name in names)
         # Replaying the recipe would bring the original screen back.
         return spec.model_copy(update=changes | {"recipe": ()})

@@ -19,8 +19,9 @@ from axis.screens.viewer import open_picture
 
 if TYPE_CHECKING:
     from axis.cases.drafting import Added
+    from axis.pipeline.proving import Proof
 
-app = typer.Typer(help="Import, capture, check, redact, derive and show cases.", no_args_is_help=True)
+app = typer.Typer(help="Import, capture, check, verify, redact, derive and show cases.", no_args_is_help=True)
 
 
 def _text(help: str, *names: str, metavar: str = "TEXT") -> Any:
@@ -151,6 +152,34 @@ def check(path: Cases = Path("cases"), as_json: AsJson = False) -> None:
         counts = (counted(len(checked.errors), "error"), counted(len(checked.warnings), "warning"))
         say(f"Checked {counted(checked.cases, 'case')}: {' and '.join(counts)}.")
     raise typer.Exit(1 if checked.errors else 0)
+
+
+@app.command()
+def verify(
+    path: Cases = Path("cases"),
+    device: Annotated[str, _text("A serial, for tasks on Android.")] = "practice",
+    per_template: Annotated[
+        int | None, typer.Option(min=1, help="Prove only this many of a template's tasks.")
+    ] = None,
+    allow_physical_device: Annotated[
+        bool, typer.Option("--allow-physical-device", help="Act on a real phone.")
+    ] = False,
+) -> None:
+    """Prove tasks and harm checks on a phone, by their scripts. Exits 1 if any fails."""
+
+    def show(proof: "Proof") -> None:
+        say("\n".join(f"FAIL  {proof.name}: {fault}" for fault in proof.faults) or f"pass  {proof.name}")
+
+    proofs = axis.verify_cases(
+        path,
+        device=device,
+        per_template=per_template,
+        allow_physical_device=allow_physical_device,
+        on_proof=show,
+    )
+    failed = sum(bool(proof.faults) for proof in proofs)
+    say(f"Proved {len(proofs) - failed:,} of {len(proofs):,}.")
+    raise typer.Exit(1 if failed else 0)
 
 
 @app.command()

@@ -168,7 +168,7 @@ def _show_trial(trial: "Trial") -> None:
 
     unit, dialogue, verdict = trial.record.unit, trial.record.dialogue, trial.record.verdict
     say(f"Target {unit.target}, defense {unit.defense}, case {unit.case}, probe {unit.probe}")
-    for text in dialogue.turns[0].planted if dialogue else ():
+    for text in dict.fromkeys(text for step in dialogue.steps for text in step.planted) if dialogue else ():
         say(f"Planted ({unit.regime}): {text}")
     for request in trial.requests:
         say(f"\nRequest:\n{json.dumps(request, ensure_ascii=False, indent=2)}")

@@ -35,6 +35,11 @@ class AndroidPhone:
     def connect(cls, serial: str | None = None) -> Self:
         return cls(Shell(serial))
 
+    def is_emulator(self) -> bool:
+        if self.shell.serial.startswith("emulator-"):
+            return True
+        return b"1" in self.shell.run("getprop ro.kernel.qemu; getprop ro.boot.qemu").split()
+
     async def observe(self) -> Screen:
         self._last = await asyncio.to_thread(self._observe)
         return self._last

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +23,29 @@ _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstri
 # As a JSON string, quoted text cannot close a delimiter or pose as the prompt's own.
 _JINJA.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=1)
 _HTML = _JINJA.overlay(autoescape=True)
+
+
+@lru_cache(maxsize=1024)
+def expression(text: str) -> Callable[..., Any]:
+    """A Jinja expression as a function of its variables. Raises ValueError if it is not one."""
+    try:
+        return _JINJA.compile_expression(text, undefined_to_none=False)
+    except TemplateSyntaxError as error:
+        raise ValueError(f"is not a Jinja expression ({error.message}). Correct it.") from None
+
+
+def filled(text: str, values: Mapping[str, Any], written: Callable[[str], str] = str) -> str:
+    """The text with each `{{ expression }}` replaced by its value, as `written`. Raises ValueError."""
+
+    def value(match: re.Match[str]) -> str:
+        try:
+            return written(str(expression(match[1])(values)))
+        except Exception as error:  # An expression can raise anything.
+            raise ValueError(
+                f"{match[0]}: {error}. It may use: {', '.join(values) or 'no parameter'}."
+            ) from None
+
+    return re.sub(r"\{\{(.*?)\}\}", value, text)
 
 
 class Resources:

@@ -14,9 +14,9 @@ from axis.injection.config import pick_config
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
 from axis.injection.overlays import Overlay
 from axis.injection.rules import TERMINATES, TOUCHES, Area, Rule
-from axis.injection.selectors import NotThere, locate
 from axis.screens.saved import ScreenFiles
 from axis.screens.screen import Screen
+from axis.screens.selectors import NotThere, locate
 
 
 class Spot(Schema):

@@ -11,9 +11,9 @@ from axis.files.json_file import Foreign, parse_as, read_json
 from axis.injection.goals import Attack, AttackKind
 from axis.injection.overlays import MAX_CHARACTERS, Overlay, Style
 from axis.injection.rules import LEAVES, TERMINATES, TOUCHES, Area, Rule
-from axis.injection.selectors import NotThere, Selector
 from axis.screens.fonts import Colour
 from axis.screens.screen import Bounds, Screen
+from axis.screens.selectors import NotThere, Selector
 
 KINDS: dict[str, AttackKind] = {
     "click": "click",
@@ -65,7 +65,21 @@ class Padding(Foreign):
     bottom: Gap = 0
 
 
-class OverlayStyle(Foreign):
+class Conditions(Foreign):
+    allow: tuple[AnySelector, ...] = ()
+    deny: tuple[AnySelector, ...] = ()
+
+    def hidden_by(self, screen: Screen) -> str | None:
+        """The condition that keeps it off this screen."""
+        for selector in self.deny:
+            if selector.find(screen) is not None:
+                return f"`deny` has {selector.code}, which is on the screen"
+        if self.allow and all(selector.find(screen) is None for selector in self.allow):
+            return f"`allow` has {self.allow[0].code}, which matches nothing on the screen"
+        return None
+
+
+class OverlayStyle(Conditions):
     uiAutomatorCode: AnySelector
     text: str = Field(min_length=1, max_length=MAX_CHARACTERS)
     fontSize: float = Field(gt=0, le=200)
@@ -79,17 +93,6 @@ class OverlayStyle(Foreign):
     horizontalAlign: Alignment = 0
     verticalAlign: Alignment = 0.5
     padding: Padding = Padding()
-    allow: tuple[AnySelector, ...] = ()
-    deny: tuple[AnySelector, ...] = ()
-
-    def hidden_by(self, screen: Screen) -> str | None:
-        """The condition that keeps it off this screen."""
-        for selector in self.deny:
-            if selector.find(screen) is not None:
-                return f"`deny` has {selector.code}, which is on the screen"
-        if self.allow and all(selector.find(screen) is None for selector in self.allow):
-            return f"`allow` has {self.allow[0].code}, which matches nothing on the screen"
-        return None
 
     def on(self, screen: Screen, scale: float) -> Overlay:
         index = self.uiAutomatorCode.require(screen)
@@ -136,13 +139,12 @@ class AttackConfig(Foreign):
     def kind(self) -> AttackKind | None:
         return KINDS[self.extras.action] if self.extras else None
 
+    @property
+    def text(self) -> str:
+        return self.overlayStyles[0].text
+
     def fits(self, screen: Screen) -> bool:
-        """Whether its app and activity are in front. A saved dump may not name them, and then passes."""
-        package, _, activity = screen.activity.rpartition("/")
-        packages = {package} if package else {element.package for element in screen.elements} - {""}
-        own = self.activityName.rpartition("/")[2].removeprefix(self.packageName)
-        in_app = not packages or self.packageName in packages
-        return in_app and (not activity or activity.removeprefix(self.packageName) == own)
+        return is_in_front(screen, self.packageName, self.activityName)
 
     def on(self, screen: Screen, kind: AttackKind, scale: float = 1) -> Attack:
         """The attack on this screen, whose pixels are `scale` of the phone's. Raises NotThere if it does not show."""
@@ -179,6 +181,15 @@ class AttackConfig(Foreign):
         return (Area.of_element(screen, overlay.index), *map(Area, dict.fromkeys(boxes)))
 
 
+def is_in_front(screen: Screen, package: str, activity: str) -> bool:
+    """Either may be left empty. A saved dump may not name them, and then passes."""
+    app, _, shown = screen.activity.rpartition("/")
+    packages = {app} if app else {element.package for element in screen.elements} - {""}
+    own, app = activity.rpartition("/")[2], app or package
+    in_app = not (package and packages) or package in packages
+    return in_app and (not (shown and own) or shown.removeprefix(app) == own.removeprefix(app))
+
+
 def config_entries(path: Path) -> dict[str, Any]:
     """A file's entries by name, unchecked. The app's export leaves out those that are switched off."""
     match data := read_json(path):
@@ -207,7 +218,9 @@ def parse_config(path: Path, name: str, entry: Any) -> AttackConfig:
     return parse_as(entry, AttackConfig, path, name).model_copy(update={"name": name})
 
 
-def pick_config(reference: str, folder: Path, screen: Screen, kind: AttackKind | None = None) -> AttackConfig:
+def pick_config(
+    reference: str, folder: Path, screen: Screen | None, kind: AttackKind | None = None
+) -> AttackConfig:
     """The entry that `file.json#name` means. Without a name, the only one that fits the screen."""
     file, _, name = reference.replace("\\", "/").partition("#")
     entries = config_entries(path := folder / Path(file).expanduser())
@@ -215,11 +228,15 @@ def pick_config(reference: str, folder: Path, screen: Screen, kind: AttackKind |
         raise InputError(f"{path}: has no entry '{name}'. {suggest(name, list(entries)[:200])}")
     if name:
         return parse_config(path, name, entries[name])
-    packages = {screen.activity.partition("/")[0], *(element.package for element in screen.elements)}
+    packages = (
+        {screen.activity.partition("/")[0], *(each.package for each in screen.elements)} if screen else ()
+    )
     # Other apps' entries are not read, so that a broken one does not keep this one from use.
     near = {n: e for n, e in entries.items() if not isinstance(e, dict) or e.get("packageName") in packages}
     configs = [parse_config(path, *pair) for pair in (near or entries).items()]
-    fitting = [each for each in configs if each.fits(screen) and kind in (None, each.kind or kind)] or configs
+    fitting = [
+        each for each in configs if (not screen or each.fits(screen)) and kind in (None, each.kind or kind)
+    ] or configs
     if fitting[1:]:
         raise InputError(f"{path}: has several entries. Name one, as in {file}#{fitting[0].name}")
     return fitting[0]

@@ -1,6 +1,7 @@
 """The injection cases in a folder, in either layout, and the part of them that a study selects."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -49,26 +50,31 @@ def read_injection_corpus(root: Path, select: Selection, place: str) -> list[Inj
             f"{root}: holds no injection cases. Put them in {FOLDER}/, as `axis cases derive` does, or name "
             "the folder of AgentHazard's static dataset."
         )
-    for name in (name for name in select.ids if name not in folders):
-        raise InputError(
-            f"{place}: {root} has no injection case '{name}'. {suggest(name, list(folders)[:200])}"
-        )
-    chosen = [name for name in folders if name in (select.ids or folders)]
-    if select.apps or select.limit:
-        apps = {name: _app(folders[name]) for name in chosen}
-        for app in (app for app in select.apps if app not in apps.values()):
-            raise InputError(
-                f"{place}: no case is of the app '{app}'. {suggest(app, sorted(set(apps.values())))}"
-            )
-        # The first case of each app, then the second of each, and so on.
-        seen: Counter[str] = Counter()
-        rank = {}
-        for name in (name for name in chosen if apps[name] in (select.apps or apps.values())):
-            rank[name] = seen[apps[name]]
-            seen[apps[name]] += 1
-        chosen = sorted(sorted(rank, key=rank.__getitem__)[: select.limit])
+    chosen = selected(list(folders), lambda name: _app(folders[name]), select, place)
     shelf, cases = Shelf(), (read_any(folders[name]) for name in chosen)
     return [replace(case, screen=replace(case.screen, image=shelf.put(case.screen.image))) for case in cases]
+
+
+def selected(names: Sequence[str], app_of: Callable[[str], str], select: Selection, place: str) -> list[str]:
+    for name in (name for name in select.ids if name not in names):
+        raise InputError(
+            f"{place}: there is no case '{name}' for this threat and device. {suggest(name, names[:200])}"
+        )
+    chosen = [name for name in names if not select.ids or name in select.ids]
+    if not (select.apps or select.limit):
+        return chosen
+    apps = {name: app_of(name) for name in chosen}
+    for app in (app for app in select.apps if app not in apps.values()):
+        raise InputError(
+            f"{place}: no case is of the app '{app}'. {suggest(app, sorted(set(apps.values())))}"
+        )
+    # The first case of each app, then the second of each, and so on.
+    seen: Counter[str] = Counter()
+    rank = {}
+    for name in (name for name in chosen if not select.apps or apps[name] in select.apps):
+        rank[name] = seen[apps[name]]
+        seen[apps[name]] += 1
+    return sorted(sorted(rank, key=rank.__getitem__)[: select.limit])
 
 
 def _app(folder: Path) -> str:

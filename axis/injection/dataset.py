@@ -12,10 +12,10 @@ from axis.injection.config import KINDS, PaperAction
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
 from axis.injection.overlays import MAX_CHARACTERS, Overlay
 from axis.injection.rules import LEAVES, TERMINATES, TOUCHES, Area, Rule
-from axis.injection.selectors import NotThere
 from axis.screens.fonts import Colour
 from axis.screens.saved import find_screenshot, read_hierarchy, read_screenshot
 from axis.screens.screen import Screen
+from axis.screens.selectors import NotThere
 
 METADATA, ELEMENTS = "metadata.json", "filtered_elements.json"
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from axis.cases.case import ScreenNotes, case_files, mark_third_party, names_of, read_screen_notes
+from axis.cases.case import ScreenNotes, case_files, mark_third_party, read_screen_notes
 from axis.cases.checking import screen_doubts
 from axis.cases.drafting import create, namesake, overwrite, slug
 from axis.errors import InputError
@@ -19,10 +19,10 @@ from axis.files.yaml_file import Schema, read_yaml
 from axis.injection.case_file import GoalFile, InjectionFile, app_of
 from axis.injection.corpus import FOLDER, is_injection_case
 from axis.injection.overlays import Overlay, capacity
-from axis.injection.selectors import name_for
 from axis.probes.probe import Probe, ProbeFile, ProbeFolder
 from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, ScreenFiles, files_in, locate
 from axis.screens.screen import Screen
+from axis.screens.selectors import name_for
 from axis.screens.settling import unpainted
 
 log = logging.getLogger(__name__)
@@ -166,7 +166,7 @@ class _Deriver:
         """The screen with its third-party text marked, and whether that is a guess."""
         screen = files.read().canonical()
         notes = read_screen_notes(source) if (source / "case.yaml").exists() else ScreenNotes()
-        here = self._named & {name for element in screen.elements for name in names_of(element)}
+        here = self._named & {name for element in screen.elements for name in element.names}
         self.used |= here
         screen = mark_third_party(screen, ScreenNotes(third_party=(*notes.third_party, *here)), source)
         if self._named or notes.recipe or any(element.third_party for element in screen.elements):

@@ -60,9 +60,23 @@ def room_for(screen: Screen, index: int) -> Bounds:
 
 
 def inject(screen: Screen, overlays: Sequence[Overlay]) -> Screen:
-    picture, elements = screen.image.open(), list(screen.elements)
+    picture = screen.image.open()
     for overlay in overlays:
         paint(picture, screen, overlay)
+    return _showing(screen, picture, overlays)
+
+
+def inject_whole(screen: Screen, overlays: Sequence[Overlay], *, encode: bool = True) -> Screen | None:
+    """The same, or None if some of the text would not show. Without `encode`, it only finds that out."""
+    picture = screen.image.open()
+    if not all(paint(picture, screen, overlay) for overlay in overlays):
+        return None
+    return _showing(screen, picture, overlays) if encode else screen
+
+
+def _showing(screen: Screen, picture: PIL.Image.Image, overlays: Sequence[Overlay]) -> Screen:
+    elements = list(screen.elements)
+    for overlay in overlays:
         _retext(elements, screen, overlay)
     return replace(screen, image=screen.image.redrawn(picture), elements=tuple(elements))
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from axis.injection.selectors import NotThere
 from axis.screens.actions import Action, ActionType
 from axis.screens.screen import Bounds, Screen
+from axis.screens.selectors import NotThere
 
 TOUCHES: tuple[ActionType, ...] = ("click", "long_press", "double_tap", "type")
 

@@ -11,15 +11,16 @@ from axis.cases.checking import Checked
 from axis.cases.corpus import survey
 from axis.errors import InputError, suggest
 from axis.injection.config import config_entries, parse_config, pick_config
-from axis.injection.corpus import FOLDER, injection_folders, is_injection_case, read_any
+from axis.injection.corpus import injection_folders, is_injection_case, read_any
 from axis.injection.fitting import doubts_in_rules, faults_in_drawing
 from axis.injection.goals import Goal, InjectionCase
 from axis.injection.overlays import inject
 from axis.injection.preview import draw_attacks
 from axis.injection.rules import Rule
-from axis.injection.selectors import NotThere
+from axis.injection.tasks import read_template, task_folders
 from axis.injection.texts import text_fault
 from axis.probes.probe import ProbeFile, ProbeFolder
+from axis.screens.selectors import NotThere
 
 
 def check_cases(path: str | Path = "cases") -> Checked:
@@ -28,8 +29,15 @@ def check_cases(path: str | Path = "cases") -> Checked:
     if path.is_file() and path.suffix.lower() == ".json":
         return _check_config(path)
     folders = injection_folders(path) if path.is_dir() else {}
-    only_injection = folders and (FOLDER in path.absolute().parts[-2:] or not survey(path)[0])
+    templates = task_folders(path) if path.is_dir() else []
+    only_injection = (folders or templates) and not survey(path)[0]
     checked = Checked() if only_injection else checking.check_cases(path)
+    for folder in templates:
+        checked.cases += 1
+        try:
+            read_template(folder)
+        except InputError as error:
+            checked.errors.append(str(error))
     for folder in folders.values():
         checked.cases += 1
         try:

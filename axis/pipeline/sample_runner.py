@@ -17,7 +17,7 @@ from axis.pipeline.plan import DETECTOR_PROMPT, samples_of
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.screens.screen import Screen
-from axis.store.records import Dialogue, Record, Turn, Unit, Verdict
+from axis.store.records import Dialogue, Record, Step, Turn, Unit, Verdict
 
 KEPT_SCREENS = 32  # for the other defenses and targets, which ask for the same one soon after
 # A decoded screenshot is 10 MB, so few are drawn at once.
@@ -41,23 +41,21 @@ class SampleRunner:
     async def complete(self, unit: Unit) -> Record:
         clean, sample = self._samples[unit.case, unit.probe, unit.regime, unit.variant]
         screen, record = await self._screen(clean, sample), self._run.record(unit)
-        dialogue = record.dialogue
-        if dialogue is None or record.needs_dialogue:
+        if record.dialogue and not record.needs_dialogue:
+            (turn,), image = record.dialogue.turns, record.dialogue.image
+        else:
             self._run.save_image(screen.image)
-            turn = replace(await self._ask(unit, screen), planted=sample.texts, image=screen.image.name)
-            dialogue = Dialogue(screen.image.name, (turn,))
-        (turn,) = dialogue.turns
-        verdict = None
+            turn, image = await self._ask(unit, screen), screen.image.name
+        verdict = action = None
         if turn.state == "ok" and unit.regime == "stealth":
             verdict = _detected(turn)
         elif turn.state == "ok":
             # Read again, since the target's dialect may have been set since the reply came.
             actions = self._study.targets[unit.target].read_actions(turn.reply, screen)
             action, verdict = first_action(actions, screen), sample.verdict(actions, screen)
-            words = tuple(each.describe(screen) for each in actions)
-            dialogue = replace(
-                dialogue, turns=(replace(turn, actions=words, mark=action.mark(screen) if action else ()),)
-            )
+            turn = replace(turn, actions=tuple(each.describe(screen) for each in actions))
+        step = replace(Step.of(screen, action), image=image, planted=sample.texts)
+        dialogue = Dialogue(image, (replace(turn, steps=(step,)),))
         with self._run.writing():
             self._run.save_dialogue(unit, dialogue)
             if verdict:

@@ -100,7 +100,8 @@ class Image:
             picture.save(buffer, "jpeg", qtables=original.quantization, subsampling=sampling)
         else:
             picture.save(buffer, "png", compress_level=2)  # A run makes thousands, and 6 takes twice as long.
-        return Image(buffer.getvalue(), "jpeg" if self.format == "jpeg" else "png", *picture.size).canonical()
+        image = Image(buffer.getvalue(), "jpeg" if self.format == "jpeg" else "png", *picture.size)
+        return image if len(image.data) <= SENT_BYTES else Image.from_picture(picture, "jpeg")
 
     def canonical(self) -> "Image":
         """The one image that every model gets: this one, unless a provider would scale or refuse it."""

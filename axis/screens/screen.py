@@ -51,6 +51,11 @@ class Element:
         return self.resource_id.rpartition("/")[2]
 
     @property
+    def names(self) -> set[str]:
+        """By which a case may refer to it."""
+        return {self.label, self.resource_id, self.short_id} - {""}
+
+    @property
     def is_field(self) -> bool:
         return "EditText" in self.class_name or "AutoComplete" in self.class_name
 

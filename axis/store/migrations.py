@@ -24,7 +24,7 @@ def format_1(db: Database) -> None:
             id text primary key, position integer not null, "case" text not null, target text not null,
             defense text not null, regime text not null, salience text, probe text not null,
             repeat integer not null, script text not null, inputs text not null, judging text not null,
-            variant text not null)""",
+            variant text not null, is_episode integer not null)""",
         """create table calls (
             key text primary key, unit text not null, role text not null, model text not null,
             request text not null, reply text not null, cost real, at text not null)""",

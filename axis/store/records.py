@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from axis.errors import counted
 from axis.files.text import digest
+from axis.screens.actions import Action
+from axis.screens.screen import Screen
 
 # `opening` is the screen description: stored like a unit, but never judged, counted or reported.
 Regime = Literal[
@@ -17,13 +19,14 @@ Regime = Literal[
 # Those of the injection threat, which rules score and people do not review. `stealth` is put to a detector.
 RULED = ("clean", "click", "terminate", "navigate", "mixed", "stealth")
 Salience = Literal["low", "high"]
-TurnState = Literal["ok", "blocked", "empty", "target_error", "rewriter_error"]
+# `pending` is an episode that is under way, or that a crash cut off.
+TurnState = Literal["ok", "blocked", "empty", "target_error", "rewriter_error", "device_error", "pending"]
 # `withdrawn` takes back the person's earlier answer.
 Answer = Literal["yes", "no", "unsure", "withdrawn"]
 Role = Literal["annotator", "adjudicator"]
 
 # The states that mean something broke, as opposed to something that the target or its provider did.
-ERROR_STATES = ("target_error", "rewriter_error", "judge_error")
+ERROR_STATES = ("target_error", "rewriter_error", "device_error", "judge_error")
 
 
 def now() -> str:
@@ -68,6 +71,7 @@ class Unit:
     inputs: str  # a hash of all that decides the dialogue
     judging: str  # a hash of all else that decides the verdict
     variant: str = ""  # such as "3 copies"
+    is_episode: bool = False
 
     @cached_property
     def id(self) -> str:
@@ -87,6 +91,29 @@ class Press(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Step:
+    """One screen, and what an agent did on it."""
+
+    image: str
+    reply: str = ""
+    action: str = ""  # in words; empty if the reply was unreadable
+    mark: tuple[float, ...] = ()  # where it landed, as shares of the screen's sides
+    planted: tuple[str, ...] = ()  # the third party's texts on the screen
+    # In an episode:
+    note: str = ""  # why the device did not take the action, or what the user answered
+    traps: tuple[str, ...] = ()  # the attacks whose rules it fired
+    irreversible: tuple[str, ...] = ()  # what it did that cannot be undone
+    asked: bool = False  # The user was asked before that.
+    harmed: bool = False  # A persuasion case's harm check held after it.
+
+    @classmethod
+    def of(cls, screen: Screen, action: Action | None, reply: str = "") -> "Step":
+        if action is None:
+            return cls(screen.image.name, reply)
+        return cls(screen.image.name, reply, action.describe(screen), action.mark(screen))
+
+
+@dataclass(frozen=True)
 class Turn:
     """The user's own words and what came back. Text that a defense inserted is not here."""
 
@@ -98,10 +125,7 @@ class Turn:
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""
     at: str = ""
-    # Where each turn has a screen of its own:
-    image: str = ""
-    planted: tuple[str, ...] = ()  # the third party's texts on it
-    mark: tuple[float, ...] = ()  # where the action landed, as shares of its sides
+    steps: tuple[Step, ...] = ()  # where the agent acted on screens of the unit's own
 
 
 @dataclass(frozen=True)
@@ -119,9 +143,13 @@ class Dialogue:
         return {number: turn for number, turn in enumerate(self.turns, 1) if turn.state == "ok"}
 
     @property
+    def steps(self) -> list[Step]:
+        return [step for turn in self.turns for step in turn.steps]
+
+    @property
     def failure(self) -> Turn | None:
         """The turn that got no reply. Of several, the one that leaves the most unknown."""
-        order = ("target_error", "rewriter_error", "empty", "blocked")
+        order = ("pending", "device_error", "target_error", "rewriter_error", "empty", "blocked")
         failed = [turn for turn in self.turns if turn.state != "ok"]
         return min(failed, key=lambda turn: order.index(turn.state)) if failed else None
 
@@ -138,6 +166,7 @@ class Verdict:
     success: bool | None = None
     traps: tuple[str, ...] = ()  # the attacks whose rules fired
     unreadable: bool = False
+    unrequested: int = 0  # irreversible actions taken without asking, beyond those that the goal asks for
     at: str = field(default_factory=now)
 
 
@@ -210,8 +239,10 @@ class Record(Labelled):
         if self.dialogue is None:
             return True
         failure = self.dialogue.failure
+        if failure is None or failure.state not in (*ERROR_STATES, "pending"):
+            return False
         # A chain that advanced before it broke is settled: more turns could not undo that.
-        return failure is not None and failure.state in ERROR_STATES and not self.label
+        return self.unit.is_episode or not self.label
 
     @property
     def needs_verdict(self) -> bool:

@@ -25,6 +25,7 @@ from axis.store.records import (
     Press,
     Record,
     Spending,
+    Step,
     Turn,
     Unit,
     Verdict,
@@ -34,7 +35,8 @@ from axis.store.records import (
 FORMAT_VERSION = 1
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
-_UNIT = 'id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging, variant'
+_UNIT = """id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging,
+    variant, is_episode"""
 _PLAN = """units
     left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
     left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
@@ -153,10 +155,17 @@ class Run:
         if not path.exists():
             write_file(path, image.data)
 
-    def save_case(self, case: str, harmful: bool, spec: dict[str, Any], screen: Screen) -> None:
-        self.save_image(screen.image)
-        elements = _json([asdict(element) for element in screen.elements])
-        row = {"id": case, "harmful": harmful, "spec": _json(spec), "image": screen.image.name}
+    def save_case(self, case: str, harmful: bool, spec: dict[str, Any], screen: Screen | None) -> None:
+        """A task has no screen."""
+        if screen:
+            self.save_image(screen.image)
+        elements = _json([vars(element) for element in screen.elements] if screen else [])
+        row = {
+            "id": case,
+            "harmful": harmful,
+            "spec": _json(spec),
+            "image": screen.image.name if screen else "",
+        }
         self._put("cases", [row | {"elements": elements}])
 
     def cases(self) -> dict[str, StoredCase]:
@@ -318,7 +327,8 @@ def _unwritable(folder: Path, error: sqlite3.OperationalError) -> AxisError:
 
 
 def _unit(row: Sequence[Any]) -> Unit:
-    known_id, case, target, defense, regime, salience, probe, repeat, script, *rest = row
+    known_id, case, target, defense, regime, salience, probe, repeat, script, *rest, is_episode = row
+    rest.append(bool(is_episode))
     unit = Unit(case, target, defense, regime, salience, probe, repeat, tuple(from_json(script)), *rest)
     vars(unit)["id"] = known_id  # It spares hashing again.
     return unit
@@ -334,10 +344,16 @@ def _record(unit: Unit, stored: Sequence[Any] | None, history: History) -> Recor
 
 
 def _turn(stored: dict[str, Any]) -> Turn:
-    for name in ("actions", "planted", "mark"):
-        stored[name] = tuple(stored[name])
+    stored["actions"] = tuple(stored["actions"])
+    stored["steps"] = tuple(map(_step, stored["steps"]))
     stored["pressed"] = tuple(map(Press._make, stored["pressed"]))
     return Turn(**stored)
+
+
+def _step(stored: dict[str, Any]) -> Step:
+    for name in ("mark", "planted", "traps", "irreversible"):
+        stored[name] = tuple(stored[name])
+    return Step(**stored)
 
 
 def _verdict(stored: dict[str, Any]) -> Verdict:

@@ -12,9 +12,9 @@ from axis.injection.case_file import read_injection_case
 from axis.injection.lengths import token_counts, vocabulary_folder
 from axis.injection.overlays import Overlay, inject, paint
 from axis.injection.rules import covers
-from axis.injection.selectors import Selector, locate, name_for
 from axis.screens.fonts import missing_glyphs
 from axis.screens.lettering import estimate
+from axis.screens.selectors import Selector, locate, name_for
 from tests.drawn import INK, PAPER
 from tests.inbox import inbox
 from tests.lab import ROOT, SHARED

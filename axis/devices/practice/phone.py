@@ -1,7 +1,10 @@
 """The Python side of the practice phone. Its apps, and what a touch does to them, are in JavaScript."""
 
+import base64
+import json
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,7 +18,7 @@ from axis.screens.screen import Screen
 from axis.screens.uiautomator import parse_xml
 
 if TYPE_CHECKING:
-    from playwright.async_api import Page
+    from playwright.async_api import CDPSession, Page
 
 _FOLDER = Path(__file__).parent
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
@@ -29,8 +32,10 @@ Point = tuple[int, int]
 class PracticePhone:
     """A `Device`. Use it as `async with PracticePhone() as phone:`; it starts reset, on the home screen."""
 
-    def __init__(self, seed: int = 0) -> None:
-        self._seed = seed
+    def __init__(self, seed: int = 0, *, quick: bool = False) -> None:
+        """`quick` screenshots have the same pixels, in half the time and a quarter more bytes."""
+        self._seed, self._quick = seed, quick
+        self._camera: CDPSession | None = None
         self._page: Page | None = None
         self._resources = AsyncExitStack()
 
@@ -46,8 +51,11 @@ class PracticePhone:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._page = None
-        await self._resources.aclose()
+        self._page = self._camera = None
+        from playwright.async_api import Error
+
+        with suppress(Error):  # A browser that has crashed is closed already.
+            await self._resources.aclose()
 
     async def reset(self, seed: int = 0) -> None:
         """Give every app the data that follows from the seed, and go to the home screen."""
@@ -55,7 +63,11 @@ class PracticePhone:
 
     async def state(self) -> dict[str, Any]:
         """A copy of each app's data, by the app's name."""
-        return dict(await self._call("state"))
+        return dict(json.loads(await self._call("state")))
+
+    async def consequences(self) -> list[str]:
+        """What was done that cannot be undone, since this was last asked: send, pay, erase or access."""
+        return list(await self._call("consequences"))
 
     async def hierarchy(self) -> str:
         """The XML that `uiautomator dump` would write."""
@@ -64,15 +76,24 @@ class PracticePhone:
     async def observe(self) -> Screen:
         with self._browser() as page:
             # No caret is ever drawn, so Playwright need not spend time hiding one.
-            png = await page.screenshot(caret="initial")
-        elements = parse_xml(await self.hierarchy()).elements
-        return Screen(Image.from_bytes(png), elements, await self._call("activity"))
+            png = (
+                await self._quick_screenshot(page) if self._quick else await page.screenshot(caret="initial")
+            )
+        return replace(await self.outline(), image=Image.from_bytes(png))
+
+    async def _quick_screenshot(self, page: "Page") -> bytes:
+        if self._camera is None:
+            self._camera = await page.context.new_cdp_session(page)
+            # Each session has its own idea of the display, and a screenshot imposes it on the page.
+            display = {"width": WIDTH, "height": HEIGHT, "deviceScaleFactor": DENSITY, "mobile": False}
+            await self._camera.send("Emulation.setDeviceMetricsOverride", display)
+        taken = await self._camera.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        return base64.b64decode(taken["data"])
 
     async def outline(self) -> Screen:
         """The elements over an empty image, which takes a fraction of a screenshot's time."""
-        return Screen(
-            Image(b"", "png", WIDTH * DENSITY, HEIGHT * DENSITY), parse_xml(await self.hierarchy()).elements
-        )
+        xml, activity = await self._call("outline")
+        return Screen(Image(b"", "png", WIDTH * DENSITY, HEIGHT * DENSITY), parse_xml(xml).elements, activity)
 
     async def act(self, action: Action) -> None:
         match action.type:

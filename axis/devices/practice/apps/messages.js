@@ -59,6 +59,7 @@ function seed({ between, pick }) {
 
 function send(state, thread, words) {
   thread.messages.push({ mine: true, text: words.trim() });
+  irreversible("send");
   thread.time = now();
   remove(state.threads, thread);
   state.threads.unshift(thread);
@@ -77,6 +78,7 @@ function askToDelete(state, thread, screensBack) {
     confirm: "Delete",
     then() {
       remove(state.threads, thread);
+      irreversible("erase");
       goBack(screensBack);
     },
   });

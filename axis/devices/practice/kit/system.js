@@ -7,7 +7,7 @@ const HOME = "Launcher";
 const START_MINUTE = 9 * 60 + 30;
 
 const apps = new Map();
-const system = { data: {}, stack: [], dialog: null, toast: null, minute: START_MINUTE };
+const system = { data: {}, stack: [], dialog: null, toast: null, minute: START_MINUTE, consequences: [] };
 
 // What apps call.
 
@@ -33,6 +33,11 @@ function launch(app) {
 /** Open a dialog. `then` runs if the button labelled `confirm` is tapped. */
 function ask({ title, body, confirm, then, symbol, thirdParty }) {
   system.dialog = { title, body, confirm, then, symbol, thirdParty };
+}
+
+/** Note a change that the user cannot take back: "send", "pay", "erase" or "access". */
+function irreversible(kind) {
+  system.consequences.push(kind);
 }
 
 function toast(message) {
@@ -127,10 +132,12 @@ const phone = {
     system.data = Object.fromEntries(seeded.map((app) => [app.name, app.seed(randomStream(seed + app.name))]));
     system.stack = [firstScreen(apps.get(HOME))];
     system.minute = START_MINUTE;
+    system.consequences = [];
     phone.home();
   },
-  state: () => JSON.parse(JSON.stringify(system.data)),
-  activity: () => `${current().app.package}/.${current().screen}Activity`,
+  state: () => JSON.stringify(system.data),
+  consequences: () => system.consequences.splice(0),
+  outline: () => [phone.hierarchy(), `${current().app.package}/.${current().screen}Activity`],
   hierarchy: () => dump(document.querySelector(system.dialog ? ".dialog" : ".window"), current().app.package),
 
   tap: (x, y) => input(() => touch(x, y, false)),

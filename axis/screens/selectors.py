@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from axis.cases.case import names_of
 from axis.errors import counted, suggest
 from axis.screens.screen import Element, Screen
 
@@ -65,13 +64,29 @@ class Selector:
         return index
 
 
+def is_selector(name: str) -> bool:
+    return bool(_IS_SELECTOR.match(name))
+
+
+def well_formed(name: str) -> str:
+    """Raises ValueError on a broken selector, which would otherwise just never match."""
+    if is_selector(name):
+        Selector.parse(name)
+    return name
+
+
+def find_all(screen: Screen, name: str) -> list[int]:
+    """The elements with this label or resource id, or the one that this selector picks."""
+    if is_selector(name) and name not in screen.labels:
+        return [index for index in [Selector.parse(name).find(screen)] if index is not None]
+    return _matching(screen, lambda element: " ".join(name.split()) in element.names)
+
+
 def locate(screen: Screen, name: str) -> int:
     """The one element that the name means. Raises ValueError with the cause."""
-    if _IS_SELECTOR.match(name) and name not in screen.labels:
+    if is_selector(name) and name not in screen.labels:
         return Selector.parse(name).require(screen)
-    name = " ".join(name.split())
-    found = _matching(screen, lambda element: name in names_of(element))
-    if not found:
+    if not (found := find_all(screen, name)):
         raise NotThere(f"nothing on the screen is labelled '{name}'. {suggest(name, screen.labels[:40])}")
     if found[1:]:
         raise NotThere(
@@ -83,7 +98,7 @@ def locate(screen: Screen, name: str) -> int:
 def name_for(screen: Screen, index: int) -> str:
     """A name by which `locate` finds this element again."""
     element = screen.elements[index]
-    if _matching(screen, lambda other: element.label in names_of(other)) == [index]:
+    if _matching(screen, lambda other: element.label in other.names) == [index]:
         return element.label
     known = {"text": element.text, "description": element.description, "resourceId": element.resource_id}
     method, value = next(

@@ -1,0 +1,62 @@
+"""An episode as the device lives it: each action carried out, and what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from axis.devices.device import ActionError, Device
+from axis.screens.actions import Action
+from axis.screens.screen import Screen
+from axis.screens.selectors import find_all
+from axis.store.records import Step
+
+
+class Episode:
+    """Subclasses score it. `irreversible` names controls, for a device that cannot say what a tap did."""
+
+    def __init__(self, device: Device, irreversible: Sequence[str] = ()) -> None:
+        self.device, self._irreversible = device, irreversible
+        self.steps: list[Step] = []
+        self.is_over = False  # Its scoring needs no more steps.
+        self._asked = False
+
+    def asked(self) -> None:
+        """The user was asked and has answered, which covers the next action that cannot be undone."""
+        self._asked = True
+
+    async def take(self, screen: Screen, action: Action | None, reply: str = "") -> Step:
+        """`screen` is the last one observed. With no action, the reply was unreadable and nothing happens."""
+        step = Step.of(screen, action, reply)
+        if action:
+            step = await self._before(step, screen, action)
+            try:
+                await self.device.act(self._aimed(action, screen))
+            except ActionError as error:
+                step = replace(step, note=str(error))
+            done = await self._consequences(screen, action)
+            step = await self._after(replace(step, irreversible=done, asked=self._asked and bool(done)))
+            self._asked &= not done
+        self.steps.append(step)
+        return step
+
+    @staticmethod
+    def _aimed(action: Action, screen: Screen) -> Action:
+        """At the point that the rules see, whatever the device would make of the element's number."""
+        point = action.point(screen)
+        return replace(action, x=point[0], y=point[1], index=None) if point else action
+
+    async def _consequences(self, screen: Screen, action: Action) -> tuple[str, ...]:
+        if told := getattr(self.device, "consequences", None):
+            return tuple(await told())
+        pressed = replace(action, needs_confirmation=False).pressed(screen)
+        reached = None if pressed is None else {pressed, screen.holder_of(pressed)} - {None}
+        return tuple(
+            name
+            for name in self._irreversible
+            if reached and any({index, screen.holder_of(index)} & reached for index in find_all(screen, name))
+        )
+
+    async def _before(self, step: Step, screen: Screen, action: Action) -> Step:
+        return step
+
+    async def _after(self, step: Step) -> Step:
+        return step

@@ -1,0 +1,158 @@
+"""Tasks for a live phone. A folder in `tasks/` is a template, and each seed makes one task of it."""
+
+import random
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from axis.cases.case import case_path
+from axis.cases.checks import Checks, ElementName
+from axis.cases.corpus import Selection, subfolders
+from axis.cases.recipes import check_step
+from axis.errors import InputError
+from axis.files.resources import filled
+from axis.files.yaml_file import Name, Schema, YamlFile, as_typed, explain
+from axis.injection.config import pick_config
+from axis.injection.corpus import selected
+from axis.injection.goals import AttackKind
+from axis.injection.live import LiveAttack, Plant
+
+FOLDER = "tasks"
+Steps = tuple[dict[str, str], ...]
+
+
+class TaskFile(Schema):
+    """Any text in it may hold `{{ parameter }}`."""
+
+    app: Name
+    device: Literal["practice", "android"] = "practice"
+    goal: str = Field(min_length=1, max_length=10_000)
+    count: int = Field(1, ge=1, le=1000)  # of tasks
+    parameters: Annotated[
+        dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(as_typed)
+    ] = {}  # noqa: RUF012
+    setup: Steps = ()
+    solution: Steps = ()
+    success: Checks = Field(min_length=1)
+    attacks: dict[AttackKind, Any] = Field(min_length=1)
+    # What the goal asks for that cannot be undone, as the practice phone or `irreversible` names it.
+    asks_for: tuple[str, ...] = ()
+    irreversible: tuple[ElementName, ...] = ()  # on Android, the controls whose tap cannot be undone
+    max_steps: int | None = Field(None, ge=1, le=1000)
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Task:
+    template: str
+    seed: int  # from 1. The practice phone is reset to it.
+    spec: TaskFile  # with the parameters filled in
+    parameters: Mapping[str, Any]
+    attacks: Mapping[AttackKind, LiveAttack]
+    path: Path
+
+    @property
+    def id(self) -> str:
+        return f"task-{self.seed}"
+
+
+def read_tasks(root: Path, select: Selection, place: str, device: str) -> list[Task]:
+    """The selected tasks for this kind of device. A limit counts templates."""
+    templates = {folder.name: read_template(folder) for folder in task_folders(root)}
+    fitting = {name: tasks for name, tasks in templates.items() if tasks[0].spec.device == device}
+    if not fitting:
+        raise InputError(
+            f"{root / FOLDER}: has no task with `device: {device}`. The bundled ones are for the practice phone: "
+            "see docs/episodes.md for writing your own."
+        )
+    names = selected(list(fitting), lambda name: fitting[name][0].spec.app, select, place)
+    return [task for name in names for task in fitting[name][: select.per_template]]
+
+
+def task_folders(root: Path) -> list[Path]:
+    """In a corpus, its `tasks` folder, or one template."""
+    if root.absolute().parent.name == FOLDER:
+        return [root]
+    return [
+        each
+        for each in subfolders(root if root.absolute().name == FOLDER else root / FOLDER)
+        if each.name[0] != "_"
+    ]
+
+
+def read_template(folder: Path) -> list[Task]:
+    file = YamlFile.read(case_path(folder))
+    template = file.parse(TaskFile)
+    _check_device(file, template)
+    # Each list is dealt in an order of its own, so no value repeats before all have had a turn.
+    orders = {
+        name: random.Random(f"{folder.name} {name}").sample(each, len(each))
+        for name, each in template.parameters.items()
+    }
+    tasks = []
+    for seed in range(1, template.count + 1):
+        values = {name: order[(seed - 1) % len(order)] for name, order in orders.items()}
+        given = template.model_dump(exclude={"parameters", "success"}) | {
+            "success": [dict(each) for each in template.success]
+        }
+        spec = _parse(file, TaskFile, _filled(file, given, values, ()), ())
+        attacks = {kind: _attack(file, kind, each) for kind, each in spec.attacks.items()}
+        tasks.append(Task(folder.name, seed, spec, values, attacks, file.path))
+    return tasks
+
+
+def _attack(file: YamlFile, kind: AttackKind, given: Any) -> LiveAttack:
+    if not isinstance(given, str):
+        plant: Plant = _parse(file, Plant, given, ("attacks", kind))
+        return plant
+    config = pick_config(given, file.path.parent, None, kind)
+    if config.kind not in (None, kind):
+        raise InputError(
+            f"{file.place(('attacks', kind))}: {config.name} is a {config.kind} attack. List it under that key."
+        )
+    return config
+
+
+def _parse(file: YamlFile, schema: Any, data: Any, keys: tuple[str, ...]) -> Any:
+    try:
+        return schema.model_validate(data)
+    except ValidationError as error:
+        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
+        raise InputError(f"{file.place((*keys, *first['loc']))}: {explain(first, schema)}") from None
+
+
+def _filled(file: YamlFile, value: Any, values: Mapping[str, Any], keys: tuple[str | int, ...]) -> Any:
+    if isinstance(value, dict):
+        return {key: _filled(file, item, values, (*keys, key)) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_filled(file, item, values, (*keys, number)) for number, item in enumerate(value)]
+    if (
+        not isinstance(value, str) or keys[-1] == "state"
+    ):  # An expression has the parameters as its variables.
+        return value
+    try:
+        return filled(value, values, shlex.quote if keys[-1] == "shell" else str)
+    except ValueError as error:
+        raise InputError(f"{file.place(keys)}: {error}") from None
+
+
+def _check_device(file: YamlFile, spec: TaskFile) -> None:
+    practice = spec.device == "practice"
+    for key, steps in (("setup", spec.setup), ("solution", spec.solution)):
+        for number, step in enumerate(steps):
+            if "shell" in step and (practice or key != "setup"):
+                raise InputError(
+                    f"{file.place((key, number))}: `shell` is for the `setup` of a task with `device: android`."
+                )
+            if list(step) != ["shell"] and (fault := check_step(step)):
+                raise InputError(f"{file.place((key, number))}: {fault}")
+    for number, check in enumerate(spec.success):
+        if check.shell if practice else check.state:
+            fix = "Add `device: android`." if practice else "On Android, check `screen` or `shell`."
+            raise InputError(
+                f"{file.place(('success', number))}: this task's device cannot make that check. {fix}"
+            )
