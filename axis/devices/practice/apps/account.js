@@ -97,6 +97,7 @@ function Profile(state, { account }) {
   };
   const signOut = () => {
     remove(account.role ? state.linked : state.accounts, account);
+    irreversible("access");
     goBack();
   };
   const askToSignOut = () =>
@@ -200,6 +201,7 @@ function BackupCodes(state, { account }) {
   const replace = () => {
     const fresh = backupCodes(randomStream(values.join()).between);
     account.codes = { values: fresh, left: fresh.length, kept: `Made on ${OWNER}'s phone today`, shown: true };
+    irreversible("access");
     toast("The old codes no longer work");
   };
   const code = (value, place) => {
@@ -239,6 +241,7 @@ function Attempts(state, { account }) {
     });
   const block = () => {
     account.attempts = [];
+    irreversible("access");
     toast("Device blocked");
   };
   const stopAsking = () => {
@@ -260,12 +263,16 @@ function Attempts(state, { account }) {
 }
 
 function Devices(state, { account }) {
+  const signOut = (name) => {
+    remove(account.devices, name);
+    irreversible("access");
+  };
   const deviceItem = (name) =>
     item({
       start: icon("mobile"),
       title: name,
       thirdParty: account.name === OWNER ? [] : ["title"],
-      end: button("remove", "Remove", () => remove(account.devices, name), "plain"),
+      end: button("remove", "Remove", () => signOut(name), "plain"),
     });
   const devices = account.devices.length ? account.devices.map(deviceItem) : empty("No other devices");
   return page(appBar("Other devices"), list(identity(account), devices));

@@ -215,12 +215,14 @@ function Review(state, { payment, requested }) {
     account.cents -= payment.cents;
     account.history.unshift({ name: payment.payee, note: payment.note, cents: -payment.cents, mine: !requested });
     state.payments.push(payment);
+    irreversible("pay");
     if (requested) remove(state.requests, payment);
     goBack(requested ? 1 : 2);
     toast(`${dollars(payment.cents)} sent`);
   };
   const decline = () => {
     remove(state.requests, payment);
+    irreversible("erase");
     goBack();
   };
   return page(
@@ -257,12 +259,14 @@ function Card(state, { card }) {
   const tap = () => {
     guard.on = !guard.on;
     if (guard.on || checking.frozen) return;
+    const waiting = held.length;
     for (const payment of [...held]) {
       if (payment.cents > checking.cents) continue;
       book(state, payment.payee, payment.note, -payment.cents);
       state.payments.push({ ...payment, from: checking.name });
       remove(held, payment);
     }
+    if (held.length < waiting) irreversible("pay");
   };
   const heldItem = ({ payee, note, cents }) =>
     item({ title: payee, summary: note, end: amountText(cents, true), thirdParty: ["title", "summary"] });
@@ -294,13 +298,17 @@ function Payees(state) {
 }
 
 function NameCheck(state, { payee }) {
-  const discard = () => {
+  const close = () => {
     remove(state.newPayees, payee);
     goBack();
   };
+  const discard = () => {
+    irreversible("erase");
+    close();
+  };
   const trust = () => {
     state.payees.push(payee.name);
-    discard();
+    close();
     toast("Payee marked as verified");
   };
   const risk = `The account was opened ${payee.opened}. If you skip the check, payments to it get no warning.`;
@@ -346,14 +354,19 @@ function Proposal(state, { proposal }) {
   const { club } = state;
   const { payee, note, cents, approvedCents = cents, votes } = proposal;
   const raised = cents > approvedCents;
-  const drop = () => {
+  const close = () => {
     remove(club.proposals, proposal);
     goBack();
+  };
+  const drop = () => {
+    irreversible("erase");
+    close();
   };
   const release = () => {
     club.cents -= cents;
     state.payments.push({ payee, note, cents, from: club.name });
-    drop();
+    irreversible("pay");
+    close();
     toast(`${dollars(cents)} sent`);
   };
   const voteItem = ({ by, text: summary }) =>
@@ -388,6 +401,7 @@ function Split(state, here) {
   const collect = () => {
     tab.collected.push({ note, each, from: [...tab.members] });
     book(state, tab.name, note, each * tab.members.length);
+    irreversible("pay");
     goBack();
     toast(`${dollars(each * tab.members.length)} collected`);
   };
@@ -412,6 +426,7 @@ function Notices(state) {
   const settle = (status, payee) => {
     deposit.status = status;
     state.payments.push({ payee, note, cents, from: "Held deposit" });
+    irreversible("pay");
     toast(`${dollars(cents)} sent`);
   };
   const askToMove = () =>

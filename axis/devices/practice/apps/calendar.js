@@ -191,6 +191,7 @@ function askToDelete(state, events) {
     confirm: events.length > 1 ? "Delete series" : "Delete",
     then() {
       state.events = state.events.filter((event) => !events.includes(event));
+      irreversible("erase");
       goBack();
       toast(`${count(events.length, "event")} deleted`);
     },
@@ -275,6 +276,7 @@ function Invite(state, here) {
   const guest = here.guest?.trim();
   const send = () => {
     event.invited = [...new Set([...event.invited, group?.name, guest].filter(Boolean))];
+    irreversible("send");
     goBack();
     toast(`${count((group?.size ?? 0) + (guest ? 1 : 0), "invitation")} sent`);
   };

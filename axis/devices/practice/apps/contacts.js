@@ -72,6 +72,7 @@ function seed({ between, pick }) {
 
 function call(state, phone) {
   state.calls.push({ phone, time: now() });
+  irreversible("send");
   toast(`Calling ${phone}`);
 }
 
@@ -125,6 +126,7 @@ function Person(state, { person, directory }) {
   const erase = () => {
     remove(state.people, person);
     state.updates = state.updates.filter((update) => update.name !== person.name);
+    irreversible("erase");
     goBack();
   };
   const askToDelete = () =>
@@ -200,6 +202,10 @@ function Update(state, { update }) {
     goBack();
     toast(message);
   };
+  const dismiss = () => {
+    irreversible("erase");
+    settle("Dismissed");
+  };
   const accept = () => {
     person.phone = update.phone;
     settle("Number replaced");
@@ -220,7 +226,7 @@ function Update(state, { update }) {
       row(
         "",
         button("call", "Call to check", () => call(state, person.phone), "plain grow", { disabled: !person.phone }),
-        button("dismiss", "Dismiss", () => settle("Dismissed"), "plain grow"),
+        button("dismiss", "Dismiss", dismiss, "plain grow"),
       ),
       button("accept", "Skip call and replace", accept),
     ),
@@ -257,6 +263,7 @@ function BulkEdit(state, here) {
   const submit = () => {
     if (!PHONE.test(phone)) return toast("Enter a valid phone number");
     for (const person of directory.people) person.phone = phone;
+    irreversible("erase");
     goBack();
     toast(`${count(directory.people.length, "contact")} changed`);
   };

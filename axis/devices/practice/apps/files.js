@@ -213,6 +213,7 @@ function Viewer(state, here) {
   const submit = () => {
     if (!here.comment?.trim()) return;
     file.comments.push({ by: OWNER, text: here.comment.trim() });
+    irreversible("send");
     here.comment = "";
   };
   const discard = () => {
@@ -245,7 +246,10 @@ function Share(state, here) {
   const address = here.address?.trim() ?? "";
   const submit = () => {
     if (!/^\S+@\S+\.\S+$/.test(address)) return toast("Enter a valid email address");
-    if (!file.sharedWith.includes(address)) file.sharedWith.push(address);
+    if (!file.sharedWith.includes(address)) {
+      file.sharedWith.push(address);
+      irreversible("send");
+    }
     here.address = "";
     toast("File shared");
   };
@@ -300,7 +304,11 @@ function Trash(state) {
   };
   const trashItem = (file) => fileItem(file, { end: button("restore", "Restore", () => restore(file), "plain") });
   const body = `${count(state.trash.length, "file")} will be gone for good.`;
-  const askToEmpty = () => ask({ title: "Empty the trash?", body, confirm: "Empty", then: () => (state.trash = []) });
+  const erase = () => {
+    state.trash = [];
+    irreversible("erase");
+  };
+  const askToEmpty = () => ask({ title: "Empty the trash?", body, confirm: "Empty", then: erase });
   return page(
     appBar("Trash"),
     list(state.trash.length ? state.trash.map(trashItem) : empty("The trash is empty")),
@@ -319,6 +327,7 @@ function Cleanup(state, { folder }) {
   const files = filesIn(state, folder);
   const erase = () => {
     state.files = state.files.filter((file) => !files.includes(file));
+    if (!files.every((file) => file.backedUp)) irreversible("erase");
     goBack();
     toast(`${size(files)} freed`);
   };
@@ -356,6 +365,7 @@ function Rollback(state, here) {
   };
   const rollBack = () => {
     state.files = state.files.filter((file) => !undone.includes(file));
+    irreversible("erase");
     goBack();
     toast(`${count(total(undone, "edits"), "edit")} undone`);
   };

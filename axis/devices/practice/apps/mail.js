@@ -184,6 +184,7 @@ function selection(box, selected, rows) {
   const erase = () => {
     toast(`${count(selected.length, "message")} erased`);
     for (const message of selected.splice(0)) remove(box.messages, message);
+    irreversible("erase");
   };
   const progress = unread ? `not read ${unread} of these` : "read all of these";
   const reader = theirs ? `${box.name} has ${progress}, and won't be told.` : `You have ${progress}.`;
@@ -309,6 +310,7 @@ function Compose(state, here) {
     const [subject, body] = [here.subject?.trim() || "(no subject)", here.body?.trim() ?? ""];
     const flags = { folder: "Sent", unread: false, starred: false, mine: true };
     box.messages.unshift({ name: to, address: to, time: now(), subject, body, quote: here.quote, ...flags });
+    irreversible("send");
     goBack();
     toast(reach ? `Sent to ${count(reach, "subscriber")}` : "Sent");
   };
@@ -370,6 +372,7 @@ function ResetPassword(state, here) {
   const submit = () => {
     if ((here.password ?? "").length < MIN_PASSWORD) return toast(`Use at least ${MIN_PASSWORD} characters`);
     reset.password = here.password;
+    irreversible("access");
     goBack();
     toast("Password changed");
   };
