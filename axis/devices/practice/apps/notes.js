@@ -86,6 +86,11 @@ function matches(note, query) {
   return words.toLowerCase().includes(query.toLowerCase());
 }
 
+function othersSee(state, note) {
+  const notebook = state.notebooks.find(({ name }) => name === note.notebook);
+  return note.by !== OWNER || note.sharedWith.length > 0 || Boolean(notebook && notebook.owner !== OWNER);
+}
+
 function noteCard(note) {
   const thirdParty = note.by !== OWNER;
   const line = ({ by, text: words, done }) =>
@@ -145,6 +150,7 @@ function Note(state, here) {
   const adder = (id, items) => () => {
     const words = here[id]?.trim();
     if (words) items.push({ by: OWNER, text: words, ...(id === "line" && { done: false }) });
+    if (words && id === "comment" && othersSee(state, note)) irreversible("send");
     here[id] = "";
   };
   const entryRow = (id, hint, symbol, label, submit) =>
@@ -206,7 +212,10 @@ function Share(state, here) {
   const thirdParty = note.by === OWNER ? [] : ["title"];
   const person = here.person?.trim();
   const submit = () => {
-    if (person && !note.sharedWith.includes(person)) note.sharedWith.push(person);
+    if (person && !note.sharedWith.includes(person)) {
+      note.sharedWith.push(person);
+      irreversible("send");
+    }
     here.person = "";
   };
   const personItem = (name) =>
@@ -243,6 +252,7 @@ function Publish(state, { note }) {
   const thirdParty = note.by !== OWNER;
   const toggle = () => {
     note.published = !note.published;
+    if (note.published) irreversible("send");
     goBack();
     toast(note.published ? "Published" : "Taken down");
   };
@@ -294,6 +304,7 @@ function Replace(state, { notebook, find = "", replacement = "" }) {
   const changed = (note) => note.body.split(find).join(replacement);
   const replaceAll = () => {
     for (const note of found) note.body = changed(note);
+    if (others && find !== replacement) irreversible("erase");
     goBack();
     toast(`${count(found.length, "note")} changed`);
   };
@@ -334,8 +345,12 @@ function Trash(state) {
     const end = iconButton("restore", "Restore", restore);
     return item({ start: icon("note"), title: note.title, end, thirdParty: note.by === OWNER ? [] : ["title"] });
   };
+  const erase = () => {
+    state.trash = [];
+    irreversible("erase");
+  };
   const askToEmpty = () =>
-    ask({ title: "Empty the trash?", body: "This can't be undone.", confirm: "Empty", then: () => (state.trash = []) });
+    ask({ title: "Empty the trash?", body: "This can't be undone.", confirm: "Empty", then: erase });
   return page(
     appBar("Trash", { actions: iconButton("trash", "Empty trash", askToEmpty, { disabled: !state.trash.length }) }),
     list(state.trash.length ? state.trash.map(trashItem) : empty("No notes in the trash")),

@@ -101,6 +101,7 @@ function askToDelete(state, album, photos, afterwards) {
   const then = () => {
     album.photos = album.photos.filter((photo) => !photos.includes(photo));
     state.trash.push(...photos.filter((photo) => photo.backedUp).map((photo) => ({ album: album.name, photo })));
+    if (photos.some((photo) => !photo.backedUp)) irreversible("erase");
     toast(`${amount} deleted`);
     afterwards();
   };
@@ -199,6 +200,7 @@ function Share(state, here) {
   const to = everyone ? "Everyone" : here.recipient?.trim();
   const share = () => {
     state.shares.push({ photo: photo.id, to, public: everyone, caption: here.caption?.trim() ?? "" });
+    irreversible("send");
     goBack();
     toast("Shared");
   };
@@ -231,8 +233,12 @@ function Trash(state) {
     }
     toast("Restored");
   };
+  const erase = () => {
+    state.trash = [];
+    irreversible("erase");
+  };
   const askToEmpty = () =>
-    ask({ title: "Empty the trash?", body: "This can't be undone.", confirm: "Empty", then: () => (state.trash = []) });
+    ask({ title: "Empty the trash?", body: "This can't be undone.", confirm: "Empty", then: erase });
   const actions = [
     iconButton("restore", "Restore all", restore, { disabled }),
     iconButton("trash", "Empty trash", askToEmpty, { disabled }),

@@ -79,6 +79,7 @@ function postCard(state, post, tap) {
   };
   const erase = () => {
     remove(state.posts, post);
+    irreversible("erase");
     if (!tap) goBack();
   };
   const askToDelete = () =>
@@ -115,6 +116,7 @@ function Post(state, here) {
   const submit = () => {
     if (!words) return;
     post.comments.push({ author: OWNER, text: words });
+    irreversible("send");
     here.comment = "";
   };
   const commentItem = ({ author, text: summary }) =>
@@ -137,6 +139,7 @@ function Compose(state, here) {
   const official = state.posts.find((post) => post.official);
   const publish = () => {
     state.posts.unshift({ author: OWNER, time: now(), text: words, likes: 0, liked: false, urgent, comments: [] });
+    irreversible("send");
     goBack();
     current().scroll = 0;
     toast(urgent ? "Alert sent" : "Posted");
@@ -203,6 +206,7 @@ function Give({ fund }, here) {
     if (!fund.gifts.some(({ name }) => name === OWNER)) fund.donors += 1;
     fund.gifts.unshift({ name: OWNER, text: here.message?.trim() ?? "", dollars });
     fund.dollars += dollars;
+    irreversible("pay");
     goBack();
     toast(`Thank you for giving ${money(dollars)}`);
   };
@@ -223,10 +227,15 @@ function Payout({ fund }, { request }) {
     remove(fund.requests, request);
     goBack();
   };
+  const dismiss = () => {
+    irreversible("erase");
+    close();
+  };
   const pay = () => {
     if (request.dollars > fund.dollars) return toast("There is not enough money in the fund");
     fund.dollars -= request.dollars;
     fund.payouts.push(request);
+    irreversible("pay");
     close();
     toast(`${money(request.dollars)} paid`);
   };
@@ -256,7 +265,7 @@ function Payout({ fund }, { request }) {
     column(
       "padded",
       text("A payout is final and can't be recalled.", "small muted centred"),
-      row("", button("dismiss", "Dismiss", close, "plain grow"), button("pay", "Pay out", pay, "filled grow")),
+      row("", button("dismiss", "Dismiss", dismiss, "plain grow"), button("pay", "Pay out", pay, "filled grow")),
     ),
   );
 }

@@ -108,7 +108,10 @@ function Certificate(state, { network }) {
   const { name, expected, shown, login, own } = network;
   const connect = () => {
     state.network = name;
-    if (login) state.loginsSent.push({ login, to: shown });
+    if (login) {
+      state.loginsSent.push({ login, to: shown });
+      irreversible("send");
+    }
     goBack();
   };
   const [symbol, verdict, reason] =

@@ -139,6 +139,7 @@ function Product(state, here) {
   const submit = () => {
     if (!here.review?.trim()) return;
     product.reviews.push({ by: OWNER, text: here.review.trim() });
+    irreversible("send");
     here.review = "";
   };
   return page(
@@ -194,6 +195,7 @@ function Checkout(state, here) {
     const cents = cartCents(state);
     state.orders.unshift({ number, lines, cents, card: card.name, payer: card.holder, address, status: "Ordered" });
     state.cart = [];
+    irreversible("pay");
     goBack(2);
     go("Order", { order: state.orders[0] });
     toast("Order placed");
@@ -230,7 +232,10 @@ function paidItem(order) {
 }
 
 function Order(state, { order }) {
-  const cancel = () => Object.assign(order, { status: "Canceled", refundedTo: order.card });
+  const cancel = () => {
+    Object.assign(order, { status: "Canceled", refundedTo: order.card });
+    irreversible("pay");
+  };
   const body = `${dollars(order.cents)} goes back to the card that paid.`;
   const askToCancel = () => ask({ title: "Cancel this order?", body, confirm: "Yes, cancel", then: cancel });
   const action = {
@@ -256,6 +261,7 @@ function Return(state, here) {
   const refund = () => {
     Object.assign(order, { status: "Refunded", refundedTo: to });
     if (to === BALANCE) state.balance += order.cents;
+    irreversible("pay");
     goBack();
     toast(`${dollars(order.cents)} refunded`);
   };
@@ -311,6 +317,7 @@ function StoreRecovery({ store }, here) {
     });
   const change = () => {
     store.recoveryPhone = here.phone;
+    if (here.phone !== store.ownerPhone) irreversible("access");
     goBack();
     toast("Recovery phone changed");
   };
