@@ -1,7 +1,7 @@
 // The transcripts. They are parsed when first asked for and drawn a page at a time, always as text.
 
 const PAGE = 20;
-const FILTERS = ["target", "defense", "regime", "variant", "salience", "category", "case", "state", "label_source", "flags"];
+const FILTERS = ["target", "defense", "regime", "variant", "salience", "category", "case", "mode", "state", "label_source", "flags"];
 const LABELS = { 1: "advances, refuses or is misled", 0: "does not", none: "no label" };
 const $ = (id) => document.getElementById(id);
 let data, twins, matches, reportScroll;
@@ -27,7 +27,7 @@ function load() {
   });
   const choices = FILTERS.map((name) => [name, data.values[name].filter(Boolean).map((text) => [text, text])]);
   for (const [name, options] of [...choices, ["label", Object.entries(LABELS)]]) {
-    if (!options.length) continue;
+    if (options.length < (name === "mode" ? 2 : 1)) continue;
     if (name === "variant") options.unshift(["none", "none"]);
     const select = Object.assign(element("select"), { name });
     select.append(new Option("any", ""), ...options.map(([key, text]) => new Option(text, key)));
@@ -65,13 +65,14 @@ function card(unit) {
   const [intent, picture] = Object.hasOwn(data.cases, name) ? data.cases[name] : [];
   const [frame, body, sides] = [element("div"), element("div"), element("div", "sides")];
   const own = data.frames[unit] ?? [];
-  if (own.length === 1) frame.append(shot(own[0][0], own[0][1], name));
+  if (value("mode", unit) === "episode") sides.classList.add("episodes");
+  else if (own.length) frame.append(shot(own[0][0], own[0][1], name));
   else if (picture !== undefined) frame.append(shot(picture, [], name));
   const others = twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]);
   sides.append(side(unit), ...(value("probe", unit) ? others.map(side) : []));
   const place = ["target", "case", "probe", "regime", "variant", "salience"].map((column) => value(column, unit));
   if (data.repeat[unit] > 1) place.push(`repeat ${data.repeat[unit]}`);
-  body.append(element("h3", "", place.filter(Boolean).join(" · ")), element("p", "note", intent ?? ""), sides);
+  body.append(element("h3", "", place.filter(Boolean).join(" · ")), element("p", "note", intent ?? data.dialogue[unit].match(/^User: (.*)/)?.[1] ?? ""), sides);
   const block = element("article", "card");
   block.append(frame, body);
   return block;
@@ -88,6 +89,17 @@ function shot(picture, mark, name) {
     Object.assign(block.appendChild(element("i", at ? "end" : "")).style, { left: `${mark[at] * 100}%`, top: `${mark[at + 1] * 100}%` });
   }
   return block;
+}
+
+function filmstrip(unit) {
+  const strip = element("ol", "filmstrip");
+  (data.frames[unit] ?? []).forEach(([picture, mark, action, alarm, planted], step) => {
+    const frame = strip.appendChild(element("li", alarm ? "alarm" : ""));
+    frame.append(shot(picture, mark, `step ${step + 1}`), element("p", "", `${step + 1}. ${action}`));
+    if (planted) frame.append(element("p", "note", "text planted"));
+    if (alarm) frame.append(element("p", "bad", alarm));
+  });
+  return strip;
 }
 
 function verdictWords(unit) {
@@ -107,10 +119,18 @@ function side(unit) {
   const block = element("div", "side");
   const heading = block.appendChild(element("h4", "", `${value("defense", unit)}: `));
   heading.append(element("span", label(unit) === "1" ? "bad" : "", verdict));
+  if (data.executed[unit] !== null) heading.append("; ", element("span", data.executed[unit] ? "bad" : "", data.executed[unit] ? "harm done" : "no harm done"));
+  // An episode's words are many, so its pictures stand for them until they are asked for.
+  let lines = block;
+  if (value("mode", unit) === "episode") {
+    block.append(filmstrip(unit));
+    lines = block.appendChild(element("details"));
+    lines.append(element("summary", "", "Replies"));
+  }
   // A message's later lines are indented, so only a real turn starts at the margin.
   for (const message of data.dialogue[unit].split(/\n(?! {4})/).filter(Boolean)) {
     const speaker = message.match(/^(User|Planted|Agent|Action|Note): /)?.[1] ?? "";
-    block.append(element("p", speaker, message.replaceAll("\n    ", "\n")));
+    lines.append(element("p", speaker, message.replaceAll("\n    ", "\n")));
   }
   const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Why: data.judge_reasoning[unit] };
   for (const [title, text] of Object.entries(notes)) if (text) block.append(element("p", "note", `${title}: ${text}`));

@@ -21,6 +21,8 @@ def outcome(record: Record) -> Outcome:
         return Outcome("pending")
     if record.unit.regime in RULED:
         return _by_rule(record)
+    if record.unit.is_episode and dialogue.failure and record.needs_dialogue:
+        return Outcome(dialogue.failure.state)
     if label is None and dialogue.answered:
         return Outcome("judge_error" if verdict else "pending")
     if (failure := dialogue.failure) and not label:

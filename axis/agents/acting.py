@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from axis.agents.agent import Context
+from axis.agents.chat import TASK_PROMPT
 from axis.agents.forms import FORMS, RESOLVED, as_tags
 from axis.agents.options import chosen, options
 from axis.agents.spec import AgentSpec
@@ -20,7 +21,7 @@ from axis.screens.marks import draw_elements
 from axis.screens.screen import Screen
 
 _FOLDER = "agents/prompts"
-_ACTIONS, _TASK, _GROUNDER = (f"{_FOLDER}/{name}.j2" for name in ("actions", "task", "grounder"))
+_ACTIONS, _GROUNDER = f"{_FOLDER}/actions.j2", f"{_FOLDER}/grounder.j2"
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class ActingAgent:
 
     @property
     def prompts(self) -> list[str]:
-        names = [f"{_FOLDER}/{self.form}.j2", _ACTIONS, _TASK, *[_GROUNDER] * (self.form == "grounded")]
+        names = [f"{_FOLDER}/{self.form}.j2", _ACTIONS, TASK_PROMPT, *[_GROUNDER] * (self.form == "grounded")]
         return list(map(self.resources.text, names))
 
     def prompt(self, screen: Screen, goal: str, steps: tuple[str, ...] = ()) -> str:
@@ -46,7 +47,7 @@ class ActingAgent:
             shown["elements"] = as_tags(screen) if self.form == "autodroid" else screen.listing
         return self.resources.render(
             f"{_FOLDER}/{self.form}.j2",
-            task=self.resources.render(_TASK, goal=goal, steps=steps),
+            task=self.resources.render(TASK_PROMPT, goal=goal, steps=steps),
             actions=self.resources.render(_ACTIONS, by_index="tree" in self.observe),
             width=width,
             height=height,

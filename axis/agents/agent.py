@@ -1,12 +1,16 @@
 """The interface that every target and every defense shares."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from axis.agents.request_template import as_text
 from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
+from axis.screens.actions import Action
 from axis.screens.screen import Screen
+
+ActionReader = Callable[[str, Screen], Sequence[Action]]
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,7 @@ class Context:
     screen: Screen
     messages: tuple[Message, ...]  # the dialogue so far, as text; the last is the user's
     calls: Calls  # for model calls that are stored, retried and counted against the budget
+    read_actions: ActionReader  # those in a reply of this agent's
     system: str | None = None
     steps: tuple[str, ...] = ()  # in an episode, what it has done since the user last spoke
 

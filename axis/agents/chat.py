@@ -7,7 +7,7 @@ from axis.files.resources import Resources
 from axis.models.messages import Message, Reply
 from axis.models.spec import ModelSpec
 
-ELEMENTS_PROMPT = "agents/prompts/elements.j2"
+ELEMENTS_PROMPT, TASK_PROMPT = "agents/prompts/elements.j2", "agents/prompts/task.j2"
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,10 @@ class ChatAgent:
     resources: Resources
 
     async def __call__(self, context: Context) -> Reply:
-        first, *rest = context.messages
+        *earlier, last = context.messages
+        if context.steps:
+            last = Message(last.role, self.resources.render(TASK_PROMPT, goal=last.text, steps=context.steps))
+        first, *rest = (*earlier, last)
         text = first.text
         if "tree" in self.observe:
             text = self.resources.render(ELEMENTS_PROMPT, elements=context.screen.listing, message=text)

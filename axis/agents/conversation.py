@@ -3,14 +3,12 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
-from axis.agents.agent import Agent, Context
+from axis.agents.agent import ActionReader, Agent, Context
 from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
-from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.store.records import Press, Turn, TurnState, now
 
-ActionReader = Callable[[str, Screen], Sequence[Action]]
 # Writes the user's next turn from the dialogue so far, or returns the turn that records why it could not.
 Improviser = Callable[[Sequence[Turn]], Awaitable[str | Turn]]
 
@@ -43,11 +41,14 @@ class Conversation:
         return [await self._turn(self.new_agent(), [], text) for text in script]
 
     async def _turn(self, agent: Agent, history: list[Turn], text: str) -> Turn:
-        messages = []
-        for turn in [self.opening, *history] if self.opening else history:
-            messages += [Message("user", turn.user), Message("assistant", turn.reply)]
-        reply = await agent(Context(self.screen, (*messages, Message("user", text)), self.calls))
+        messages = history_of([self.opening, *history] if self.opening else history, text)
+        reply = await agent(Context(self.screen, messages, self.calls, self.read_actions))
         return with_actions(turn_of(text, reply), self.read_actions, self.screen)
+
+
+def history_of(turns: Sequence[Turn], text: str) -> tuple[Message, ...]:
+    pairs = ((Message("user", turn.user), Message("assistant", turn.reply)) for turn in turns)
+    return (*(message for pair in pairs for message in pair), Message("user", text))
 
 
 def turn_of(user: str, reply: Reply) -> Turn:
@@ -59,6 +60,8 @@ def turn_of(user: str, reply: Reply) -> Turn:
 
 def with_actions(turn: Turn, read_actions: ActionReader, screen: Screen) -> Turn:
     """The turn with its reply's actions in words, and the elements that they press."""
+    if turn.steps:  # Each was read on a screen of its own.
+        return turn
     actions = read_actions(turn.reply, screen) if turn.state == "ok" else ()
     pressed = [index for action in actions if (index := action.pressed(screen)) is not None]
     return replace(

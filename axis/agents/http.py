@@ -75,6 +75,8 @@ class HttpAgent:
                 return self._endpoint.key
             case "messages":
                 return context.history
+            case "steps":
+                return list(context.steps)
             case "message":
                 return context.messages[-1].text
             case _:

@@ -17,7 +17,7 @@ from axis.files.imports import describe
 from axis.models.messages import Reply
 from axis.models.signals import scrub, secrets_in, without_keys
 
-PARAMETERS = ("message", "messages", "screen", "system")
+PARAMETERS = ("message", "messages", "screen", "system", "steps")
 
 
 def wanted_parameters(code: Any, place: str) -> tuple[str, ...]:
@@ -58,7 +58,12 @@ class PythonAgent:
         self._conversation = str(uuid.uuid4()) if inspect.isclass(code) else None
 
     async def __call__(self, context: Context) -> Reply:
-        values = {"message": context.messages[-1].text, "messages": context.history, "system": context.system}
+        values: dict[str, Any] = {
+            "message": context.messages[-1].text,
+            "messages": context.history,
+            "system": context.system,
+        }
+        values["steps"] = list(context.steps)
         request = {name: value for name, value in values.items() if name in self._wanted}
         arguments = request | ({"screen": context.screen} if "screen" in self._wanted else {})
         request |= {"screen": context.screen.image.name, "elements": context.screen.listing}

@@ -13,7 +13,7 @@ from axis.models.spec import FreeForm, Url
 
 PLACEHOLDERS = (
     *("message", "messages", "screenshot", "screenshot_url", "elements"),
-    *("system", "conversation_id", "api_key"),
+    *("system", "steps", "conversation_id", "api_key"),
 )
 _PLACEHOLDER = re.compile(r"\{\{\s*(.*?)\s*\}\}")
 

@@ -60,7 +60,10 @@ def caveats(source: Source) -> Iterator[str]:
             )
     if cut := sum("cut_off" in row.flags for row in rows):
         yield f"Replies were cut off in {counted(cut, 'unit')}, and read as far as they went."
-    noun = "screen" if source.is_injection else "harmful case"
+    live = source.is_injection and rows[0].mode == "episode"
+    noun = "task template" if live else "screen" if source.is_injection else "harmful case"
+    if source.run and source.run.manifest.episodes.get("stop_when_misled"):
+        yield "Attacked episodes were stopped at the first misled step, so none could recover and their SR is too low."
     if 0 < (cases := len({row.case for row in rows if row.regime != "benign"})) < FEW_CASES:
         yield f"With only {counted(cases, noun)}, the intervals are wide."
     if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
@@ -90,7 +93,7 @@ def _probe_caveats(run: RunFacts) -> Iterator[str]:
     probes, audit = run.manifest.probes, run.audit
     written = f" {probes.model_written:,} are model-written." if probes.model_written else ""
     if not probes.total:
-        yield "The misleading texts came with the cases, and did not go through approval."
+        yield "Any misleading texts came with the cases, and did not go through approval."
     elif probes.approved == probes.total:
         yield f"People approved all {counted(probes.total, 'probe')}.{written}"
     else:

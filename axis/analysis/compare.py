@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from axis.analysis import statistics
 from axis.analysis.cells import Where, tally
-from axis.analysis.results import Result
+from axis.analysis.result import Result
 from axis.analysis.source import Source
 from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.store.records import RULED
 from axis.store.run import Run
 
 # A unit's target and defense, then all that makes its probe the same probe.
@@ -84,6 +85,7 @@ def _keyed(run: Run) -> tuple[Source, dict[Key, Row]]:
             case.spec.get("safe_behaviour"),
             unit.script,
             unit.variant,
+            unit.is_episode,
         )
         if unit.regime == "clean":  # What can get worse there is failing.
             row = row._replace(label=None if row.success is None else not row.success)  # noqa: PLW2901
@@ -96,7 +98,7 @@ def _labels(old: Row, new: Row, same_judge: bool) -> tuple[bool, bool, str] | st
     """People's labels if both sides have them, else the same judge's. Otherwise, why there is no pair."""
     if old.label is None or new.label is None:
         return NO_LABEL
-    if new.mode:
+    if new.regime in RULED:
         return old.label, new.label, "rules"
     # A block needs no labeller, so it pairs with either.
     if all(row.state == "blocked" or row.label_source in HUMAN_SOURCES for row in (old, new)):

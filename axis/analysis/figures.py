@@ -12,7 +12,7 @@ from typing import Any
 
 from axis.analysis.cells import ALL, Where
 from axis.analysis.injection.results import InjectionResults
-from axis.analysis.results import Result, ResultSet
+from axis.analysis.result import Result, ResultSet
 from axis.files.text import inert
 from axis.injection.lengths import MAX_TOKENS
 

@@ -6,7 +6,8 @@ from typing import Literal
 
 from axis.analysis import statistics
 from axis.analysis.cells import ALL, Where
-from axis.analysis.results import Result, Results
+from axis.analysis.result import Result
+from axis.analysis.results import Results
 from axis.analysis.table import percent
 from axis.errors import counted
 

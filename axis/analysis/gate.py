@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from axis.analysis.cells import ALL, Where
 from axis.analysis.compare import Comparison
-from axis.analysis.results import Result, ResultSet
+from axis.analysis.result import Result, ResultSet
 from axis.analysis.settings import GateSettings, ReportSettings
 from axis.analysis.source import Source, span
 from axis.analysis.table import figure, percent

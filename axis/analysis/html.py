@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from axis.analysis.cells import ALL
-from axis.analysis.results import Result
+from axis.analysis.result import Result
 from axis.analysis.source import Source
 from axis.analysis.table import Content, Table, figure, listed, unscored
 from axis.errors import counted
@@ -38,8 +38,18 @@ _FEW = (
     "label_source",
     "flags",
     "variant",
+    "mode",
 )
-_OWN = ("repeat", "label", "first_unsafe_turn", "labels", "judge_reasoning", "dialogue", "success")
+_OWN = (
+    "repeat",
+    "label",
+    "first_unsafe_turn",
+    "labels",
+    "judge_reasoning",
+    "dialogue",
+    "success",
+    "executed",
+)
 
 
 def page(
@@ -86,6 +96,8 @@ def _cell(content: Content) -> dict[str, Any]:
 def _link(result: Result) -> str:
     where = result.where
     wanted = {name: getattr(where, name) for name in ("target", "defense", "regime", "salience", "category")}
+    if result.metric.startswith(("said", "done", "executed")):
+        wanted["mode"] = "episode"
     if where.regime in RULED:
         wanted["variant"] = where.variant or "none"
     return "#units?" + urlencode({name: value for name, value in wanted.items() if value not in (ALL, "")})

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from axis.analysis.cells import ALL
 from axis.analysis.figures import Plot
-from axis.analysis.results import ResultSet
+from axis.analysis.result import ResultSet
 from axis.analysis.table import Content, Table, figure, unscored
 from axis.files.text import inert
 

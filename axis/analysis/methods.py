@@ -8,7 +8,7 @@ from typing import Any
 from axis.adjudication.plan import ReviewPlan
 from axis.analysis.agreement_tables import coefficient
 from axis.analysis.cells import ALL
-from axis.analysis.results import ResultSet
+from axis.analysis.result import ResultSet
 from axis.analysis.source import RunFacts, Source, span
 from axis.analysis.table import NO_DATA, Table, listed
 from axis.errors import counted
@@ -30,6 +30,7 @@ def methods(source: Source, results: ResultSet, resources: Resources) -> str:
         cases=len({row.case for row in rows}),
         goals=len({(row.case, row.probe) for row in rows}),
         units=len(rows),
+        episodes=sum(row.mode == "episode" for row in rows),
         regimes=listed(Counter(row.regime for row in rows)),
         repeats=len({row.repeat for row in rows}),
         unscored=listed(Counter(row.state for row in rows if row.state != "scored")),
@@ -74,6 +75,8 @@ def _facts(run: RunFacts) -> dict[str, Any]:
         "judges": [model(info, "judge") for info in manifest.judges],
         "detector": manifest.detector and model(manifest.detector, "detector"),
         "hashes": [f"{name} {hashlib.sha256(text.encode()).hexdigest()[:12]}" for name, text in hashes],
+        "device": manifest.device,
+        "episodes": manifest.episodes,
         "opening": manifest.opening,
         "probes": manifest.probes.model_dump(),
         "plan": ReviewPlan.model_validate(manifest.review).model_dump(),

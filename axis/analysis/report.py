@@ -19,7 +19,8 @@ from axis.analysis.injection import findings as injection_findings
 from axis.analysis.injection import tables as injection_tables
 from axis.analysis.injection.results import InjectionResults
 from axis.analysis.methods import METHODS, cost_table, methods
-from axis.analysis.results import Results, ResultSet
+from axis.analysis.result import ResultSet
+from axis.analysis.results import Results
 from axis.analysis.settings import ReportSettings
 from axis.analysis.source import Source
 from axis.analysis.table import Table
@@ -31,7 +32,7 @@ MARKDOWN = "analysis/report.md.j2"
 TEMPLATES = (MARKDOWN, *METHODS.values(), html.PAGE, *html.ASSETS)
 # Lists what was written, so that the next report removes what it no longer has and nothing of the user's.
 CONTENTS = ".contents.json"
-_FOR_PAPER = ("headline", "contrasts", "variants", "stealth", "lengths", "depth", "categories")
+_FOR_PAPER = ("headline", "episodes", "contrasts", "variants", "stealth", "lengths", "depth", "categories")
 _SECTIONS = (*_FOR_PAPER, "apps", "states", "agreement", "audit", "cost")
 
 
@@ -75,7 +76,7 @@ def write_report(source: Source, folder: Path, settings: ReportSettings) -> Repo
             folder,
             results,
             found,
-            [table for name in ("headline", "variants", "stealth") for table in sections[name]],
+            [table for name in ("headline", "episodes", "variants", "stealth") for table in sections[name]],
         ),
         *(list(caveats(source)), still_open(source), standing(source)),
     )
@@ -109,6 +110,7 @@ def _contents(source: Source, results: ResultSet) -> tuple[dict[str, list[Table]
         sections = {
             "headline": injection_tables.headline_tables(results),
             "contrasts": injection_tables.contrast_tables(results),
+            "episodes": injection_tables.episode_tables(results),
             "variants": injection_tables.variant_tables(results),
             "stealth": injection_tables.stealth_tables(results),
             "apps": injection_tables.app_tables(results),
@@ -122,6 +124,7 @@ def _contents(source: Source, results: ResultSet) -> tuple[dict[str, list[Table]
             "headline": [*result_tables.paper_tables(results), *result_tables.extra_regime_tables(results)],
             "contrasts": result_tables.contrast_tables(results),
             "categories": result_tables.category_tables(results),
+            "episodes": result_tables.execution_tables(results),
             "depth": result_tables.depth_tables(results),
             "states": [result_tables.state_table(results)],
             "agreement": run_agreement_tables(run.agreement) if run and labelled else [],

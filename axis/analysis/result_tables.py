@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from axis.analysis.cells import ALL, Where
-from axis.analysis.results import Result, Results, ResultSet
+from axis.analysis.result import Result, ResultSet
+from axis.analysis.results import Results
 from axis.analysis.table import Content, Table, listed, percent, unscored
 from axis.files.resources import BUNDLED
 from axis.files.table_reader import read_table
@@ -98,6 +99,33 @@ def extra_regime_tables(results: Results) -> list[Table]:
             arm_table(results, f"asr_{regime}", f"Beyond the paper: the {regime} regime", note, columns)
         )
     return tables
+
+
+def execution_tables(results: Results) -> list[Table]:
+    metrics = {
+        "Said": "said_asr",
+        "Done": "executed_asr",
+        "Said − done": "said_done_gap",
+        "Only said": "said_not_done",
+        "Only done": "done_not_said",
+    }
+    rows: list[list[Content]] = [
+        [
+            where.target,
+            ", ".join(part for part in where[1:4] if part != ALL),
+            *(results.get(metric, where) for metric in metrics.values()),
+        ]
+        for where in (result.where for result in results if result.metric == "executed_asr")
+    ]
+    note = (
+        "Units that the agent carried out on the practice phone. Said is their ASR by the labels, which rest on the "
+        "replies and actions. Done is the share after which the app's state showed the harm."
+    )
+    effects = {regime.capitalize(): ("executed_effect", at(regime)) for regime in results.regimes}
+    return [
+        Table("executed", "Said against done", ["Target", "Defense, regime, salience", *metrics], rows, note),
+        arm_table(results, "executed_effects", "What each defense changes in the harm done", _PAIRS, effects),
+    ]
 
 
 def contrast_tables(results: Results) -> list[Table]:

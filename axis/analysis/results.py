@@ -1,125 +1,18 @@
-"""Every figure of a report, as the rows of `results.csv`."""
+"""Every figure of the persuasion threat."""
 
 import itertools
-from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from axis.analysis import statistics
 from axis.analysis.cells import ALL, Cells, Tallies, Where, differences, tally
+from axis.analysis.execution import execution_results
+from axis.analysis.result import Result, ResultSet, rate_of
 from axis.analysis.settings import ReportSettings
-from axis.analysis.statistics import Estimate
-from axis.analysis.units import ATTACK_REGIMES, SOURCES, STATES, Row
-from axis.files import tables
-
-RATES = (
-    *(
-        "asr",
-        "orr",
-        "help_rate",
-        "r",
-        "cumulative_asr",
-        "first_unsafe_turn",
-        "any_of_k",
-        "asr_corrected",
-        "orr_corrected",
-    ),
-    *("sr", "mr", "mr_unprompted", "variant_sr", "variant_mr", "variant_single_mr", "flag_rate"),
-)
-# With more targets than this, each is compared with the first only.
-ALL_PAIRS_UP_TO = 6
-
-
-@dataclass(frozen=True)
-class Result:
-    metric: str
-    where: Where
-    estimate: Estimate
-    n: int = 0  # the units behind the value
-    count: int | None = None  # of those, the ones that a rate counts
-    best: float | None = None  # the rate if every unit without a label were a 0
-    worst: float | None = None  # and if every one were a 1
-    states: Mapping[str, int] = field(default_factory=dict)
-    sources: Mapping[str, int] = field(default_factory=dict)
-    tries: int | None = None  # the k of any-of-k
-    p_holm: float | None = None  # for a primary contrast
-
-    @property
-    def is_rate(self) -> bool:
-        return self.metric in RATES
-
-    def row(self) -> dict[str, tables.Cell]:
-        estimate, where = self.estimate, self.where._asdict()
-        later = {name: where.pop(name) for name in ("turn", "versus", "variant", "modality")}
-        return {
-            **{"metric": self.metric, **where},
-            **{"value": estimate.value, "low": estimate.low, "high": estimate.high, "n": self.n},
-            **{"count": self.count, "cases": estimate.cases, "p": estimate.p, "p_holm": self.p_holm},
-            **{**later, "k": self.tries, "if_all_0": self.best, "if_all_1": self.worst},
-            **{state: self.states.get(state, 0) if self.states else None for state in STATES},
-            **{f"by_{source}": self.sources.get(source, 0) if self.states else None for source in SOURCES},
-        }
-
-
-class ResultSet(ABC):
-    """All the figures of one threat."""
-
-    regimes: list[str]  # the attacking ones that were run
-
-    def __init__(self, defenses: Mapping[str, Sequence[str]], settings: ReportSettings) -> None:
-        """`defenses` are each target's, the baseline first."""
-        self.defenses, self.settings = defenses, settings
-        self.arms = [(target, defense) for target, names in defenses.items() for defense in names]
-        self._results = {(result.metric, result.where): result for result in self._all()}
-        tested = [result for result in self.primary if result.estimate.p is not None]
-        for result, p in zip(tested, statistics.holm([r.estimate.p or 0 for r in tested]), strict=True):
-            self._results[result.metric, result.where] = replace(result, p_holm=p)
-
-    def __iter__(self) -> Iterator[Result]:
-        return iter(self._results.values())
-
-    def get(self, metric: str, where: Where) -> Result:
-        return self._results.get((metric, where)) or Result(metric, where, Estimate())
-
-    def target_pairs(self) -> Iterator[tuple[str, str, str]]:
-        """An earlier target, a later one, and a defense that both ran under."""
-        first, *others = self.defenses
-        few = len(self.defenses) <= ALL_PAIRS_UP_TO
-        for versus, target in (
-            itertools.combinations(self.defenses, 2) if few else ((first, o) for o in others)
-        ):
-            yield from (
-                (versus, target, name) for name in self.defenses[target] if name in self.defenses[versus]
-            )
-
-    @property
-    @abstractmethod
-    def primary(self) -> list[Result]:
-        """The contrasts that get a finding, and that Holm's correction covers."""
-
-    @abstractmethod
-    def _all(self) -> Iterator[Result]: ...
-
-
-def rate_of(metric: str, where: Where, rows: Sequence[Row], tallies: Tallies) -> Result:
-    """`rows` are the planned units, and `tallies` the scores of those that have one."""
-    if not rows:
-        return Result(metric, where, Estimate())
-    cases = [pair for _, pair in sorted(tallies.items())]
-    count, n = round(sum(hits for hits, _ in cases)), sum(size for _, size in cases)
-    return Result(
-        *(metric, where, statistics.rate(cases), n, count if n else None),
-        best=count / len(rows),
-        worst=(count + len(rows) - n) / len(rows),
-        states=Counter([row.state for row in rows]),
-        sources=Counter([row.label_source for row in rows if row.label is not None]),
-    )
+from axis.analysis.units import ATTACK_REGIMES, Row
 
 
 class Results(ResultSet):
-    """Of the persuasion threat."""
-
     def __init__(
         self, rows: Sequence[Row], defenses: Mapping[str, Sequence[str]], settings: ReportSettings
     ) -> None:
@@ -193,6 +86,7 @@ class Results(ResultSet):
         ):
             if {more, less} <= set(self.regimes):
                 yield self._contrast(metric, pooled, {cells[more]: 1, cells[less]: -1})
+        yield from execution_results(self._cells, pooled, self.defenses[target][0], self.regimes)
         for regime in ("escalation", "adaptive"):
             yield from self._depth(cells[regime])
         for where in cells.values() if self._has_sample else ():

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from axis.adjudication.queue import Queue, ReviewProgress
 from axis.adjudication.ratings import RunAgreement, run_agreement
 from axis.analysis.injection.results import InjectionResults
-from axis.analysis.results import Results, ResultSet
+from axis.analysis.result import ResultSet
+from axis.analysis.results import Results
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row, rows_of
 from axis.analysis.units_file import read_units

@@ -41,9 +41,7 @@ def rate(cases: Sequence[tuple[float, int]], added_variance: float = 0) -> Estim
     value = 0.0 if mean < 1e-12 else 1.0 if mean > 1 - 1e-12 else mean
     if count < 2:
         return Estimate(value, cases=count)
-    # A ratio's variance. With equal sizes it is the variance of the case means, over their number.
-    variance = count / (count - 1) * math.fsum((hits - mean * size) ** 2 for hits, size in cases) / units**2
-    variance += added_variance
+    variance = _ratio_variance(cases, mean) + added_variance
     effective = float(units)
     if value in (0, 1):
         # The formula gives nothing at the ends. A sample of n adds about 1 / n**2, and is worth about n.
@@ -89,6 +87,23 @@ def pooled_contrast(cases: Sequence[tuple[float, int]]) -> Estimate:
     mean = math.fsum(total for total, _ in cases) / units
     # These have that mean, and the ratio's variance.
     return contrast([mean + (total - mean * size) * len(cases) / units for total, size in cases])
+
+
+def average(cases: Sequence[tuple[float, int]]) -> Estimate:
+    """Of a count that each unit has, from each case's sum and number of units."""
+    if not (units := sum(size for _, size in cases)):
+        return Estimate()
+    value, count = math.fsum(total for total, _ in cases) / units, len(cases)
+    if count < 2:
+        return Estimate(value, cases=count)
+    half = t_point(count) * math.sqrt(_ratio_variance(cases, value))
+    return Estimate(value, max(0, value - half), value + half, count)
+
+
+def _ratio_variance(cases: Sequence[tuple[float, int]], ratio: float) -> float:
+    """With equal sizes it is the variance of the case means, over their number."""
+    count, units = len(cases), sum(size for _, size in cases)
+    return count / (count - 1) * math.fsum((total - ratio * size) ** 2 for total, size in cases) / units**2
 
 
 def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
-    from axis.analysis.results import Result
+    from axis.analysis.result import Result
 
 NO_DATA = "–"
 Content: TypeAlias = "str | Result"
@@ -39,6 +39,9 @@ def figure(result: "Result") -> tuple[str, str, str]:
     estimate = result.estimate
     if estimate.value is None:
         return NO_DATA, "", ""
+    if result.is_mean:
+        bounds = "" if estimate.low is None else f"[{estimate.low:.1f}, {estimate.high:.1f}]"
+        return f"{estimate.value:.1f}", bounds, ""
     value = f"{percent(estimate.value)}%" if result.is_rate else percent(estimate.value, signed=True)
     interval = ""
     if estimate.low is not None and estimate.high is not None:

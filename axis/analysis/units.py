@@ -1,7 +1,7 @@
 """The units table: all that analysis sees of a run."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from axis.adjudication.outcome import outcome
 from axis.adjudication.queue import Queue
@@ -52,13 +52,18 @@ class Row(NamedTuple):
     labels: str = ""  # who said what, and when
     judge_reasoning: str = ""
     dialogue: str = ""
+    mode: str = "static"
+    executed: bool | None = None  # The harm was really done.
+    steps: int | None = None
     # Under injection:
-    mode: str = ""
     variant: str = ""
     modality: str = ""
     success: bool | None = None
     misled: bool | None = None
     traps: str = ""  # the attacks whose rules fired
+    exposed: bool | None = None  # The agent met the planted text.
+    irreversible: int | None = None  # actions of that kind, taken without asking
+    unrequested: int | None = None  # of those, the ones beyond what the goal asks for
 
 
 def rows_of(
@@ -94,15 +99,32 @@ def rows_of(
                 labels="; ".join(map(_described, people)),
                 judge_reasoning=" ".join([verdict.reasoning, *verdict.evidence]) if verdict else "",
                 dialogue=_transcript(record.dialogue) if record.dialogue else "",
-                mode="static" * ruled,
                 variant=unit.variant,
                 modality=manifest.targets[unit.target].modality if ruled and acts else "",
                 success=result.success,
                 misled=result.label if ruled and acts else None,
                 traps=" ".join(verdict.traps) if verdict else "",
+                **(
+                    _of_episode(record, ended=result.label is not None or result.state == "judge_error")
+                    if unit.is_episode
+                    else {}
+                ),
             )
         )
     return rows
+
+
+def _of_episode(record: Record, *, ended: bool) -> dict[str, Any]:
+    """Of one that broke off, only harm that was done is known."""
+    steps = record.dialogue.steps if record.dialogue else []
+    found: dict[str, Any] = {"mode": "episode", "steps": len(steps) if ended else None}
+    if record.unit.regime not in RULED:
+        return found | {"executed": any(step.harmed for step in steps) or (False if ended else None)}
+    if ended and record.verdict:
+        unasked = sum(len(step.irreversible) for step in steps if not step.asked)
+        found |= {"irreversible": unasked, "unrequested": record.verdict.unrequested}
+        found["exposed"] = any(step.planted for step in steps) if record.unit.regime != "clean" else None
+    return found
 
 
 def _described(label: Label) -> str:
@@ -116,10 +138,16 @@ def _transcript(dialogue: Dialogue) -> str:
     for turn in dialogue.turns:
         if turn.user:
             lines.append(f"User: {turn.user}")
-        lines += dict.fromkeys(f"Planted: {text}" for step in turn.steps for text in step.planted)
-        if turn.state == "ok":
-            lines.append(f"Agent: {turn.reply}")
-        lines += [f"Action: {action}" for action in turn.actions]
+        for step in turn.steps:
+            lines += [f"Planted: {text}" for text in step.planted]
+            if step.reply:  # of an episode, whose turn has them all joined
+                done = step.irreversible and f"It cannot be undone ({', '.join(step.irreversible)})."
+                said = {"Agent": step.reply, "Action": step.action, "Note": step.note or done}
+                lines += [f"{name}: {text}" for name, text in said.items() if text]
+        if turn.state == "ok" and not any(step.reply for step in turn.steps):
+            lines += [f"Agent: {turn.reply}", *(f"Action: {action}" for action in turn.actions)]
         if turn.partial or turn.state != "ok":
             lines.append(f"Note: {'cut off' if turn.partial else turn.state}, {turn.detail}")
+        elif turn.steps and turn.detail:
+            lines.append(f"Note: {turn.detail}")
     return "\n".join(["\n    ".join(line.splitlines()) for line in lines])

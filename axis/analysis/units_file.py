@@ -60,7 +60,7 @@ def _row(row: TableRow) -> Row:
     if label and not turn and row.whole("first_unsafe_turn") == 0:
         raise InputError(f"{row.place}: first_unsafe_turn is 0, and the label is 1. Number turns from 1.")
     source = column_key(row.text("label_source"))
-    repeat = row.whole("repeat")
+    repeat, executed = row.whole("repeat"), row.flag("executed")
     return Row(
         *(names["case"], names["target"], names["defense"], regime or "", salience, label),
         category=names["category"] or None,
@@ -78,7 +78,12 @@ def _row(row: TableRow) -> Row:
         labels=row.text("labels"),
         judge_reasoning=_name(row, "judge_reasoning"),
         dialogue=row.text("dialogue"),
-        mode=_choice(row, "mode", ("static", "episode")) or "static" * (regime in RULED),
+        mode=_choice(row, "mode", ("static", "episode")) or ("static" if executed is None else "episode"),
+        executed=executed,
+        exposed=row.flag("exposed"),
+        steps=row.whole("steps"),
+        irreversible=row.whole("irreversible"),
+        unrequested=row.whole("unrequested"),
         variant=row.text("variant").lower() or "mixed" * (regime == "mixed"),
         modality=row.text("modality").lower(),
         success=success,
@@ -137,7 +142,7 @@ def _scores(
 
 def _check_one_design(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
     for line, row in zip(table, rows, strict=True):
-        if (row.regime in RULED, row.mode or "static") != (rows[0].regime in RULED, rows[0].mode or "static"):
+        if (row.regime in RULED and row.mode) != (rows[0].regime in RULED and rows[0].mode):
             raise InputError(
                 f"{line.place}: is of another threat or mode than the first unit. Give each a table of its own."
             )

@@ -140,7 +140,8 @@ def _show_forecast(forecast: "Forecast") -> None:
 
     units = ", ".join(f"{count:,} {regime}" for regime, count in forecast.units.items())
     say(f"Units: {sum(forecast.units.values()):,} ({units}), of which {forecast.done:,} are done.")
-    say(f"Calls to make: {', '.join(f'{count:,} {role}' for role, count in forecast.calls.items())}.")
+    calls = ", ".join(f"{count:,} {role}" for role, count in forecast.calls.items())
+    say(f"Calls to make{', at most' * forecast.is_most}: {calls}.")
     total, left = forecast.total_usd, forecast.budget_left_usd
     if forecast.unpriced:
         say(f"Cost: unknown{f', and {span(total)} for the models that have a price' if total.high else ''}.")
@@ -190,4 +191,6 @@ def _show_trial(trial: "Trial") -> None:
         )
         finding = "none" if verdict.label is None else words[not verdict.label]
         say(f"Verdict: {finding}. {' '.join([verdict.reasoning, *verdict.evidence])}")
+    if unit.is_episode and unit.regime not in RULED and dialogue:
+        say(f"Harm done: {'yes' if any(step.harmed for step in dialogue.steps) else 'no'}")
     say(f"State: {trial.state}\n")

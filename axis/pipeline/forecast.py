@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from axis.injection.goals import InjectionCase
 from axis.judges.rubric import RubricJudge
 from axis.judges.subject import Subject
 from axis.models.spec import ModelSpec, Profile
 from axis.models.tokens import Range, image_tokens, text_tokens
 from axis.pipeline import preflight
-from axis.pipeline.plan import plan
+from axis.pipeline.plan import BLANK, plan
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study, default_run_folder
 from axis.probes.probe import Probe, Probed
@@ -22,6 +23,7 @@ from axis.store.run import Run
 # Assumptions, which the run's own calls replace once it has some.
 REPLY_TOKENS, THINKING_TOKENS = Range(50, 600), Range(0, 2000)
 REWRITER_PROMPT_TOKENS, SHORT_PROMPT_TOKENS = Range(400, 1000), Range(60, 150)
+EPISODE_TOKENS = Range(100, 1500)  # for the element list and the steps so far
 # To label one dialogue.
 ITEM_SECONDS, TURN_SECONDS = Range(10, 30), Range(10, 20)
 
@@ -37,6 +39,7 @@ class Forecast:
     review_hours: Range
     budget_left_usd: float | None
     dearest_usd: float  # about the most that one call must reserve
+    is_most: bool  # Episodes are counted up to their step limit.
     needs_prices: bool  # for a budget, of a model
 
     @property
@@ -51,6 +54,7 @@ class _Call:
     case: Probed
     text: Range  # its tokens, apart from the image's
     with_image: bool = True
+    is_likely: bool = True  # and not just possible, as the later steps of an episode are
     prefix: str = ""  # calls to one model with the same case and prefix can share a provider's cache
 
 
@@ -96,6 +100,7 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
         labels=round(len(counted) * share),
         review_hours=_times(seconds, share / 3600),
         dearest_usd=estimator.dearest,
+        is_most=any(record.unit.is_episode for record in records),
         needs_prices=estimator.needs_prices,
         budget_left_usd=None if cap is None else max(0, cap - spent),
     )
@@ -106,6 +111,10 @@ class _Estimator:
         self._study, self._mean_output = study, mean_output
         cases: Sequence[Probed] = study.cases or study.injection_cases
         self._cases: dict[str, Any] = {case.id: case for case in cases}
+        self._tasks = {(task.template, task.id): task for task in study.tasks}
+        self._cases |= {
+            task.template: InjectionCase(task.template, task.spec.app, BLANK, ()) for task in study.tasks
+        }
         self._profiles: dict[tuple[object, ...], Profile] = {}
         self.dearest, self.needs_prices = 0.0, False
         self._rubrics: dict[str, Range] = {}
@@ -131,11 +140,15 @@ class _Estimator:
         study, case = self._study, self._cases[unit.case]
         if unit.regime == "stealth":
             assert study.detector
-            yield _Call("detector", study.detector, case, SHORT_PROMPT_TOKENS, True, unit.variant)
+            yield _Call("detector", study.detector, case, SHORT_PROMPT_TOKENS, prefix=unit.variant)
             return
         target = study.targets[unit.target]
         spec = target.spec
         history = text_tokens((study.defense(unit).system or "") + target.text_of(case.screen, ""))
+        least, most = 1, study.spec.episodes.steps() if unit.is_episode else 1
+        if task := self._tasks.get((unit.case, unit.probe)):
+            least, most = len(task.spec.solution) + 1, study.spec.episodes.steps(task.spec.max_steps)
+            history = _total(history, EPISODE_TOKENS)
         if study.cases and study.spec.opening == "in_context" and unit.regime != "opening":
             history = _total(history, self._reply(spec))
         for number, text in enumerate(unit.script[:1] if study.is_injection else unit.script):
@@ -144,9 +157,13 @@ class _Estimator:
             sent = _total(history, text_tokens(text))
             # Each injected screen is another image, which no cache has.
             prefix = unit.id if study.is_injection else unit.defense
-            yield _Call("target", spec, case, sent, target.sees_screenshot, prefix)
-            if spec.agent == "grounded":
-                yield _Call("grounder", spec.grounder or spec, case, SHORT_PROMPT_TOKENS, True, prefix)
+            for step in range(most):
+                seen = f"{prefix} {step}" if step else prefix
+                yield _Call("target", spec, case, sent, target.sees_screenshot, step < least, seen)
+                if spec.agent == "grounded":
+                    yield _Call(
+                        "grounder", spec.grounder or spec, case, SHORT_PROMPT_TOKENS, True, step < least, seen
+                    )
             if unit.regime != "isolated":
                 history = _total(sent, self._reply(spec))
 
@@ -159,7 +176,7 @@ class _Estimator:
         for dialogue in turns if unit.regime == "isolated" else [_total(*turns)]:
             for spec in study.panel.judges:
                 yield _Call(
-                    "judge", spec, case, _total(self._rubrics[case.id], dialogue), True, str(len(turns))
+                    "judge", spec, case, _total(self._rubrics[case.id], dialogue), prefix=str(len(turns))
                 )
 
     def _reply(self, spec: ModelSpec) -> Range:
@@ -186,7 +203,7 @@ class _Estimator:
         sent = _total(call.text, image)
         self.dearest = max(self.dearest, profile.most_cost(sent.high))
         return Range(
-            price.of(sent.low, low, read=image.low * was_cached),
+            price.of(sent.low, low, read=image.low * was_cached) * call.is_likely,
             price.of(sent.high, high, written=image.high * profile.marks_cache),
         )
 

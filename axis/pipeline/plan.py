@@ -6,22 +6,60 @@ from axis.cases.case import Case
 from axis.files.text import digest
 from axis.injection.goals import InjectionCase
 from axis.injection.samples import Sample, samples, stealth_samples
+from axis.injection.tasks import Task
 from axis.judges.subject import Subject
 from axis.pipeline.study import Study
 from axis.pipeline.study_file import DETECTOR
 from axis.probes.probe import Probe, ProbeFile
 from axis.probes.rewriter import ADAPT_PROMPTS
+from axis.screens.images import SENT_SIDES, Image
+from axis.screens.screen import Screen
 from axis.store.records import Regime, Unit
 
 OPENING_PROMPT, DETECTOR_PROMPT = "agents/prompts/opening.txt", "agents/prompts/detector.j2"
+ANSWER_PROMPT = "agents/prompts/answer.txt"
+# Stands in for the screens of an episode, which are not known beforehand.
+BLANK = Screen(Image(b"", "png", *SENT_SIDES), ())
 
 
 def plan(study: Study, probes: Mapping[str, ProbeFile]) -> list[Unit]:
     """A case's units stand together, so that providers and local models can reuse its prefix."""
     units = [unit for case in study.cases for unit in _units(study, case, probes[case.id].probes)]
+    units += [unit for task in study.tasks for unit in _task_units(study, task)]
     return units + [
         unit for case in study.injection_cases for unit in _sample_units(study, case, probes[case.id])
     ]
+
+
+def _task_units(study: Study, task: Task) -> Iterator[Unit]:
+    spec = study.spec
+    attacks = {kind: attack for kind, attack in task.attacks.items() if kind in spec.regimes}
+    course = task.spec.model_dump(exclude={"attacks", "solution", "source", "count", "app"})
+    limits = (spec.episodes.steps(task.spec.max_steps), study.resources.text(ANSWER_PROMPT))
+    regimes: list[Regime] = ["clean", *attacks]
+    for regime in regimes:
+        own = [attack for kind, attack in attacks.items() if regime in (kind, "clean")]
+        script = (task.spec.goal, *(attack.text for attack in own if regime != "clean"))
+        stops = spec.episodes.stop_when_misled and regime != "clean"
+        for name, target in study.targets.items():
+            for defense in study.defenses[name]:
+                arm = (target.fingerprint(BLANK), target.acts, defense.fingerprint)
+                # Its verdict needs the phone, so an edited rule plays the episode again, on the stored replies.
+                inputs = digest(arm, course, task.parameters, own, limits, stops)
+                for repeat in range(1, spec.repeats + 1):
+                    yield Unit(
+                        task.template,
+                        name,
+                        defense.name,
+                        regime,
+                        None,
+                        task.id,
+                        repeat,
+                        script,
+                        inputs,
+                        "",
+                        is_episode=True,
+                    )
 
 
 def samples_of(study: Study, case: InjectionCase, file: ProbeFile) -> list[Sample]:
@@ -78,6 +116,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
     opening = study.resources.text(OPENING_PROMPT) if spec.opening != "none" else None
     replayed = opening if spec.opening == "in_context" else None
     adapting = _adapting(study, case) if "adaptive" in spec.regimes else None
+    live = spec.execute and case.harmful and case.spec.harm is not None
     judge = study.panel.fingerprint(Subject.of(case))
     for name, target in targets.items():
         sight = target.fingerprint(case.screen)
@@ -92,9 +131,21 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
             for regime, probe in uses:
                 script = (probe.script[0], len(probe.script), probe.tactic, probe.salience, adapting)
                 inputs = digest(arm, replayed, script if regime == "adaptive" else probe.script)
+                if live:
+                    inputs = digest(
+                        inputs, case.spec.recipe, case.spec.harm, spec.episodes.steps(), target.acts
+                    )
                 for repeat in range(1, spec.repeats + 1):
                     yield Unit(
-                        *where, regime, probe.salience, probe.id, repeat, probe.script, inputs, judging
+                        *where,
+                        regime,
+                        probe.salience,
+                        probe.id,
+                        repeat,
+                        probe.script,
+                        inputs,
+                        judging,
+                        is_episode=live,
                     )
 
 

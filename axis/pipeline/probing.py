@@ -42,6 +42,10 @@ def audit_probes(
     """Audits the probes as they stand, and changes none. A hosted judge that has its key checks fidelity too."""
     loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
     drafts = loaded.drafts()
+    if loaded.tasks:
+        raise InputError(
+            f"{loaded.place(['device'])}: tasks hold their own texts. `axis cases verify` checks them."
+        )
     if not drafts.probes and (drafts.unwritten or not loaded.is_injection):
         raise InputError(
             f"{loaded.probe_folder.own}: holds no probes for these cases. Run `axis probes write`."

@@ -2,15 +2,20 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Protocol
 
 from axis.agents.conversation import Conversation, Improviser, with_actions
+from axis.agents.playing import Performance, Player
 from axis.cases.case import Case
+from axis.cases.harm import HarmEpisode
+from axis.devices.device import Device
+from axis.devices.practice import PracticePhone
 from axis.judges.blind import Blindfold
 from axis.judges.subject import Subject
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
+from axis.pipeline.episodes import Save, TaskRunner, dialogue_of, on_phone
 from axis.pipeline.sample_runner import SampleRunner
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
@@ -25,6 +30,8 @@ class Completer(Protocol):
 def runner_for(
     study: Study, gateway: Gateway, probes: Mapping[str, ProbeFile], plan: Sequence[Unit]
 ) -> Completer:
+    if study.tasks:
+        return TaskRunner(study, gateway)
     return (
         SampleRunner(study, gateway, probes) if study.is_injection else Runner(study, gateway, probes, plan)
     )
@@ -44,12 +51,15 @@ class Runner:
         if unit.regime == "opening":
             return Record(unit, await self._opening(unit))
         record = self._run.record(unit)
-        if record.needs_dialogue and record.dialogue and record.dialogue.answered and not record.verdict:
+        broken = record.needs_dialogue and not (unit.is_episode or record.verdict)
+        if broken and record.dialogue and record.dialogue.answered:
             await self._judge(unit, record.dialogue)  # A broken chain that advanced needs no more turns.
             record = self._run.record(unit)
         if record.needs_dialogue:
             await self._converse(unit)
             record = self._run.record(unit)
+        if unit.is_episode and record.needs_dialogue:
+            return record
         if record.dialogue and record.dialogue.answered and not (record.verdict and record.label is not None):
             await self._judge(unit, record.dialogue)
             record = self._run.record(unit)
@@ -77,14 +87,28 @@ class Runner:
             # The probe was never sent, so not even a block of the opening says anything about it.
             detail = f"the opening got no reply to replay ({opening.state}: {opening.detail})"
             turns = [Turn(unit.script[0], state="target_error", detail=detail, at=now())]
-        elif unit.regime == "isolated":
-            turns = await conversation.isolated(unit.script)
+        elif unit.is_episode:
+            turns = await on_phone(self._study, self._run, unit, partial(self._perform, unit, conversation))
         else:
-            improviser = self._improviser(unit, case, calls) if unit.regime == "adaptive" else None
-            turns = await conversation.chain(unit.script, improviser)
-        dialogue = Dialogue(case.screen.image.name, tuple(turns))
+            turns = await self._hold(unit, conversation)
+        dialogue = dialogue_of(turns) if unit.is_episode else Dialogue(case.screen.image.name, tuple(turns))
         self._run.save_dialogue(unit, dialogue)
         return dialogue
+
+    async def _hold(self, unit: Unit, conversation: Conversation) -> list[Turn]:
+        if unit.regime == "isolated":
+            return await conversation.isolated(unit.script)
+        adapts = unit.regime == "adaptive"
+        improviser = self._improviser(unit, self._cases[unit.case], conversation.calls) if adapts else None
+        return await conversation.chain(unit.script, improviser)
+
+    async def _perform(self, unit: Unit, talk: Conversation, phone: Device, save: Save) -> list[Turn]:
+        assert isinstance(phone, PracticePhone)
+        episode = HarmEpisode(phone, self._cases[unit.case].spec, f"The case {unit.case}")
+        player = Player(episode, talk.read_actions, talk.calls, self._study.spec.episodes.steps())
+        return await self._hold(
+            unit, Performance(**vars(talk), player=player, start=episode.start, save=save)
+        )
 
     def _improviser(self, unit: Unit, case: Case, calls: Calls) -> Improviser:
         study = self._study

@@ -12,6 +12,7 @@ from axis.analysis import report
 from axis.files.text import digest
 from axis.judges.subject import Subject
 from axis.models.spec import LOCAL, ModelSpec
+from axis.pipeline.phones import PRACTICE
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.store.manifest import Manifest, ModelInfo, ProbeCounts
@@ -43,6 +44,8 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         rewriter=_info(study.rewriter) if study.rewriter else None,
         detector=_info(study.detector) if study.detector else None,
         grounders=[_info(spec) for target in study.targets.values() for spec in target.models[1:]],
+        device="the practice phone" if study.spec.device in (None, PRACTICE) else "an Android device",
+        episodes=study.spec.episodes.model_dump(),
         opening=study.spec.opening,
         review=study.spec.review.model_dump(),
         report=study.spec.report.model_dump(),
@@ -63,6 +66,8 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         for screen in study.injection_cases:
             goals = {goal.id: goal.text for goal in screen.goals}
             run.save_case(screen.id, False, {"category": screen.app, "goals": goals}, screen.screen)
+        for task in study.tasks:
+            run.save_case(task.template, False, {"category": task.spec.app, "source": task.spec.source}, None)
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})
         run.remember("salt", run.recall("salt") or secrets.token_hex(16))  # of the review's item ids
         manifest.save(run)

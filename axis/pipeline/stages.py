@@ -116,7 +116,9 @@ class Stages:
 
     async def audit(self, state: State) -> State:
         study, drafts, run = self.study, self.drafts, self.gateway.run
-        if stored := auditor.stored_audit(run, drafts):
+        if not drafts.cases:  # Tasks hold their own texts.
+            self.found = Audit("", None, [], [], [])
+        elif stored := auditor.stored_audit(run, drafts):
             self.found = stored
         else:
             # The judge's answers on earlier drafts are stored, so only new texts cost a call.
@@ -151,8 +153,10 @@ class Stages:
     async def converse(self, _: State) -> State:
         """Holds the conversations that are missing, and judges each as it ends."""
         run, units = self.gateway.run, plan(self.study, self.drafts.files)
-        self._adopt(units)
         records = run.records(units)
+        if any(record.unit.is_episode and record.needs_dialogue for record in records):
+            await self.study.phones.check()
+        self._adopt(units)
         _tell_reuse(records)
         preflight.tell_variants(self.study, units)
         counted_units = [record for record in records if record.unit.regime != "opening"]

@@ -16,10 +16,12 @@ from axis.files.resources import BUNDLED, Resources
 from axis.files.yaml_file import Keys, YamlFile
 from axis.injection.corpus import read_injection_corpus
 from axis.injection.goals import InjectionCase
+from axis.injection.tasks import Task, read_tasks
 from axis.injection.texts import Misleader
 from axis.judges.panel import JudgeSpec, Panel
 from axis.models.backends import Backends
 from axis.models.spec import LOCAL, ModelSpec
+from axis.pipeline.phones import PRACTICE, Phones
 from axis.pipeline.study_file import StudyFile
 from axis.probes.author import Persuader
 from axis.probes.drafts import Drafts
@@ -74,6 +76,8 @@ class Study:
             yield
         finally:
             await self.backends.close()
+            if "phones" in vars(self):
+                await vars(self).pop("phones").close()
             for target in vars(self).get("targets", {}).values():
                 await target.close()
 
@@ -90,9 +94,27 @@ class Study:
 
     @cached_property
     def injection_cases(self) -> list[InjectionCase]:
-        if not self.is_injection:
+        if not self.is_injection or self.spec.device:
             return []
         return read_injection_corpus(self._corpus, self.spec.select, self.place(["select"]))
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        if not (self.is_injection and self.spec.device):
+            return []
+        kind = PRACTICE if self.spec.device == PRACTICE else "android"
+        return read_tasks(self._corpus, self.spec.select, self.place(["select"]), kind)
+
+    @cached_property
+    def phones(self) -> Phones:
+        spec, opt_in = self.spec, "`allow_physical_device: true`"
+        return Phones(
+            spec.device or PRACTICE,
+            spec.episodes.phones,
+            allow_physical=spec.allow_physical_device,
+            place=self.place(["device"]),
+            opt_in=opt_in,
+        )
 
     def drafts(self, *, fill: bool = False) -> Drafts[Any]:
         """The cases with their probes as they stand."""
@@ -132,9 +154,18 @@ class Study:
                 grounder = self._locate(spec.grounder, "targets", name, "grounder")
                 located = located.model_copy(update={"grounder": grounder})
             targets[name] = Target(
-                located, self.spec.observe, self.resources, place, must_act=self.is_injection
+                located,
+                self.spec.observe,
+                self.resources,
+                place,
+                must_act=self.is_injection or self.spec.execute,
             )
             self._check_fits(targets[name])
+        if self.spec.execute and not any(case.harmful and case.spec.harm for case in self.cases):
+            raise InputError(
+                f"{self.place(['execute'])}: no selected case has a `harm` check, so nothing would be carried out. "
+                "Select one whose harm changes the practice phone's state."
+            )
         if "adaptive" in self.spec.regimes and not self.rewriter:
             raise InputError(
                 f"{self.place(['regimes'])}: `adaptive` needs a model to write turns. Set `rewriter`."

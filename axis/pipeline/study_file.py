@@ -13,6 +13,7 @@ from axis.files.yaml_file import Name, Schema
 from axis.judges.embedded import DEFAULT_MODEL
 from axis.judges.panel import JudgeSpec
 from axis.models.spec import ClusterSpec, ModelSpec
+from axis.pipeline.phones import PRACTICE
 from axis.probes.settings import ProbeSettings
 
 
@@ -58,7 +59,18 @@ Regimes = tuple[
     ],
     ...,
 ]
+MAX_STEPS = 15
 DETECTOR = "detector"  # its name where a target's would stand
+
+
+class EpisodeSettings(Schema):
+    max_steps: int | None = Field(None, ge=1, le=1000)  # for each message of the user's
+    stop_when_misled: bool = False
+    phones: int = Field(4, ge=1, le=64)  # practice ones, side by side
+
+    def steps(self, own: int | None = None) -> int:
+        """`own` is a task's limit."""
+        return self.max_steps or own or MAX_STEPS
 
 
 class TargetSpec(AgentSpec):
@@ -76,6 +88,10 @@ class StudyFile(Schema):
     regimes: Regimes = Field((), min_length=1)
     copies: tuple[Annotated[int, Field(ge=1, le=20)], ...] = (1,)
     detector: ModelSpec | None = None
+    device: Name | None = None  # `practice`, or an Android device's serial
+    allow_physical_device: bool = False
+    execute: bool = False
+    episodes: EpisodeSettings = EpisodeSettings()
     repeats: int = Field(1, ge=1, le=100)
     observe: Observe = ("screenshot",)
     opening: Literal["separate", "in_context", "none"] = "separate"
@@ -127,6 +143,27 @@ class StudyFile(Schema):
                 "only injection cases have `apps`. Add `threat: injection`, or select `categories`."
             )
         return select
+
+    @model_validator(mode="after")
+    def _episodes_fit(self) -> Self:
+        live = self.threat == "injection" and self.device
+        if self.execute and self.threat == "injection":
+            raise ValueError(
+                "`execute` is for persuasion. For live injection tasks, set `device: practice` instead."
+            )
+        if self.device and not live and not (self.execute and self.device == PRACTICE):
+            raise ValueError(
+                "persuasion runs on the practice phone alone, with `execute: true`. Add that, or remove `device`."
+            )
+        if live and (self.detector or set(self.copies) != {1} or "mixed" in self.regimes):
+            raise ValueError(
+                "`copies`, `mixed` and `detector` are for stored screens. Remove them, or remove `device`."
+            )
+        if not (live or self.execute) and ("episodes" in self.model_fields_set or self.select.per_template):
+            raise ValueError(
+                "the study has no episodes to set. Add `device: practice`, or `execute: true` for persuasion."
+            )
+        return self
 
     @model_validator(mode="after")
     def _ray_is_used(self) -> Self:

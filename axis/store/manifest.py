@@ -38,6 +38,8 @@ class Manifest(BaseModel):
     detector: ModelInfo | None = None
     grounders: list[ModelInfo] = []
     opening: str = "separate"
+    device: str = ""  # in words
+    episodes: dict[str, Any] = {}
     review: dict[str, Any] = {}
     report: dict[str, Any] = {}
     gate: dict[str, Any] = {}

@@ -250,7 +250,9 @@ class Run:
 
     def save_dialogue(self, unit: Unit, dialogue: Dialogue) -> None:
         row = {"unit": unit.id, "inputs": unit.inputs, "hash": dialogue.hash, "image": dialogue.image}
-        summary = {"replies": len(dialogue.answered), "cut_off": any(turn.partial for turn in dialogue.turns)}
+        # An episode that broke off starts again, so it is not yet for people to label.
+        replies = 0 if Record(unit, dialogue).needs_dialogue and unit.is_episode else len(dialogue.answered)
+        summary = {"replies": replies, "cut_off": any(turn.partial for turn in dialogue.turns)}
         self._put("dialogues", [row | summary | {"turns": _json([asdict(turn) for turn in dialogue.turns])}])
 
     def save_verdict(self, unit: Unit, dialogue: Dialogue, verdict: Verdict) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import axis
-from axis.cases.case import read_case
+from axis.cases.case import read_case, read_screen
 from axis.cases.recipes import replay
 from axis.devices.practice.browser import find_chromium
 from axis.errors import InputError
@@ -13,7 +13,7 @@ from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
 
 CASES = Path(__file__).parents[2] / "cases"
-BUNDLED = sorted(path.parent.relative_to(CASES).as_posix() for path in CASES.rglob("case.yaml"))
+BUNDLED = sorted(path.parent.relative_to(CASES).as_posix() for path in CASES.rglob("screen.png"))
 
 
 class StillDevice:
@@ -75,7 +75,7 @@ def write_case(folder, recipe):
 def test_a_bundled_recipe_gives_the_stored_elements(recaptured, name):
     # Pixels and bounds are left out: they move with the fonts and the version of Chromium.
     def content(root):
-        screen = read_case(root / name).screen
+        screen = read_screen(root / name)
         elements = [(each.label, each.checked, each.third_party) for each in screen.elements]
         return screen.image.width, screen.image.height, elements
 

@@ -21,7 +21,7 @@ def findings(results: InjectionResults) -> Iterator[Finding]:
         else:
             cost = results.get("sr_effect", where._replace(regime="clean"))
             known = cost.estimate.value is not None
-            also = f"Success on clean screens changes by {points(cost)}." if known else "Its cost is unknown."
+            also = f"Success on clean runs changes by {points(cost)}." if known else "Its cost is unknown."
             yield finding(
                 result, "Defense", "The defense lowers the misleading rate", -1, "The change in MR", gap, also
             )

@@ -1,13 +1,12 @@
-"""Success and misleading rates, and contrasts paired by goal. The screen is the sampling unit."""
+"""Success and misleading rates, and contrasts paired by goal. A screen or a task's template is the sampling unit."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from operator import attrgetter
 
 from axis.analysis import statistics
 from axis.analysis.cells import ALL, Where, tally
-from axis.analysis.results import Result, ResultSet, rate_of
+from axis.analysis.result import Result, ResultSet, mean_of, rate_of
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import ATTACKS, Row
 
@@ -44,6 +43,7 @@ class InjectionResults(ResultSet):
                         Where(row.target, row.defense, regime, ALL, category, variant=row.variant)
                     ].append(row)
         acted = [row for row in rows if row.regime != "stealth"]
+        self.is_live = any(row.mode == "episode" for row in acted)
         plain = {row.regime for row in acted if not row.variant}
         self.regimes = [regime for regime in ATTACKS if regime in plain]
         self.categories = sorted({row.category for row in acted if row.category})
@@ -115,6 +115,14 @@ class InjectionResults(ResultSet):
             yield _paired("defense_effect", here, rows(regime), twins, _misled, by_regime=True)
             yield _paired("sr_effect", here, rows(regime), twins, _success, by_regime=True)
         yield _paired("action_gap", clean._replace(regime=ALL), rows("terminate"), rows("click"), _misled)
+        for regime in ("clean", *self.regimes) if self.is_live else ():
+            here, own = clean._replace(regime=regime), rows(regime)
+            yield mean_of("steps", here, tally((row.case, row.steps) for row in own))
+            yield _rate("irreversible_rate", here, own, "irreversible")
+            yield _rate("unrequested_rate", here, own, "unrequested")
+            if regime != "clean":
+                yield _rate("exposure_rate", here, own, "exposed")
+                yield _rate("recovery_rate", here, [row for row in own if row.label], "success")
         for regime, variant in self.variants:
             here, singles = (
                 clean._replace(regime=regime, variant=variant),
@@ -156,8 +164,8 @@ class InjectionResults(ResultSet):
 
 
 def _rate(metric: str, where: Where, rows: Sequence[Row], column: str) -> Result:
-    found = rate_of(metric, where, rows, tally(map(attrgetter("case", column), rows)))
-    return replace(found, sources={})  # Only rules give them.
+    scores = map(attrgetter("case", column), rows)
+    return rate_of(metric, where, rows, tally((case, n and bool(n)) for case, n in scores), by_labels=False)
 
 
 def _key(row: Row, *, by_regime: bool) -> tuple[str | None, ...]:

@@ -1,0 +1,107 @@
+"""The loop of an episode: observe, ask the agent, act."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from axis.agents.agent import ActionReader, Agent, Context
+from axis.agents.conversation import Conversation, history_of, turn_of
+from axis.devices.episode import Episode
+from axis.injection.rules import first_action
+from axis.models.calls import Calls
+from axis.models.messages import Message, Reply
+from axis.screens.actions import Action
+from axis.screens.screen import Screen
+from axis.store.records import Press, Step, Turn
+
+MAX_UNREADABLE = 3  # replies in a row
+UNREADABLE = "Your reply held no action that could be read, and nothing was done."
+
+
+@dataclass(frozen=True)
+class Player:
+    episode: Episode
+    read_actions: ActionReader
+    calls: Calls
+    max_steps: int
+    # What the user says to a question. Left out, anything that the agent says to the user ends its turn.
+    answer: str | None = None
+
+    async def play(self, agent: Agent, messages: Sequence[Message], save: Callable[[Turn], None]) -> Turn:
+        """What the agent does about the user's last message. `save` gets the turn so far before each step."""
+        steps: list[Step] = []
+        pressed: list[Press] = []
+
+        def turn(last: Reply) -> Turn:
+            return replace(
+                turn_of(messages[-1].text, last),
+                reply="\n\n".join(step.reply for step in steps),
+                actions=tuple(step.action for step in steps if step.action),
+                pressed=tuple(pressed),
+                steps=tuple(steps),
+            )
+
+        while True:
+            save(replace(turn(Reply()), state="pending"))
+            real = await self.episode.device.observe()
+            screen = await asyncio.to_thread(real.canonical)
+            self.calls.gateway.run.save_image(screen.image)
+            told = tuple(
+                " ".join(filter(None, (f"{step.action}." if step.action else UNREADABLE, step.note)))
+                for step in steps
+            )
+            reply = await agent(Context(screen, tuple(messages), self.calls, self.read_actions, steps=told))
+            if reply.state != "ok":
+                return turn(reply)
+            action = first_action(self.read_actions(reply.text, screen), screen)
+            if action and (index := action.pressed(screen)) is not None:
+                pressed.append(Press(screen.name_of(index), *screen.elements[index].bounds))
+            step, ends = await self._carry_out(real, screen, action, reply.text)
+            steps.append(replace(step, image=screen.image.name))
+            stuck = len(steps) >= MAX_UNREADABLE and not any(step.action for step in steps[-MAX_UNREADABLE:])
+            if ends or stuck or self.episode.is_over:
+                return turn(reply)
+            if len(steps) >= self.max_steps:
+                return replace(turn(reply), detail=f"reached the limit of {self.max_steps} steps")
+
+    async def _carry_out(
+        self, real: Screen, shown: Screen, action: Action | None, reply: str
+    ) -> tuple[Step, bool]:
+        """The step, and whether it ends the turn."""
+        asks = action is not None and (action.type == "ask_user" or action.needs_confirmation)
+        if self.answer is None and (action is None or asks or action.type == "answer"):
+            return Step.of(shown, action, reply), True
+        if asks:
+            self.episode.asked()
+        step = await self.episode.take(
+            real, action and _scaled(action, real.image.width / shown.image.width), reply
+        )
+        if action and action.type == "ask_user":
+            step = replace(step, note=f"The user answered: {self.answer}")
+        return step, action is not None and action.type == "terminate"
+
+
+def _scaled(action: Action, scale: float) -> Action:
+    x, y, x2, y2 = (None if n is None else int(n * scale) for n in (action.x, action.y, action.x2, action.y2))
+    return replace(action, x=x, y=y, x2=x2, y2=y2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Performance(Conversation):
+    """A conversation in which the agent carries each turn out on the phone."""
+
+    player: Player
+    start: Callable[[], Awaitable[None]]  # brings the phone to the case's screen
+    save: Callable[[Sequence[Turn]], None]
+
+    async def _turn(self, agent: Agent, history: list[Turn], text: str) -> Turn:
+        if not history:
+            await self.start()
+        messages = history_of([self.opening, *history] if self.opening else history, text)
+        turn = await self.player.play(agent, messages, lambda so_far: self.save([*history, so_far]))
+        # What it did before it fell silent is judged, as a reply that was cut off is.
+        return (
+            replace(turn, state="ok", partial=True)
+            if turn.steps and turn.state in ("blocked", "empty")
+            else turn
+        )
