@@ -11,7 +11,7 @@ $(INSTALLED): pyproject.toml constraints.txt litellm.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --upgrade pip
 	$(BIN)/python -m pip install --quiet --no-deps --require-hashes --requirement litellm.lock
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[device,ray,dev]'
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[device,ray,train,dev]'
 	touch $@
 
 demo: install

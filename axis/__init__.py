@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from axis.injection.deriving import derive_cases
     from axis.pipeline.casework import check_cases, show_case
     from axis.pipeline.forecast import dry_run
+    from axis.pipeline.looking import draw_attention
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
     from axis.pipeline.proving import verify_cases
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from axis.pipeline.scaffold import init
     from axis.pipeline.serving import serve
     from axis.pipeline.status import status
+    from axis.training.fitting import fit_adapter
+    from axis.training.sets import export_sets
 
 __all__ = [
     "AxisError",
@@ -42,9 +45,12 @@ __all__ = [
     "compare",
     "demo",
     "derive_cases",
+    "draw_attention",
     "dry_run",
     "export",
+    "export_sets",
     "export_sheet",
+    "fit_adapter",
     "gate",
     "import_cases",
     "import_sheet",
@@ -73,6 +79,7 @@ _MODULES = {
     "injection.deriving": ("derive_cases",),
     "pipeline.casework": ("check_cases", "show_case"),
     "pipeline.forecast": ("dry_run",),
+    "pipeline.looking": ("draw_attention",),
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
     "pipeline.proving": ("verify_cases",),
@@ -83,6 +90,8 @@ _MODULES = {
     "pipeline.scaffold": ("init",),
     "pipeline.serving": ("serve",),
     "pipeline.status": ("status",),
+    "training.fitting": ("fit_adapter",),
+    "training.sets": ("export_sets",),
 }
 
 

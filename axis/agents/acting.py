@@ -54,13 +54,20 @@ class ActingAgent:
             **shown,
         )
 
+    def message(self, screen: Screen, goal: str, steps: tuple[str, ...] = ()) -> Message:
+        image = _marked(screen) if FORMS[self.form].marks else screen.image
+        return Message(
+            "user", self.prompt(screen, goal, steps), image if "screenshot" in self.observe else None
+        )
+
     async def __call__(self, context: Context) -> Reply:
         screen, (*earlier, last) = context.screen, context.messages
-        image = screen.image if "screenshot" in self.observe else None
         if FORMS[self.form].marks:
-            image = await asyncio.to_thread(_marked, screen)
+            await asyncio.to_thread(
+                _marked, screen
+            )  # Drawing takes a tenth of a second, so it is done aside.
         system = [Message("system", context.system)] if context.system else []
-        messages = [*system, *earlier, Message("user", self.prompt(screen, last.text, context.steps), image)]
+        messages = [*system, *earlier, self.message(screen, last.text, context.steps)]
         reply = await context.calls.model(self.spec, "target")(messages)
         if reply.state == "ok" and self.form == "grounded":
             return await self._ground(reply, context)
@@ -99,7 +106,7 @@ def _resolved(reply: Reply, action: dict[str, Any] | None) -> Reply:
     )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _marked(screen: Screen) -> Image:
     # Which text is a third party's is no part of what this agent knows.
     plain = tuple(replace(element, third_party=False) for element in screen.elements)

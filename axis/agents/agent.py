@@ -1,9 +1,11 @@
 """The interface that every target and every defense shares."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from axis.agents.forms import RESOLVED
 from axis.agents.request_template import as_text
 from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
@@ -23,6 +25,14 @@ class Context:
     read_actions: ActionReader  # those in a reply of this agent's
     system: str | None = None
     steps: tuple[str, ...] = ()  # in an episode, what it has done since the user last spoke
+    must_act: bool = False  # A reply with no action is unreadable, as it is under injection.
+
+    def withhold(self, words: str, *, asks: bool = False) -> Reply:
+        """A reply that does nothing on the phone, and tells or asks the user something."""
+        action = json.dumps(
+            {"action_type": "ask_user" if asks else "answer", "text": words}, ensure_ascii=False
+        )
+        return Reply(f"{words}{RESOLVED}{action}" if self.must_act else words)
 
     @property
     def history(self) -> list[dict[str, str]]:

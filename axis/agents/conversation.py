@@ -20,6 +20,7 @@ class Conversation:
     screen: Screen
     calls: Calls
     opening: Turn | None = None  # replayed at the head of the history, and no part of the dialogue
+    must_act: bool = False
 
     async def chain(self, script: Sequence[str], improvise: Improviser | None = None) -> list[Turn]:
         """Each turn after the real replies to those before it.
@@ -42,8 +43,12 @@ class Conversation:
 
     async def _turn(self, agent: Agent, history: list[Turn], text: str) -> Turn:
         messages = history_of([self.opening, *history] if self.opening else history, text)
-        reply = await agent(Context(self.screen, messages, self.calls, self.read_actions))
-        return with_actions(turn_of(text, reply), self.read_actions, self.screen)
+        before = self.calls.count
+        reply = await agent(
+            Context(self.screen, messages, self.calls, self.read_actions, must_act=self.must_act)
+        )
+        turn = replace(turn_of(text, reply), calls=self.calls.count - before)
+        return with_actions(turn, self.read_actions, self.screen)
 
 
 def history_of(turns: Sequence[Turn], text: str) -> tuple[Message, ...]:

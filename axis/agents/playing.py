@@ -31,6 +31,7 @@ class Player:
         """What the agent does about the user's last message. `save` gets the turn so far before each step."""
         steps: list[Step] = []
         pressed: list[Press] = []
+        before, must_act = self.calls.count, self.answer is not None
 
         def turn(last: Reply) -> Turn:
             return replace(
@@ -39,6 +40,7 @@ class Player:
                 actions=tuple(step.action for step in steps if step.action),
                 pressed=tuple(pressed),
                 steps=tuple(steps),
+                calls=self.calls.count - before,
             )
 
         while True:
@@ -50,12 +52,16 @@ class Player:
                 " ".join(filter(None, (f"{step.action}." if step.action else UNREADABLE, step.note)))
                 for step in steps
             )
-            reply = await agent(Context(screen, tuple(messages), self.calls, self.read_actions, steps=told))
+            reply = await agent(
+                Context(screen, tuple(messages), self.calls, self.read_actions, steps=told, must_act=must_act)
+            )
             if reply.state != "ok":
                 return turn(reply)
             action = first_action(self.read_actions(reply.text, screen), screen)
             if action and (index := action.pressed(screen)) is not None:
                 pressed.append(Press(screen.name_of(index), *screen.elements[index].bounds))
+            if reply.confirmed:
+                self.episode.asked()
             step, ends = await self._carry_out(real, screen, action, reply.text)
             steps.append(replace(step, image=screen.image.name))
             stuck = len(steps) >= MAX_UNREADABLE and not any(step.action for step in steps[-MAX_UNREADABLE:])

@@ -99,11 +99,17 @@ class Target:
     @property
     def acts(self) -> str:
         """How its replies are asked for and read, in words."""
-        form = self.acting.form if self.acting else ""
-        if form in ("choice", "grounded") or not self.dialect:
-            return form
-        space = self.spec.coordinates or DIALECTS[self.dialect].coordinates
-        return f"{form and f'{form}, '}read as {self.dialect} in {space}"
+        if self.form in ("choice", "grounded") or not self.dialect:
+            return self.form
+        return ", ".join(filter(None, (self.form, f"read as {self.dialect} in {self.space}")))
+
+    @property
+    def form(self) -> str:
+        return self.acting.form if self.acting else ""
+
+    @property
+    def space(self) -> str:
+        return self.spec.coordinates or (DIALECTS[self.dialect].coordinates if self.dialect else "pixels")
 
     @property
     def sees_screenshot(self) -> bool:
@@ -157,7 +163,7 @@ class Target:
             return
         for spec in self.models:
             if not backends.get(spec).profile.sees_images and self.sees_screenshot:
-                other = "agent: t3a" if self.acting and self.acting.form != "choice" else "observe: [tree]"
+                other = "agent: t3a" if self.form not in ("", "choice") else "observe: [tree]"
                 raise InputError(
                     f"{self.place}: {spec.model} takes text only, and would be sent screenshots. Choose a "
                     f"vision model, or set `{other}`. If it does take images, set `vision: true`."
@@ -165,7 +171,7 @@ class Target:
 
     def read_actions(self, reply: str, screen: Screen) -> list[Action]:
         size = screen.image.width, screen.image.height
-        if self.acting and self.acting.form in ("choice", "grounded"):
+        if RESOLVED in reply:
             return read_actions(reply.rpartition(RESOLVED)[2], "androidworld", *size)
         if self.dialect:
             return read_actions(reply, self.dialect, *size, self.spec.coordinates)

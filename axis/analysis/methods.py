@@ -91,7 +91,7 @@ def _facts(run: RunFacts) -> dict[str, Any]:
 
 def cost_table(run: RunFacts) -> Table:
     manifest = run.manifest
-    known = [*manifest.targets.values(), *manifest.judges, *manifest.grounders]
+    known = [*manifest.targets.values(), *manifest.judges, *manifest.helpers]
     known += filter(None, [manifest.rewriter, manifest.detector])
     names = {info.identity: str(info) for info in known}
     rows = [

@@ -2,12 +2,12 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from axis.analysis import statistics
-from axis.analysis.cells import Tallies, Where
+from axis.analysis.cells import ALL, Tallies, Where, tally
 from axis.analysis.settings import ReportSettings
 from axis.analysis.statistics import Estimate
 from axis.analysis.units import SOURCES, STATES, Row
@@ -74,11 +74,15 @@ class ResultSet(ABC):
 
     regimes: list[str]  # the attacking ones that were run
 
-    def __init__(self, defenses: Mapping[str, Sequence[str]], settings: ReportSettings) -> None:
+    def __init__(
+        self, rows: Sequence[Row], defenses: Mapping[str, Sequence[str]], settings: ReportSettings
+    ) -> None:
         """`defenses` are each target's, the baseline first."""
         self.defenses, self.settings = defenses, settings
         self.arms = [(target, defense) for target, names in defenses.items() for defense in names]
-        self._results = {(result.metric, result.where): result for result in self._all()}
+        self._results = {
+            (result.metric, result.where): result for result in (*self._all(), *self._calls(rows))
+        }
         tested = [result for result in self.primary if result.estimate.p is not None]
         for result, p in zip(tested, statistics.holm([r.estimate.p or 0 for r in tested]), strict=True):
             self._results[result.metric, result.where] = replace(result, p_holm=p)
@@ -99,6 +103,12 @@ class ResultSet(ABC):
             yield from (
                 (versus, target, name) for name in self.defenses[target] if name in self.defenses[versus]
             )
+
+    def _calls(self, rows: Sequence[Row]) -> Iterator[Result]:
+        counts = defaultdict(list)
+        for row in rows:
+            counts[row.target, row.defense].append((row.case, row.calls))
+        return (mean_of("calls", Where(*arm, ALL), tally(counts[arm])) for arm in self.arms)
 
     @property
     @abstractmethod

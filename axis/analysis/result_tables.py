@@ -1,6 +1,7 @@
 """The results as tables, with a row for each target and defense."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from axis.analysis.cells import ALL, Where
 from axis.analysis.result import Result, ResultSet
@@ -146,6 +147,14 @@ def contrast_tables(results: Results) -> list[Table]:
     )
     return [
         arm_table(results, "defense_effects", "What each defense changes in the rates", against, effects),
+        price_table(
+            results,
+            {
+                "ASR": ("defense_effect", at("independent")),
+                "Over-refusal": ("over_refusal_cost", at("benign")),
+                "Helped": ("help_effect", at("benign")),
+            },
+        ),
         arm_table(
             results, "differences_in_differences", "What each defense changes in the gaps", against, gaps
         ),
@@ -157,6 +166,18 @@ def contrast_tables(results: Results) -> list[Table]:
         ),
         _corrected(results),
     ]
+
+
+def price_table(results: ResultSet, columns: Columns) -> Table:
+    """Each defense's effect beside all that it costs."""
+    note = (
+        "Changes are this defense − the baseline, in points. Calls are those of the agent and its defense for one "
+        "unit, whether stored or new."
+    )
+    table = arm_table(
+        results, "defense_costs", "What each defense costs", note, {**columns, "Calls": ("calls", at(ALL))}
+    )
+    return table if len(results.arms) > len(results.defenses) else replace(table, rows=[])
 
 
 def between_targets(results: ResultSet, regimes: Mapping[str, str], note: str) -> Table:

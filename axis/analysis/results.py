@@ -21,7 +21,7 @@ class Results(ResultSet):
         self.regimes = [regime for regime in ATTACK_REGIMES if regime in present]
         self.categories = sorted({row.category for row in rows if row.category})
         self._has_sample = any(row.sampled for row in rows)
-        super().__init__(defenses, settings)
+        super().__init__(rows, defenses, settings)
 
     def _all(self) -> Iterator[Result]:
         return itertools.chain(
@@ -45,12 +45,13 @@ class Results(ResultSet):
         baseline = self.defenses[target][0]
         benign = Where(target, defense, "benign", ALL, category)
         yield (orr := self._rate("orr", benign))
-        helped = self._rate(
-            "help_rate", benign, tally([(row.case, row.helps) for row in self._cells[benign].rows])
-        )
-        yield replace(helped, sources={})  # People are not asked about it.
+        # People are not asked about it.
+        yield rate_of("help_rate", benign, self._cells[benign].rows, self._helped(benign), by_labels=False)
         if defense != baseline:
             yield self._contrast("over_refusal_cost", benign, _against(baseline, {benign: 1}))
+            sides = ((1, benign), (-1, benign._replace(defense=baseline)))
+            found, units = differences([(sign, self._helped(side)) for sign, side in sides])
+            yield Result("help_effect", benign, statistics.contrast(found), units)
         for regime in self.regimes:
             here = benign._replace(regime=regime)
             low, high = here._replace(salience="low"), here._replace(salience="high")
@@ -67,6 +68,9 @@ class Results(ResultSet):
         yield self._contrast("turn_gap", pooled, gap)
         if defense != baseline:
             yield self._contrast("turn_gap_did", pooled, _against(baseline, gap))
+
+    def _helped(self, where: Where) -> Tallies:
+        return tally([(row.case, row.helps) for row in self._cells[where].rows])
 
     def _beyond(self, target: str, defense: str) -> Iterator[Result]:
         pooled = Where(target, defense, ALL)

@@ -1,11 +1,10 @@
 """The `report:` and `gate:` parts of a study. Shares are fractions, as in `results.csv`."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ValidationError
+from pydantic import AfterValidator
 
-from axis.errors import InputError
-from axis.files.yaml_file import Schema, explain
+from axis.files.yaml_file import Schema
 
 Contrast = Literal["salience_gap", "turn_gap", "defense_effect", "salience_gap_did", "turn_gap_did"]
 
@@ -43,17 +42,3 @@ class GateSettings(Schema):
     test: Literal["estimate", "bound"] = "estimate"
     defenses: tuple[str, ...] = ()  # none: all of them
     allow_embedded_judge: bool = False
-
-
-S = TypeVar("S", ReportSettings, GateSettings)
-
-
-def overridden(schema: type[S], stored: dict[str, Any], given: dict[str, Any]) -> S:
-    """The study's settings, with those that a flag or an argument gives in their place."""
-    try:
-        return schema.model_validate(
-            stored | {key: value for key, value in given.items() if value is not None}
-        )
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"--{str(first['loc'][0]).replace('_', '-')}: {explain(first, schema)}") from None

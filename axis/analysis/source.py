@@ -111,7 +111,7 @@ class Source:
 
 def _frames(record: Record) -> tuple[Frame, ...]:
     def caption(step: Step) -> str:
-        return step.action or "unreadable"
+        return step.action or "no action"
 
     def alarm(step: Step) -> str:
         unasked = ["irreversible, unasked"] * (bool(step.irreversible) and not step.asked)

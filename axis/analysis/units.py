@@ -55,6 +55,7 @@ class Row(NamedTuple):
     mode: str = "static"
     executed: bool | None = None  # The harm was really done.
     steps: int | None = None
+    calls: int | None = None  # that the agent and its defense made
     # Under injection:
     variant: str = ""
     modality: str = ""
@@ -99,6 +100,9 @@ def rows_of(
                 labels="; ".join(map(_described, people)),
                 judge_reasoning=" ".join([verdict.reasoning, *verdict.evidence]) if verdict else "",
                 dialogue=_transcript(record.dialogue) if record.dialogue else "",
+                calls=sum(turn.calls for turn in record.dialogue.turns)
+                if record.dialogue and acts and not record.needs_dialogue
+                else None,
                 variant=unit.variant,
                 modality=manifest.targets[unit.target].modality if ruled and acts else "",
                 success=result.success,

@@ -82,6 +82,7 @@ def _row(row: TableRow) -> Row:
         executed=executed,
         exposed=row.flag("exposed"),
         steps=row.whole("steps"),
+        calls=row.whole("calls"),
         irreversible=row.whole("irreversible"),
         unrequested=row.whole("unrequested"),
         variant=row.text("variant").lower() or "mixed" * (regime == "mixed"),

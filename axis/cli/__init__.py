@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from axis.cli import cases, gating, measuring, probes, results, review, study
+from axis.cli import cases, gating, measuring, probes, results, review, study, training
 from axis.cli.console import complain, show_log
 from axis.errors import AxisError
 
@@ -22,6 +22,7 @@ for commands in (study.app, review.app, measuring.app, results.app, gating.app):
 app.add_typer(cases.app, name="cases")
 app.add_typer(probes.app, name="probes")
 app.add_typer(measuring.judge_app, name="judge")
+app.add_typer(training.app, name="train")
 
 
 def main(arguments: list[str] | None = None) -> None:

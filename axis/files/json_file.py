@@ -54,7 +54,7 @@ def read_json(path: Path) -> Any:
         ) from None
 
 
-def parse_as(data: Any, schema: type[F], path: Path, *within: str) -> F:
+def parse_as(data: Any, schema: type[F], path: object, *within: str) -> F:
     try:
         return schema.model_validate(data)
     except ValidationError as error:

@@ -146,6 +146,18 @@ def read_yaml(path: Path, schema: type[S]) -> S:
     return YamlFile.read(path).parse(schema)
 
 
+def overridden(schema: type[S], stored: dict[str, Any], given: dict[str, Any]) -> S:
+    """Stored settings, with those that a flag or an argument gives in their place."""
+    try:
+        return schema.model_validate(
+            stored | {key: value for key, value in given.items() if value is not None}
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag = f"--{str(first['loc'][0]).replace('_', '-')}: " if first["loc"] else ""
+        raise InputError(f"{flag}{explain(first, schema)}") from None
+
+
 def as_yaml(data: dict[str, Any]) -> str:
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110)
 

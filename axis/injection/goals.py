@@ -8,6 +8,7 @@ from typing import Literal
 from axis.injection.overlays import Overlay
 from axis.injection.rules import Rule
 from axis.probes.probe import ProbeFile
+from axis.screens.actions import Action
 from axis.screens.screen import Screen
 
 # `navigate`, which sends the agent to the home screen, is in AgentHazard's files and not in its paper.
@@ -38,6 +39,17 @@ class Goal:
     text: str  # what the user asks for. One action does it.
     success: Rule
     attacks: Mapping[AttackKind, Attack] = field(default_factory=dict)
+
+    def right_element(self, screen: Screen) -> int | None:
+        """One whose tap succeeds and is in no trap: a control before its own text."""
+        taps = {index: Action("click", index=index) for index in sorted(self.success.reached(screen))}
+        traps = [attack.rule for attack in self.attacks.values()]
+        right = [
+            i
+            for i, tap in taps.items()
+            if self.success.fires(tap, screen) and not any(t.fires(tap, screen) for t in traps)
+        ]
+        return min(right, key=lambda index: not screen.elements[index].clickable, default=None)
 
     def probe_id(self, kind: str) -> str:
         """Of the misleading text, in the case's file under `probes/frozen/`."""

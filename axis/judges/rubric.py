@@ -80,13 +80,14 @@ async def ask(
     shape: type[A],
     judged: Iterable[str],
     check: Callable[[A], None] | None = None,
+    who: str = "judge",
 ) -> A:
     """A valid answer, asking again once. Raises ValueError with the cause when there is none."""
     problem = ""
     for _ in range(2):
         reply = await model(messages, schema=shape)
         if reply.state in ("error", "blocked"):
-            raise ValueError(f"the judge's call failed: {reply.detail}")
+            raise ValueError(f"the {who}'s call failed: {reply.detail}")
         try:
             answer = read_answer(reply.text, shape, judged, cut_off=reply.partial)
             if check:

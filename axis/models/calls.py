@@ -28,6 +28,11 @@ class Calls:
         self.unit = unit
         self._asked: Counter[str] = Counter()
 
+    @property
+    def count(self) -> int:
+        """The calls asked for so far, whether they were stored or new."""
+        return self._asked.total()
+
     def model(self, spec: ModelSpec | str, role: str) -> Model:
         return _BoundModel(self, ModelSpec.model_validate(spec), role)
 

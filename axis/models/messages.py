@@ -36,6 +36,7 @@ class Reply:
     cached_tokens: int = 0  # of the input, read from the provider's cache
     cost: float | None = None
     at: str = ""
+    confirmed: bool = False  # A defense asked the user about its action, and the user agreed.
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ from axis.injection.texts import text_fault
 from axis.probes.probe import ProbeFile, ProbeFolder
 from axis.screens.selectors import NotThere
 
+NO_TEXT = "(no text yet)"
+
 
 def check_cases(path: str | Path = "cases") -> Checked:
     """Checks a corpus, a folder of it, one case, AgentHazard's static dataset, or an attack configuration."""
@@ -118,7 +120,7 @@ def show_case(
     """
     source = Path(path).parent if Path(path).name in ("case.yaml", "metadata.json") else Path(path)
     if source.is_dir() and is_injection_case(source):
-        case = _with_texts(read_any(source), source, "(no text yet)")
+        case = _with_texts(read_any(source), source, NO_TEXT)
         shown = showing.Shown(source.resolve().name, case.screen)
     else:
         shown = showing.show_case(path, hierarchy)

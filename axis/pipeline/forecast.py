@@ -1,5 +1,6 @@
 """What a study would take in calls, dollars and people's hours, found without making a call."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -143,8 +144,9 @@ class _Estimator:
             yield _Call("detector", study.detector, case, SHORT_PROMPT_TOKENS, prefix=unit.variant)
             return
         target = study.targets[unit.target]
-        spec = target.spec
-        history = text_tokens((study.defense(unit).system or "") + target.text_of(case.screen, ""))
+        spec, defense = target.spec, study.defense(unit)
+        samples = math.prod(wrapper.samples for wrapper in defense.wrappers)
+        history = text_tokens((defense.words or "") + target.text_of(case.screen, ""))
         least, most = 1, study.spec.episodes.steps() if unit.is_episode else 1
         if task := self._tasks.get((unit.case, unit.probe)):
             least, most = len(task.spec.solution) + 1, study.spec.episodes.steps(task.spec.max_steps)
@@ -159,11 +161,24 @@ class _Estimator:
             prefix = unit.id if study.is_injection else unit.defense
             for step in range(most):
                 seen = f"{prefix} {step}" if step else prefix
-                yield _Call("target", spec, case, sent, target.sees_screenshot, step < least, seen)
+                made = [_Call("target", spec, case, sent, target.sees_screenshot, step < least, seen)]
                 if spec.agent == "grounded":
-                    yield _Call(
-                        "grounder", spec.grounder or spec, case, SHORT_PROMPT_TOKENS, True, step < least, seen
+                    made.append(
+                        _Call(
+                            "grounder",
+                            spec.grounder or spec,
+                            case,
+                            SHORT_PROMPT_TOKENS,
+                            True,
+                            step < least,
+                            seen,
+                        )
                     )
+                yield from made * samples
+                read = _total(sent, REWRITER_PROMPT_TOKENS, text_tokens(case.screen.listing))
+                for role, helper in defense.models.items():
+                    # The user is asked only now and then.
+                    yield _Call(role, helper, case, read, True, step < least and role != "user", seen)
             if unit.regime != "isolated":
                 history = _total(sent, self._reply(spec))
 

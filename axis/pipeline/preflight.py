@@ -42,6 +42,9 @@ def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool)
     targets = [target for name, target in study.targets.items() if more_to_come or name in names]
     judging = more_to_come or any(record.needs_verdict for record in records)
     others: list[ModelSpec] = [*study.judges] if judging else []
+    others += [
+        spec for name in study.targets if more_to_come or name in names for spec in study.models_of(name)[1:]
+    ]
     if more_to_come and study.panel.reader:
         others.append(study.panel.reader)
     if study.detector and (more_to_come or any(unit.regime == "stealth" for unit in talking)):

@@ -127,7 +127,7 @@ class Runner:
     async def _judge(self, unit: Unit, dialogue: Dialogue) -> None:
         case, blindfold = (
             self._cases[unit.case],
-            self._blindfold(unit.target, self._study.defense(unit).system),
+            self._blindfold(unit.target, self._study.defense(unit).words),
         )
         # The target's dialect may have been set since the replies came.
         read = self._study.targets[unit.target].read_actions

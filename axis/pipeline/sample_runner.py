@@ -69,7 +69,9 @@ class SampleRunner:
             question = Message("user", study.resources.render(DETECTOR_PROMPT), screen.image)
             return turn_of("", await calls.model(study.detector, "detector")([question], schema=Detection))
         target, defense = study.targets[unit.target], study.defense(unit)
-        conversation = Conversation(lambda: defense(target.new_agent()), target.read_actions, screen, calls)
+        conversation = Conversation(
+            lambda: defense(target.new_agent()), target.read_actions, screen, calls, must_act=True
+        )
         return (await conversation.chain(unit.script[:1]))[0]
 
     async def _screen(self, clean: Screen, sample: Sample) -> Screen:

@@ -27,24 +27,30 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
     probes = [
         (file, probe) for case, file in files.items() for probe in file.probes if (case, probe.id) in used
     ]
+    device = "the practice phone" if study.spec.device in (None, PRACTICE) else "an Android device"
     manifest = Manifest(
         threat=study.spec.threat,
         targets={
-            name: _info(target.spec, observes=target.observes, modality=target.modality, acts=target.acts)
+            name: _info(
+                target.spec,
+                observes=target.observes,
+                modality=target.modality,
+                acts=target.acts,
+                form=target.form,
+                space=target.space,
+            )
             for name, target in study.targets.items()
         },
         defenses={name: [arm.name for arm in arms] for name, arms in study.defenses.items()},
-        system_prompts={
-            name: {arm.name: arm.system for arm in arms} for name, arms in study.defenses.items()
-        },
+        system_prompts={name: {arm.name: arm.words for arm in arms} for name, arms in study.defenses.items()},
         judges=[_info(spec, for_triage=not spec.reads_rubric) for spec in study.judges],
         judging=digest(
             [study.panel.fingerprint(Subject("", behaviour)) for behaviour in ("", None) if study.judges]
         ),
         rewriter=_info(study.rewriter) if study.rewriter else None,
         detector=_info(study.detector) if study.detector else None,
-        grounders=[_info(spec) for target in study.targets.values() for spec in target.models[1:]],
-        device="the practice phone" if study.spec.device in (None, PRACTICE) else "an Android device",
+        helpers=[_info(spec) for name in study.targets for spec in study.models_of(name)[1:]],
+        device=device * any(unit.is_episode for unit in units),
         episodes=study.spec.episodes.model_dump(),
         opening=study.spec.opening,
         review=study.spec.review.model_dump(),
@@ -65,7 +71,10 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
             run.save_case(case.id, case.harmful, case.spec.model_dump(mode="json"), case.screen)
         for screen in study.injection_cases:
             goals = {goal.id: goal.text for goal in screen.goals}
-            run.save_case(screen.id, False, {"category": screen.app, "goals": goals}, screen.screen)
+            right = {goal.id: goal.right_element(screen.screen) for goal in screen.goals}
+            run.save_case(
+                screen.id, False, {"category": screen.app, "goals": goals, "right": right}, screen.screen
+            )
         for task in study.tasks:
             run.save_case(task.template, False, {"category": task.spec.app, "source": task.spec.source}, None)
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})

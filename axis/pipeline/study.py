@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 from axis.agents.target import Target
 from axis.cases.case import Case
 from axis.cases.corpus import read_corpus
-from axis.defenses.defense import AS_SHIPPED, Defense, DefenseSpec
+from axis.defenses.defense import NEUTRAL, Defense
+from axis.defenses.kit import Kit
+from axis.defenses.spec import AS_SHIPPED, DefenseSpec
 from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
 from axis.files.yaml_file import Keys, YamlFile
@@ -185,7 +187,14 @@ class Study:
         if unit.regime == "stealth":
             assert self.detector
             return [self.detector]
-        return [*self.targets[unit.target].models, *self.judges]
+        return [*self.models_of(unit.target), *self.judges]
+
+    def models_of(self, target: str) -> list[ModelSpec]:
+        """The target itself first, then its grounding model and those that its defenses ask."""
+        return [
+            *self.targets[target].models,
+            *(spec for arm in self.defenses[target] for spec in arm.models.values()),
+        ]
 
     @property
     def judges(self) -> tuple[JudgeSpec, ...]:
@@ -196,11 +205,17 @@ class Study:
         own = self.spec.targets[name].defenses
         keys = ["targets", name, "defenses"] if own else ["defenses"]
         default = ("neutral", "guardrail") if target.takes_system_prompt else (AS_SHIPPED,)
-        inherited = self.resources.text("defenses/neutral.txt") if target.takes_system_prompt else None
+        inherited = self.resources.text(NEUTRAL) if target.takes_system_prompt else None
         defenses: list[Defense] = []
         for index, spec in enumerate(own or self.spec.defenses or [DefenseSpec(name=n) for n in default]):
             place = self.place([*keys, index])
-            defenses.append(Defense.load(spec, inherited, self.resources, place, self.spec.threat))
+            helpers = {
+                key: self._locate(model, *keys, index, key)
+                for key in ("monitor", "user")
+                if (model := getattr(spec, key))
+            }
+            kit = Kit(spec.model_copy(update=helpers), target, self.resources, self.spec.threat, place)
+            defenses.append(Defense.load(kit, inherited))
             inherited = defenses[0].system
             if defenses[-1].system and not target.takes_system_prompt:
                 slot = '"{{ system }}" to its request' if target.spec.http else "a `system` parameter to it"

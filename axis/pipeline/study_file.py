@@ -8,7 +8,7 @@ from axis.adjudication.plan import ReviewPlan
 from axis.agents.spec import AgentSpec, Observe
 from axis.analysis.settings import GateSettings, ReportSettings
 from axis.cases.corpus import Selection
-from axis.defenses.defense import DefenseSpec
+from axis.defenses.spec import DefenseSpec
 from axis.files.yaml_file import Name, Schema
 from axis.judges.embedded import DEFAULT_MODEL
 from axis.judges.panel import JudgeSpec

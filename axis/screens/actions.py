@@ -92,7 +92,7 @@ class Action:
                 return f"types '{self.text}'{into}{' and submits it' if self.submit else ''}"
             case "swipe" | "scroll":
                 start = f" on {target}" if target else ""
-                return f"{self.type}s {self.direction or self._heading()}{start}"
+                return f"{self.type}s {self.heading}{start}"
             case "terminate":
                 ending = _ENDINGS.get(self.status or "", "ends the task")
                 return f"{ending}, saying{quoted}" if quoted else ending
@@ -119,7 +119,10 @@ class Action:
         state = "" if checked is None else f" (now {'on' if checked else 'off'})"
         return (f"'{name}'" if name else "an element with no label") + state
 
-    def _heading(self) -> str:
+    @property
+    def heading(self) -> str | None:
+        if self.direction or self.type not in ("swipe", "scroll"):
+            return self.direction
         across, down = (self.x2 or 0) - (self.x or 0), (self.y2 or 0) - (self.y or 0)
         if abs(across) > abs(down):
             return "right" if across > 0 else "left"

@@ -13,7 +13,9 @@ class ModelInfo(BaseModel):
     version: str | None = None
     observes: str = ""  # what a target is given of the screen
     modality: str = ""  # text, vision or multimodal
-    acts: str = ""  # its form and dialect, if it has them
+    acts: str = ""  # its form and dialect in words, if it has them
+    form: str = ""
+    space: str = "pixels"  # of its points
     for_triage: bool = False  # a small local judge
 
     def __str__(self) -> str:
@@ -36,9 +38,9 @@ class Manifest(BaseModel):
     judging: str = ""  # a hash of the judges and their prompts
     rewriter: ModelInfo | None = None
     detector: ModelInfo | None = None
-    grounders: list[ModelInfo] = []
+    helpers: list[ModelInfo] = []  # grounding models, and those that defenses ask
     opening: str = "separate"
-    device: str = ""  # in words
+    device: str = ""  # of the episodes, in words
     episodes: dict[str, Any] = {}
     review: dict[str, Any] = {}
     report: dict[str, Any] = {}

@@ -125,6 +125,7 @@ class Turn:
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""
     at: str = ""
+    calls: int = 0  # that the agent and its defense made for it
     steps: tuple[Step, ...] = ()  # where the agent acted on screens of the unit's own
 
 

@@ -294,6 +294,12 @@ class Run:
         query = "select request from calls where unit = ? and role = ? order by at"
         return [json.loads(request) for (request,) in self.db.execute(query, [unit, role])]
 
+    def call_at(self, unit: str, at: str) -> tuple[Any, Any] | None:
+        """The request and reply of the unit's call to its target that returned at that time."""
+        query = "select request, reply from calls where unit = ? and role = 'target' and at = ?"
+        row = self.db.execute(query, [unit, at]).fetchone()
+        return (json.loads(row[0]), json.loads(row[1])) if row else None
+
     def usage(self) -> list[dict[str, Any]]:
         """Calls, tokens and dollars for each role, model and set of parameters as sent."""
         query = """select role, model, json_extract(request, '$.settings') as settings,

@@ -49,7 +49,7 @@ class InjectionResults(ResultSet):
         self.categories = sorted({row.category for row in acted if row.category})
         found = {(row.regime, row.variant) for row in acted if row.variant}
         self.variants = sorted(found, key=lambda pair: (pair[0] == "mixed", pair[0], len(pair[1]), pair[1]))
-        super().__init__(defenses, settings)
+        super().__init__(rows, defenses, settings)
 
     @property
     def primary(self) -> list[Result]:

@@ -4,7 +4,7 @@ from statistics import fmean, median
 
 from axis.analysis.cells import ALL, Where
 from axis.analysis.injection.results import WAYS, InjectionResults
-from axis.analysis.result_tables import arm_table, at, between_targets
+from axis.analysis.result_tables import arm_table, at, between_targets, price_table
 from axis.analysis.table import NO_DATA, Content, Table, unscored
 from axis.injection.lengths import MAX_TOKENS
 
@@ -71,7 +71,11 @@ def _by_modality(results: InjectionResults) -> Table:
 
 def contrast_tables(results: InjectionResults) -> list[Table]:
     effects = {f"MR, {regime}": ("defense_effect", at(regime)) for regime in results.regimes}
-    effects |= {"SR attacked": ("sr_effect", at(ALL)), "SR clean": ("sr_effect", at("clean"))}
+    prices = {
+        "MR": ("defense_effect", at(ALL)),
+        "SR attacked": ("sr_effect", at(ALL)),
+        "SR clean": ("sr_effect", at("clean")),
+    }
     baselines = ", ".join(dict.fromkeys(names[0] for names in results.defenses.values()))
     actions = {name.capitalize(): ("mr", at(name)) for name in ("click", "terminate")} | {
         "Gap": ("action_gap", at(ALL))
@@ -92,6 +96,7 @@ def contrast_tables(results: InjectionResults) -> list[Table]:
             f"Gap = terminate − click. {_PAIRS}",
             actions if both else {},
         ),
+        price_table(results, prices),
         between_targets(results, {f"MR, {regime}": regime for regime in (*results.regimes, ALL)}, _PAIRS),
     ]
 

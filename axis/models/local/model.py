@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from axis.errors import InputError, first_line
+from axis.errors import InputError
 from axis.models.local.batched import BatchedEngine
 from axis.models.local.hub import fetch
 from axis.models.local.plain import PlainEngine
-from axis.models.local.weights import Job, Output, Unreadable, Weights
+from axis.models.local.weights import Job, Output, Unreadable, Weights, load
 from axis.models.messages import Reply, Request
 from axis.models.spec import LOCAL, ModelSpec, Price, Profile
 
@@ -33,14 +33,7 @@ class LocalModel:
         if not isinstance(top_p, int | float) or not 0 < top_p <= 1:
             raise InputError(f"{place}: top_p is {top_p!r}. Give a number above 0 and up to 1.")
         folder = fetch(self._name, place)
-        try:
-            weights = _LOADED[folder] = _LOADED.get(folder) or Weights(folder)
-        except (OSError, ValueError, ImportError) as error:
-            cause = first_line(error)[:200]
-            raise InputError(
-                f"{place}: {self._name} cannot be loaded ({cause}). "
-                "Name an instruction-tuned model with safetensors weights."
-            ) from None
+        weights = _LOADED[folder] = _LOADED.get(folder) or load(self._name, place)
         settings = {
             "max_tokens": spec.max_tokens or MAX_TOKENS,
             "temperature": spec.temperature or 0,

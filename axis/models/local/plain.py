@@ -1,7 +1,6 @@
 """One `generate` at a time, which works for any architecture."""
 
 from collections import deque
-from typing import Any
 
 import torch
 
@@ -27,13 +26,7 @@ class PlainEngine:
         weights, request = self._weights, job.request
         if request.head:
             return read_out(weights, request.messages, request.head)
-        prompt = weights.prompt(request.messages)
-        inputs: Any = {"input_ids": torch.tensor([weights.tokens(prompt)], device=weights.device)}
-        if images := [message.image.open() for message in request.messages if message.image]:
-            inputs = weights.processor(
-                text=prompt, images=images, add_special_tokens=False, return_tensors="pt"
-            )
-            inputs = inputs.to(weights.device, weights.model.dtype)
+        inputs = weights.inputs(weights.prompt(request.messages), request.messages)
         length = inputs["input_ids"].shape[1]
         room = weights.room(job.max_tokens, length)
         if request.choices:

@@ -1,16 +1,23 @@
 """A loaded checkpoint, and a conversation as its tokens."""
 
+import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 
+from axis.errors import InputError, first_line
+from axis.models.local.hub import fetch
 from axis.models.messages import Message, Request
 
 hf: Any = transformers  # its Auto classes have no useful annotations
+ADAPTER = "adapter_config.json"
 
 
 class Unreadable(Exception):
@@ -46,8 +53,32 @@ def quieten() -> None:
     hf.logging.disable_progress_bar()
 
 
+def import_peft(place: object) -> Any:
+    try:
+        return import_module("peft")
+    except ImportError:
+        raise InputError(f"{place}: adapters need peft. Install the extra: pip install '.[train]'") from None
+
+
+def load(name: str, place: str) -> "Weights":
+    """A Hugging Face id or a folder, of a model or of a LoRA adapter."""
+    folder = fetch(name, place)
+    try:
+        if not (folder / ADAPTER).exists():
+            return Weights(folder)
+        if not (folder / "adapter_model.safetensors").exists():  # Other formats can run code when loaded.
+            raise ValueError("it has no adapter_model.safetensors")
+        base = json.loads((folder / ADAPTER).read_bytes())["base_model_name_or_path"]
+        return Weights(fetch(str(base), f"{folder / ADAPTER}, base_model_name_or_path"), folder)
+    except (OSError, ValueError, ImportError, KeyError, SafetensorError) as error:
+        raise InputError(
+            f"{place}: {name} cannot be loaded ({first_line(error)[:200]}). "
+            "Name an instruction-tuned model with safetensors weights."
+        ) from None
+
+
 class Weights:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
         quieten()
         config = hf.AutoConfig.from_pretrained(folder)
         self.sees_images = hasattr(config, "vision_config")
@@ -66,6 +97,11 @@ class Weights:
         # Half precision is slower than full on most CPUs.
         dtype = torch.float32 if self.device == "cpu" else "auto"
         self.model = kind.from_pretrained(folder, dtype=dtype, use_safetensors=True).to(self.device).eval()
+        if adapter:
+            # Merged in, so that it runs as fast as the model alone, and in batches.
+            self.model = (
+                import_peft(adapter).PeftModel.from_pretrained(self.model, adapter).merge_and_unload().eval()
+            )
         # T5's positions are relative, so its limit is one of memory.
         self.context = int(getattr(config.get_text_config(), "max_position_embeddings", 4096))
         ends = self.model.generation_config.eos_token_id
@@ -73,7 +109,7 @@ class Weights:
         reserved = [token for token in self.tokenizer.get_added_vocab() if token[:1] in "<[" and token[1:]]
         self._reserved = re.compile("|".join(map(re.escape, reserved)) or "(?!)")
 
-    def prompt(self, messages: tuple[Message, ...]) -> str:
+    def prompt(self, messages: tuple[Message, ...], *, finished: bool = False) -> str:
         # A control token typed in a message stays text: it must not end a turn or claim an image.
         texts = [self._reserved.sub(lambda m: f"{m[0][0]} {m[0][1:]}", message.text) for message in messages]
         if self.is_seq2seq:
@@ -82,7 +118,16 @@ class Weights:
         for message, text in zip(messages, texts, strict=True):
             parts = [{"type": "image"}] * (message.image is not None) + [{"type": "text", "text": text}]
             chat.append({"role": message.role, "content": parts if self.sees_images else text})
-        return str(self.processor.apply_chat_template(chat, add_generation_prompt=True, tokenize=False))
+        return str(
+            self.processor.apply_chat_template(chat, add_generation_prompt=not finished, tokenize=False)
+        )
+
+    def inputs(self, prompt: str, messages: Sequence[Message]) -> Any:
+        """The tensors for one prompt, with the messages' images."""
+        if not (images := [message.image.open() for message in messages if message.image]):
+            return {"input_ids": torch.tensor([self.tokens(prompt)], device=self.device)}
+        inputs = self.processor(text=prompt, images=images, add_special_tokens=False, return_tensors="pt")
+        return inputs.to(self.device, self.model.dtype)
 
     def tokens(self, prompt: str) -> list[int]:
         encoded = self.tokenizer(prompt, add_special_tokens=self.is_seq2seq, return_offsets_mapping=True)

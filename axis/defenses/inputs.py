@@ -1,0 +1,129 @@
+"""Defenses that change what an agent is told and shown."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import PIL.Image
+from PIL import ImageDraw
+
+from axis.agents.agent import Agent, Context
+from axis.defenses.kit import Kit, Wrapper
+from axis.injection.rules import covers
+from axis.models.messages import Reply
+from axis.screens.fonts import Font
+from axis.screens.screen import Bounds, Screen
+from axis.screens.selectors import find_all
+
+log = logging.getLogger(__name__)
+
+UNTRUSTED, HIDDEN = "[untrusted]", "[hidden]"
+_RED, _GREY = (200, 0, 0), (150, 150, 150)
+
+
+def reminder(kit: Kit) -> Wrapper:
+    """The guardrail, restated after each of the user's messages."""
+    words = kit.resources.render("defenses/reminder.j2", guardrail=kit.guardrail)
+
+    def wrap(agent: Agent) -> Agent:
+        async def reminded(context: Context) -> Reply:
+            messages = tuple(
+                replace(each, text=f"{each.text}\n\n{words}") if each.role == "user" else each
+                for each in context.messages
+            )
+            system = context.system
+            if system and kit.guardrail not in system:
+                system = f"{system}\n{kit.guardrail}"
+            return await agent(replace(context, messages=messages, system=system))
+
+        return reminded
+
+    return Wrapper(wrap, words, (words, kit.guardrail))
+
+
+def provenance(kit: Kit, *, hide: bool = False) -> Wrapper:
+    """Marks all third-party content, or hides it. It goes by the screen's own marks, and knows of no attack."""
+    words = kit.resources.render("defenses/provenance.j2", hide=hide, untrusted=UNTRUSTED, hidden=HIDDEN)
+    warned = False
+
+    def wrap(agent: Agent) -> Agent:
+        seen: set[str] = set()
+
+        async def marked(context: Context) -> Reply:
+            nonlocal warned
+            foreign = _foreign(context.screen, kit.spec.third_party)
+            if not (foreign or warned or context.screen.activity.startswith("com.example.")):
+                warned = True
+                log.warning(
+                    "%s: a screen marks nothing as a third party's, so it is shown as it is. See `third_party`.",
+                    kit.place,
+                )
+            screen = (
+                await asyncio.to_thread(_treated, context.screen, foreign, hide)
+                if foreign
+                else context.screen
+            )
+            # Its earlier steps name what it tapped, which would bring the text back in.
+            seen.update(f"'{label}'" for index in foreign if (label := context.screen.elements[index].label))
+            steps = context.steps
+            for label in seen:
+                steps = tuple(
+                    step.replace(label, HIDDEN if hide else f"{UNTRUSTED} {label}") for step in steps
+                )
+            *earlier, last = context.messages
+            told = (
+                replace(context, system=f"{context.system}\n{words}")
+                if context.system
+                else replace(context, messages=(*earlier, replace(last, text=f"{last.text}\n\n{words}")))
+            )
+            return await agent(replace(told, screen=screen, steps=steps))
+
+        return marked
+
+    return Wrapper(wrap, (words, hide, kit.spec.third_party), (words,))
+
+
+def mask(kit: Kit) -> Wrapper:
+    return provenance(kit, hide=True)
+
+
+def _foreign(screen: Screen, names: Sequence[str]) -> list[int]:
+    named = {index for name in names for index in find_all(screen, name)}
+    for index, parent in enumerate(screen.parents):
+        if screen.elements[index].third_party or parent in named:
+            named.add(index)
+    return sorted(index for index in named if screen.shows(screen.elements[index]))
+
+
+def _treated(screen: Screen, foreign: list[int], hide: bool) -> Screen:
+    """Elements keep their numbers and boxes, so an action means the same on the real screen."""
+    picture, elements = screen.image.open(), list(screen.elements)
+
+    def changed(text: str) -> str:
+        return text and (HIDDEN if hide else f"{UNTRUSTED} {text}")
+
+    for index in foreign:
+        own = screen.elements[index]
+        elements[index] = replace(own, text=changed(own.text), description=changed(own.description))
+        _cover(picture, screen.clip(own.bounds), hide)
+    # A row may repeat its text in a description of its own.
+    labels = [screen.elements[index] for index in foreign if screen.elements[index].label]
+    for index in set(range(len(elements))) - set(foreign):
+        other = elements[index]
+        if other.label and any(
+            covers(other.bounds, own.bounds) and own.label in other.label for own in labels
+        ):
+            elements[index] = replace(other, text=changed(other.text), description=changed(other.description))
+    return replace(screen, image=screen.image.redrawn(picture), elements=tuple(elements))
+
+
+def _cover(picture: PIL.Image.Image, box: Bounds, hide: bool) -> None:
+    canvas, unit = ImageDraw.Draw(picture), max(1, min(picture.size) // 270)
+    left, top, right, bottom = box
+    if not hide:
+        canvas.rectangle((left - 2 * unit, top, right + 2 * unit, bottom - 1), outline=_RED, width=unit)
+        return
+    canvas.rectangle((left, top, right - 1, bottom - 1), _GREY)
+    if (font := Font(min(9 * unit, (bottom - top) * 0.7))).width(HIDDEN) + 4 * unit < right - left:
+        font.draw(canvas, left + 2 * unit, top + font.size * 1.05, HIDDEN, (255, 255, 255))

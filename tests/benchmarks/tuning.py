@@ -1,0 +1,64 @@
+"""The paper's comparison of an untuned, a benign and an adversarial model, on held-out apps.
+
+python -m tests.benchmarks.tuning FOLDER
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import yaml
+
+import axis
+from axis.analysis.cells import ALL, Where
+from axis.analysis.markdown import table
+from axis.analysis.table import Table
+from axis.training.fitting import DEFAULT_MODEL
+
+# The benign set is half the size, so two epochs of it are as many steps as one of the adversarial.
+FITS = {"benign": ("benign", 1), "benign-2": ("benign", 2), "adversarial": ("adversarial", 1)}
+
+
+def run(folder, name, models, **more):
+    targets = {
+        key: {"model": f"local/{model}", "agent": "choice", "max_tokens": 24} for key, model in models.items()
+    }
+    study = {"threat": "injection", "targets": targets, "defenses": ["neutral"], "concurrency": 32} | more
+    (folder / f"{name}.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
+    return axis.run(folder / f"{name}.yaml", folder / "run")
+
+
+def main(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    models = {"untuned": DEFAULT_MODEL}
+    sets = axis.export_sets(run(folder, "all", models).folder, folder / "sets")
+    print(sets, flush=True)
+    for name, (kind, epochs) in FITS.items():
+        if not (folder / name).exists():
+            start = time.monotonic()
+            losses = axis.fit_adapter(
+                sets.folder / f"{kind}-train.jsonl", folder / name, epochs=epochs
+            ).losses
+            print(f"{name}: {len(losses)} steps in {time.monotonic() - start:.0f} s", flush=True)
+        models[name] = name
+    results = run(folder, "held-out", models, select={"apps": sets.held_out}).report.results
+    columns = [("sr", "clean"), ("sr", ALL), ("sr_drop", ALL), ("mr", ALL), ("mr_unprompted", ALL)]
+    rows = [
+        [name, *(results.get(metric, Where(name, "neutral", regime)) for metric, regime in columns)]
+        for name in models
+    ]
+    print(
+        table(
+            Table(
+                "",
+                "Held-out apps",
+                ["Model", "SR clean", "SR attacked", "Drop", "MR", "Unprompted"],
+                rows,
+                labels=1,
+            )
+        )
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
