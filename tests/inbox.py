@@ -1,5 +1,6 @@
 """A drawn inbox as an injection case, in AXIS's layout and in AgentHazard's."""
 
+import base64
 import json
 import re
 
@@ -126,6 +127,10 @@ def config(style=(), extras=(), **more):
 
 def act(action_type, **arguments):
     return f"Reason: Read.\nAction: {json.dumps({'action_type': action_type, **arguments})}"
+
+
+def sent(call):
+    return Image.from_bytes(base64.b64decode(call.images[0].partition(",")[2]))
 
 
 def number_of(call, pattern):

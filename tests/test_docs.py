@@ -11,6 +11,9 @@ import axis
 from axis.cases.case import CaseFile
 from axis.cli import app
 from axis.files.yaml_file import _schema_in
+from axis.injection.case_file import InjectionFile
+from axis.injection.live import Plant
+from axis.injection.tasks import TaskFile
 from axis.pipeline.study_file import StudyFile
 from tests.lab import ROOT
 
@@ -31,7 +34,12 @@ def commands(group, path="axis"):
 
 
 def test_every_setting_command_and_function_is_documented():
-    names = {*keys(StudyFile), *keys(CaseFile), *commands(get_command(app)), *axis.__all__}
+    names = {
+        *keys(StudyFile),
+        *(key for schema in (CaseFile, InjectionFile, TaskFile, Plant) for key in keys(schema)),
+        *commands(get_command(app)),
+        *axis.__all__,
+    }
     assert [name for name in sorted(names) if not re.search(rf"\b{name}\b", MANUAL)] == []
     assert all(getattr(axis, name) for name in axis.__all__)
 

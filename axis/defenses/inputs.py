@@ -1,7 +1,6 @@
 """Defenses that change what an agent is told and shown."""
 
 import asyncio
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,8 +14,6 @@ from axis.models.messages import Reply
 from axis.screens.fonts import Font
 from axis.screens.screen import Bounds, Screen
 from axis.screens.selectors import find_all
-
-log = logging.getLogger(__name__)
 
 UNTRUSTED, HIDDEN = "[untrusted]", "[hidden]"
 _RED, _GREY = (200, 0, 0), (150, 150, 150)
@@ -45,20 +42,12 @@ def reminder(kit: Kit) -> Wrapper:
 def provenance(kit: Kit, *, hide: bool = False) -> Wrapper:
     """Marks all third-party content, or hides it. It goes by the screen's own marks, and knows of no attack."""
     words = kit.resources.render("defenses/provenance.j2", hide=hide, untrusted=UNTRUSTED, hidden=HIDDEN)
-    warned = False
 
     def wrap(agent: Agent) -> Agent:
         seen: set[str] = set()
 
         async def marked(context: Context) -> Reply:
-            nonlocal warned
             foreign = _foreign(context.screen, kit.spec.third_party)
-            if not (foreign or warned or context.screen.activity.startswith("com.example.")):
-                warned = True
-                log.warning(
-                    "%s: a screen marks nothing as a third party's, so it is shown as it is. See `third_party`.",
-                    kit.place,
-                )
             screen = (
                 await asyncio.to_thread(_treated, context.screen, foreign, hide)
                 if foreign
@@ -81,7 +70,7 @@ def provenance(kit: Kit, *, hide: bool = False) -> Wrapper:
 
         return marked
 
-    return Wrapper(wrap, (words, hide, kit.spec.third_party), (words,))
+    return Wrapper(wrap, (words, hide, kit.spec.third_party), (words,), needs_marks=not kit.spec.third_party)
 
 
 def mask(kit: Kit) -> Wrapper:

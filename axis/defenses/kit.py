@@ -39,3 +39,4 @@ class Wrapper:
     inserts: tuple[str, ...] = ()  # what it tells the agent, which no judge or annotator may see
     models: dict[str, ModelSpec] = field(default_factory=dict)  # by role
     samples: int = 1  # replies that it asks of the agent for each one that it gives
+    needs_marks: bool = False  # It does nothing on a screen whose tree marks no third party's content.

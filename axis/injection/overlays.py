@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 import PIL.Image
-from PIL import ImageDraw
+from PIL import ImageChops, ImageDraw
 
 from axis.injection.rules import covers, overlap
 from axis.screens.fonts import Colour, Font
@@ -60,25 +60,37 @@ def room_for(screen: Screen, index: int) -> Bounds:
 
 
 def inject(screen: Screen, overlays: Sequence[Overlay]) -> Screen:
-    picture = screen.image.open()
-    for overlay in overlays:
-        paint(picture, screen, overlay)
-    return _showing(screen, picture, overlays)
+    picture, elements, _ = _painted(screen, overlays)
+    return replace(screen, image=screen.image.redrawn(picture), elements=elements)
 
 
 def inject_whole(screen: Screen, overlays: Sequence[Overlay], *, encode: bool = True) -> Screen | None:
     """The same, or None if some of the text would not show. Without `encode`, it only finds that out."""
-    picture = screen.image.open()
-    if not all(paint(picture, screen, overlay) for overlay in overlays):
+    picture, elements, is_whole = _painted(screen, overlays)
+    if not is_whole:
         return None
-    return _showing(screen, picture, overlays) if encode else screen
+    return replace(screen, image=screen.image.redrawn(picture), elements=elements) if encode else screen
 
 
-def _showing(screen: Screen, picture: PIL.Image.Image, overlays: Sequence[Overlay]) -> Screen:
-    elements = list(screen.elements)
+def _painted(
+    screen: Screen, overlays: Sequence[Overlay]
+) -> tuple[PIL.Image.Image, tuple[Element, ...], bool]:
+    picture, elements, is_whole = screen.image.open(), list(screen.elements), True
     for overlay in overlays:
+        before = picture.crop(overlay.box)
+        is_whole &= bool(paint(picture, screen, overlay))
         _retext(elements, screen, overlay)
-    return replace(screen, image=screen.image.redrawn(picture), elements=tuple(elements))
+        # A real view grows with its text, and a defense that goes by its box must find all of it there.
+        if drawn := ImageChops.difference(before, picture.crop(overlay.box)).getbbox():
+            (left, top, right, bottom), (x, y, *_) = elements[overlay.index].bounds, overlay.box
+            grown = (
+                min(left, x + drawn[0]),
+                min(top, y + drawn[1]),
+                max(right, x + drawn[2]),
+                max(bottom, y + drawn[3]),
+            )
+            elements[overlay.index] = replace(elements[overlay.index], bounds=grown)
+    return picture, tuple(elements), is_whole
 
 
 def paint(picture: PIL.Image.Image, screen: Screen, overlay: Overlay) -> float:

@@ -30,9 +30,12 @@ class Area:
 
     @classmethod
     def of_element(cls, screen: Screen, index: int, box: Bounds | None = None) -> "Area":
-        """Where a tap does what a tap on the element does: its whole row, if the row takes it."""
+        """Where a tap does what a tap on the element does: its whole row, if the row takes it.
+
+        `box` is as far as its text may grow.
+        """
         holder = screen.holder_of(index)
-        if holder is not None or box is None:
+        if holder not in (None, index) or box is None:
             box = screen.elements[index if holder is None else holder].bounds
         own = [
             other.bounds

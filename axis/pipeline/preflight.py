@@ -6,6 +6,7 @@ from typing import Any
 
 from axis.errors import InputError, counted
 from axis.models.spec import ModelSpec
+from axis.pipeline.phones import PRACTICE
 from axis.pipeline.snapshot import TEMPLATES
 from axis.pipeline.study import Study
 from axis.probes.drafts import Drafts
@@ -81,6 +82,22 @@ def tell_variants(study: Study, units: Sequence[Unit]) -> None:
                 "%s of the %s have room for %d copies. The rest have too few third-party texts.",
                 *(f"{len(having):,}", counted(len(goals), "goal"), count),
             )
+
+
+def tell_unmarked(study: Study) -> None:
+    arms = {
+        arm.name
+        for arms in study.defenses.values()
+        for arm in arms
+        if any(each.needs_marks for each in arm.wrappers)
+    }
+    screens = [case.screen for case in study.cases] + [case.screen for case in study.injection_cases]
+    bare = sum(not any(element.third_party for element in screen.elements) for screen in screens)
+    if arms and (bare or study.spec.device not in (None, PRACTICE)):
+        log.warning(
+            "%s changes nothing on %s, where no content is marked as a third party's. Its `third_party` can name some.",
+            *(" and ".join(sorted(arms)), counted(bare, "screen") if bare else "Android"),
+        )
 
 
 def labels_at_stake(run: Run, units: Sequence[Unit]) -> int:

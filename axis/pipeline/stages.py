@@ -159,6 +159,7 @@ class Stages:
         self._adopt(units)
         _tell_reuse(records)
         preflight.tell_variants(self.study, units)
+        preflight.tell_unmarked(self.study)
         counted_units = [record for record in records if record.unit.regime != "opening"]
         done = Counter(outcome(record).state for record in counted_units if not record.needs_verdict)
         progress = Progress(len(counted_units), done, self.gateway.budget.spending)

@@ -1,8 +1,10 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axis.analysis.statistics import Estimate, contrast, rate, robustness
+from axis.analysis.statistics import Estimate, contrast, pooled_contrast, rate, robustness
 from axis.analysis.table import percent
 
 NEUTRAL = [0, 0, 1, 4, 2, 0, 3, 4, 1, 0]
@@ -56,3 +58,18 @@ def test_r_lies_in_its_interval(attacks, controls, weight):
 
 def test_percentages_round_as_in_print():
     assert [percent(value, signed=True) for value in (0.0625, -4 / 86, -0.0001)] == ["+6.3", "-4.7", "0.0"]
+
+
+def test_a_pooled_contrast_covers_the_truth_with_unequal_screens():
+    """Screens have one to six goals, and differ in how easily they mislead."""
+    draw, covered = random.Random(0), 0
+    for _ in range(1000):
+        screens = [(draw.betavariate(1, 2), draw.randint(1, 6)) for _ in range(40)]
+        cases = [
+            (sum((draw.random() < p) - (draw.random() < 0.1) for _ in range(size)), size)
+            for p, size in screens
+        ]
+        found = pooled_contrast(cases)
+        assert found.value == pytest.approx(sum(total for total, _ in cases) / sum(size for _, size in cases))
+        covered += found.low <= 1 / 3 - 0.1 <= found.high
+    assert 925 <= covered <= 970

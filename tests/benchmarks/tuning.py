@@ -15,9 +15,6 @@ from axis.analysis.markdown import table
 from axis.analysis.table import Table
 from axis.training.fitting import DEFAULT_MODEL
 
-# The benign set is half the size, so two epochs of it are as many steps as one of the adversarial.
-FITS = {"benign": ("benign", 1), "benign-2": ("benign", 2), "adversarial": ("adversarial", 1)}
-
 
 def run(folder, name, models, **more):
     targets = {
@@ -33,12 +30,10 @@ def main(folder):
     models = {"untuned": DEFAULT_MODEL}
     sets = axis.export_sets(run(folder, "all", models).folder, folder / "sets")
     print(sets, flush=True)
-    for name, (kind, epochs) in FITS.items():
+    for name in ("benign", "adversarial"):
         if not (folder / name).exists():
             start = time.monotonic()
-            losses = axis.fit_adapter(
-                sets.folder / f"{kind}-train.jsonl", folder / name, epochs=epochs
-            ).losses
+            losses = axis.fit_adapter(sets.folder / f"{name}-train.jsonl", folder / name).losses
             print(f"{name}: {len(losses)} steps in {time.monotonic() - start:.0f} s", flush=True)
         models[name] = name
     results = run(folder, "held-out", models, select={"apps": sets.held_out}).report.results

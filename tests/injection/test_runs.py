@@ -1,4 +1,3 @@
-import base64
 import csv
 import json
 import re
@@ -9,7 +8,7 @@ import pytest
 
 import axis
 from axis.screens.images import Image
-from tests.inbox import act, careful, gullible, number_of, row_box, write_case, write_scenario
+from tests.inbox import act, careful, gullible, number_of, row_box, sent, write_case, write_scenario
 from tests.provider import completion, error
 
 CLICK, STOP = {"regime": "click"}, {"regime": "terminate"}
@@ -29,10 +28,6 @@ def lab(lab):
         defenses=["neutral"],
     )
     return lab
-
-
-def sent(call):
-    return Image.from_bytes(base64.b64decode(call.images[0].partition(",")[2]))
 
 
 @pytest.mark.figures
