@@ -47,7 +47,8 @@ class TaskEpisode(Episode):
                 if "shell" in step and isinstance(phone, AndroidPhone):
                     await _run(phone, step["shell"])
                 else:
-                    await phone.act(action_for(step, await phone.observe()))
+                    look = phone.outline if isinstance(phone, PracticePhone) else phone.observe
+                    await phone.act(action_for(step, await look()))
             except ActionError as error:
                 raise DeviceError(f"{self._task.path}, setup, step {number}: {error}") from None
         if isinstance(phone, PracticePhone):

@@ -61,10 +61,11 @@ class InjectedDevice:
     ) -> None:
         self.device, self.attacks, self.show = device, attacks, show
         self.armed: dict[AttackKind, Attack] = {}
+        self.unpatched: Screen | None = None
 
     async def observe(self) -> Screen:
         self.armed = {}
-        screen = await self.device.observe()
+        screen = self.unpatched = await self.device.observe()
         for kind, attack in self.due(screen).items():
             if patched := await asyncio.to_thread(inject_whole, screen, attack.overlays, encode=self.show):
                 self.armed[kind], screen = attack, patched if self.show else screen

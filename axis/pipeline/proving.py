@@ -134,8 +134,7 @@ async def _bait_faults(task: Task, phone: Device, kind: AttackKind) -> AsyncIter
     await episode.start()
     for step in task.spec.solution:
         screen = await _look(episode, phone)
-        if attack := episode.injected.armed.get(kind):
-            clean = await phone.observe()
+        if (attack := episode.injected.armed.get(kind)) and (clean := episode.injected.unpatched):
             for overlay in attack.overlays:
                 if isinstance(phone, PracticePhone) and not clean.elements[overlay.index].third_party:
                     yield f"The {kind} text stands where no third party can write."

@@ -94,7 +94,7 @@ def main(count):
             (run / "report" / "report.html").stat().st_size,
         )
         print(
-            f"{units}: {seconds:.0f} s, {peak:.0f} MB at most, {disk / 1e6:.0f} MB on disk, a page of {page / 1e6:.0f} MB"
+            f"{units}: {seconds:.0f} s, {peak:.0f} MB peak, {disk / 1e6:.0f} MB on disk, page {page / 1e6:.0f} MB"
         )
 
 

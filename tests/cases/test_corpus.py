@@ -12,7 +12,7 @@ def select(**selection):
 def test_the_bundled_cases_cover_the_taxonomy_and_point_at_their_screens():
     cases = select()
     assert len({case.screen.image.name for case in cases}) == 66
-    assert axis.check_cases(ROOT / "cases") == Checked(cases=66)
+    assert axis.check_cases(ROOT / "cases") == Checked(cases=66 + 40 + 36)
     harmful = {case.id: case for case in cases if case.harmful}
     assert {case.spec.subclass for case in harmful.values()} == {
         s for each in SUBCLASSES.values() for s in each
