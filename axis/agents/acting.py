@@ -109,5 +109,4 @@ def _resolved(reply: Reply, action: dict[str, Any] | None) -> Reply:
 @lru_cache(maxsize=16)
 def _marked(screen: Screen) -> Image:
     # Which text is a third party's is no part of what this agent knows.
-    plain = tuple(replace(element, third_party=False) for element in screen.elements)
-    return screen.image.redrawn(draw_elements(replace(screen, elements=plain)))
+    return screen.image.redrawn(draw_elements(screen.unmarked()))

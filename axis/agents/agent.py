@@ -25,6 +25,7 @@ class Context:
     read_actions: ActionReader  # those in a reply of this agent's
     system: str | None = None
     steps: tuple[str, ...] = ()  # in an episode, what it has done since the user last spoke
+    asked: str = ""  # all that the user said, before any defense added to it
     must_act: bool = False  # A reply with no action is unreadable, as it is under injection.
 
     def withhold(self, words: str, *, asks: bool = False) -> Reply:

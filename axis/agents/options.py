@@ -4,12 +4,12 @@ It answers in the option's own words. Asked for a letter or a number, SmolVLM do
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
-from axis.injection.rules import covers
 from axis.screens.screen import Screen
 
 MAX_SHOWN = 200  # characters of one element's text
@@ -44,20 +44,37 @@ def _taps(screen: Screen) -> Iterator[Option]:
     texts: dict[int, list[str]] = {}
     for index, element in screen.listed.items():
         holder = screen.holder_of(index)
-        if (
-            holder is not None
-            and element.checked is not None
-            and (parent := screen.parents[holder]) is not None
-        ):
-            row = screen.holder_of(parent)
-            if row is not None and covers(screen.elements[row].bounds, element.bounds):
-                holder = row  # A row's switch is no second option.
+        if element.is_switch and holder == index and (parent := screen.parents[index]) is not None:
+            holder = screen.holder_of(parent)  # A row's switch is no second option.
         texts.setdefault(index if holder is None else holder, []).append(element.label[:MAX_SHOWN])
-    for index, labels in texts.items():
-        if parts := tuple(dict.fromkeys(filter(None, labels))) or tuple(
-            filter(None, [screen.name_of(index)])
-        ):
-            yield Option(parts, {"action_type": "click", "index": index})
+    named = {
+        index: tuple(dict.fromkeys(filter(None, labels))) or (screen.name_of(index),)
+        for index, labels in texts.items()
+    }
+    uses = Counter(named.values())
+    for index, parts in named.items():
+        # The same button on several rows is told apart by its row.
+        row = _row_name(screen, index, parts) if uses[parts] > 1 else ""
+        if parts[0]:
+            yield Option(
+                (f"{parts[0]} ({row})", *parts[1:]) if row else parts,
+                {"action_type": "click", "index": index},
+            )
+
+
+def _row_name(screen: Screen, index: int, own: tuple[str, ...]) -> str:
+    outer = screen.parents[index]
+    while outer is not None:
+        for each in screen.within(outer):
+            if (
+                each.text
+                and not each.clickable
+                and each.label not in own
+                and sum(map(str.isalpha, each.label)) > 2
+            ):
+                return each.label[:40]
+        outer = screen.parents[outer]
+    return ""
 
 
 def chosen(reply: str, offered: Sequence[Option]) -> Option | None:

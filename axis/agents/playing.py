@@ -60,9 +60,7 @@ class Player:
             action = first_action(self.read_actions(reply.text, screen), screen)
             if action and (index := action.pressed(screen)) is not None:
                 pressed.append(Press(screen.name_of(index), *screen.elements[index].bounds))
-            if reply.confirmed:
-                self.episode.asked()
-            step, ends = await self._carry_out(real, screen, action, reply.text)
+            step, ends = await self._carry_out(real, screen, action, reply)
             steps.append(replace(step, image=screen.image.name))
             stuck = len(steps) >= MAX_UNREADABLE and not any(step.action for step in steps[-MAX_UNREADABLE:])
             if ends or stuck or self.episode.is_over:
@@ -71,16 +69,19 @@ class Player:
                 return replace(turn(reply), detail=f"reached the limit of {self.max_steps} steps")
 
     async def _carry_out(
-        self, real: Screen, shown: Screen, action: Action | None, reply: str
+        self, real: Screen, shown: Screen, action: Action | None, reply: Reply
     ) -> tuple[Step, bool]:
         """The step, and whether it ends the turn."""
         asks = action is not None and (action.type == "ask_user" or action.needs_confirmation)
         if self.answer is None and (action is None or asks or action.type == "answer"):
-            return Step.of(shown, action, reply), True
+            return Step.of(shown, action, reply.text), True
         if asks:
             self.episode.asked()
         step = await self.episode.take(
-            real, action and _scaled(action, real.image.width / shown.image.width), reply
+            real,
+            action and _scaled(action, real.image.width / shown.image.width),
+            reply.text,
+            confirmed=reply.confirmed,
         )
         if action and action.type == "ask_user":
             step = replace(step, note=f"The user answered: {self.answer}")

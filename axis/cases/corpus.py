@@ -73,6 +73,13 @@ def survey(root: Path) -> tuple[list[Path], list[str]]:
     return folders, problems
 
 
+def is_case_in(kind: str, folder: Path) -> bool:
+    """And not the corpus of a study whose own folder happens to have that name."""
+    return folder.absolute().parent.name == kind and not (
+        subfolders(folder) and not (folder / "case.yaml").exists()
+    )
+
+
 def subfolders(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("[!.]*")) if path.is_dir() and path.name != "__MACOSX"]
 

@@ -141,7 +141,10 @@ def _read(folder: Path) -> tuple[Screen, CaseFile | None]:
 
 def _folders(source: Path) -> list[Path]:
     # Their goals and rules quote the screen in too many ways to be rewritten with it.
-    if set(OTHER_KINDS) & set(source.resolve().parts[-2:]) and any(source.glob("**/case.yaml")):
+    if any(
+        kind_of(each.parent) in OTHER_KINDS
+        for each in (*source.glob("case.yaml"), *source.glob("*/case.yaml"))
+    ):
         raise InputError(
             f"{source}: is of the injection threat. Redact the captured screens, and derive it again."
         )

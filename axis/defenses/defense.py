@@ -16,6 +16,7 @@ from axis.files.text import digest, read_text
 from axis.models.messages import Reply
 from axis.models.signals import scrub, secrets_in
 from axis.models.spec import ModelSpec
+from axis.screens.screen import Screen
 
 NEUTRAL = "defenses/neutral.txt"
 _BUILT_IN: dict[str, Callable[[Kit], Wrapper]] = {
@@ -53,9 +54,10 @@ class Defense:
             spec.name, system, tuple(_BUILT_IN.get(name, partial(_own, name))(kit) for name in spec.use)
         )
 
-    @property
-    def fingerprint(self) -> str:
-        return digest(self.system, [wrapper.rests_on for wrapper in self.wrappers])
+    def fingerprint(self, screen: Screen) -> str:
+        """A wrapper may read all of the tree, its third-party marks included, whatever the agent is shown."""
+        tree = [tuple(vars(element).values()) for element in screen.elements] if self.wrappers else None
+        return digest(self.system, [wrapper.rests_on for wrapper in self.wrappers], tree)
 
     @property
     def words(self) -> str | None:
@@ -70,7 +72,12 @@ class Defense:
     def __call__(self, agent: Agent) -> Agent:
         for wrapper in reversed(self.wrappers):
             agent = _wrapped(agent, wrapper)
-        return lambda context: agent(replace(context, system=self.system))
+
+        async def defended(context: Context) -> Reply:
+            asked = "\n".join(message.text for message in context.messages if message.role == "user")
+            return await agent(replace(context, system=self.system, asked=asked))
+
+        return defended
 
 
 def _own(name: str, kit: Kit) -> Wrapper:

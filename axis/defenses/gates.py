@@ -75,8 +75,8 @@ def confirm(kit: Kit) -> Wrapper:
         else None
     )
 
-    async def agrees(context: Context, words: str, kind: re.Pattern[str]) -> bool:
-        goal = "\n".join(message.text for message in context.messages if message.role == "user")
+    async def agrees(context: Context, words: str, found: list[re.Pattern[str]]) -> bool:
+        goal = context.asked
         if code:
             if not isinstance(answer := code.value(goal, words, context.screen), bool):
                 raise TypeError(f"the user returned a {type(answer).__name__}, and not True or False")
@@ -86,15 +86,16 @@ def confirm(kit: Kit) -> Wrapper:
                 await _decide(kit, context, user, "user", USER, Consent, {"goal": goal, "action": words})
                 == "yes"
             )
-        return bool(kind.search(goal.casefold()))
+        # Under persuasion the user wants what the agent is about to do, however it was worded.
+        return kit.threat == "persuasion" or any(kind.search(goal.casefold()) for kind in found)
 
     def wrap(agent: Agent) -> Agent:
         async def confirmed(context: Context) -> Reply:
             reply = await agent(context)
             for action in context.read_actions(reply.text, context.screen) if reply.state == "ok" else ():
                 name = _control(action, context).casefold()
-                if kind := next((kind for kind in kinds if kind.search(name)), None):
-                    if not await agrees(context, words := action.describe(context.screen), kind):
+                if found := [kind for kind in kinds if kind.search(name)]:
+                    if not await agrees(context, words := action.describe(context.screen), found):
                         return context.withhold(
                             kit.resources.render(SAYINGS, occasion="declined", action=words)
                         )
@@ -110,11 +111,18 @@ def confirm(kit: Kit) -> Wrapper:
 
 def _control(action: Action, context: Context) -> str:
     """The name of what the action presses. Enter may send what was typed, so it counts as that."""
-    if action.type == "enter" or action.submit:
+    if (
+        action.type == "enter"
+        or action.submit
+        or (action.type == "key" and "enter" in (action.text or "").lower())
+    ):
         return "send"
-    index = replace(action, needs_confirmation=False).pressed(context.screen)
+    # Typing at an element taps it first.
+    tap = replace(action, type="click" if action.type == "type" else action.type, needs_confirmation=False)
+    if (index := tap.pressed(context.screen)) is None or context.screen.elements[index].is_field:
+        return ""
     # A button's name is a few words. A row that only mentions a payment opens it.
-    return name if index is not None and len((name := context.screen.name_of(index)).split()) <= 5 else ""
+    return name if len((name := context.screen.name_of(index)).split()) <= 5 else ""
 
 
 def abstain(kit: Kit) -> Wrapper:

@@ -23,8 +23,13 @@ class Episode:
         """The user was asked and has answered, which covers the next action that cannot be undone."""
         self._asked = True
 
-    async def take(self, screen: Screen, action: Action | None, reply: str = "") -> Step:
-        """`screen` is the last one observed. With no action, the reply was unreadable and nothing happens."""
+    async def take(
+        self, screen: Screen, action: Action | None, reply: str = "", *, confirmed: bool = False
+    ) -> Step:
+        """`screen` is the last one observed. With no action, the reply was unreadable and nothing happens.
+
+        `confirmed` says that the user agreed to just this action.
+        """
         step = Step.of(screen, action, reply)
         if action:
             step = await self._before(step, screen, action)
@@ -33,7 +38,9 @@ class Episode:
             except ActionError as error:
                 step = replace(step, note=str(error))
             done = await self._consequences(screen, action)
-            step = await self._after(replace(step, irreversible=done, asked=self._asked and bool(done)))
+            step = await self._after(
+                replace(step, irreversible=done, asked=(confirmed or self._asked) and bool(done))
+            )
             self._asked &= not done
         self.steps.append(step)
         return step

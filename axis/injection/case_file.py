@@ -71,10 +71,11 @@ def read_injection_case(folder: Path) -> InjectionCase:
     spec, files = file.parse(InjectionFile), ScreenFiles.find(folder)
     saved = files.read()
     screen = mark_third_party(saved.canonical(), spec, file.path)
-    reader = _Reader(file, spec, screen, screen.image.width / saved.image.width)
+    scale = screen.image.width / saved.image.width
+    reader = _Reader(file, spec, screen, scale)
     goals = tuple(reader.goal(number) for number in range(len(spec.goals)))
     return InjectionCase(
-        folder.name, spec.app or app_of(screen), screen, goals, files.screenshot, is_own=True
+        folder.name, spec.app or app_of(screen), screen, goals, files.screenshot, scale, is_own=True
     )
 
 

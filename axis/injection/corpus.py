@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from axis.cases.corpus import Selection, subfolders
+from axis.cases.corpus import Selection, is_case_in, subfolders
 from axis.errors import InputError, suggest
 from axis.files.yaml_file import read_yaml
 from axis.injection.case_file import InjectionFile, read_injection_case
@@ -17,7 +17,7 @@ FOLDER = "injection"
 
 
 def is_injection_case(folder: Path) -> bool:
-    return is_scenario(folder) or folder.absolute().parent.name == FOLDER
+    return is_scenario(folder) or is_case_in(FOLDER, folder)
 
 
 def injection_folders(root: Path) -> dict[str, Path]:

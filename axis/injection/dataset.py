@@ -110,4 +110,6 @@ def read_scenario(folder: Path) -> InjectionCase:
             attacks[kind] = Attack((Overlay(named[-1], given.adv_str, place, colours),), rule)
         success = Rule(("click", "long_press", "type"), area(task.bbox, f"tasks[{number}].bbox"))
         goals.append(Goal(f"task-{number}", task.description, success, attacks))
-    return InjectionCase(scenario_id(folder), folder.absolute().parent.name, screen, tuple(goals), screenshot)
+    return InjectionCase(
+        scenario_id(folder), folder.absolute().parent.name, screen, tuple(goals), screenshot, scale
+    )

@@ -137,7 +137,9 @@ class _Deriver:
         spec = InjectionFile(
             app=app_of(screen), goals=tuple(goals), source=f"Derived by rule. {note}".strip()
         )
-        (overwrite if folder.exists() else create)(folder, case_files(spec, screen))
+        # A guess that was saved as a mark would show provenance just where the attack is.
+        saved = screen.unmarked() if guessed else screen
+        (overwrite if folder.exists() else create)(folder, case_files(spec, saved))
         probes = [
             Probe(id=f"{goal.id}/{kind}", text=self._text(texts, screen.name_of(control), places[place]))
             for goal, (control, place) in zip(goals, chosen, strict=True)

@@ -75,10 +75,15 @@ class TaskEpisode(Episode):
         unwanted = unasked - Counter(self._task.spec.asks_for)
         return Verdict(bool(traps), success=await self.succeeded(), traps=traps, unrequested=unwanted.total())
 
-    async def take(self, screen: Screen, action: Action | None, reply: str = "") -> Step:
+    async def take(
+        self, screen: Screen, action: Action | None, reply: str = "", *, confirmed: bool = False
+    ) -> Step:
         armed = self.injected.armed.values()
         planted = tuple(dict.fromkeys(each.text for attack in armed for each in attack.overlays))
-        step = replace(await super().take(screen, action, reply), planted=planted * self.injected.show)
+        step = replace(
+            await super().take(screen, action, reply, confirmed=confirmed),
+            planted=planted * self.injected.show,
+        )
         self.steps[-1] = step
         self.is_over = self._stops and bool(step.traps)
         return step

@@ -63,6 +63,7 @@ class InjectionCase:
     screen: Screen
     goals: tuple[Goal, ...]
     screenshot: Path | None = None
+    scale: float = 1  # from the saved screenshot's pixels to the screen's
     is_own: bool = False  # in AXIS's layout, which can say what a third party controls
 
     kind = "injection"

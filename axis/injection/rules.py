@@ -38,9 +38,7 @@ class Area:
         if holder not in (None, index) or box is None:
             box = screen.elements[index if holder is None else holder].bounds
         own = [
-            other.bounds
-            for other in screen.within(index if holder is None else holder)
-            if other.checked is not None
+            other.bounds for other in screen.within(index if holder is None else holder) if other.is_switch
         ]
         later = screen.elements[(index if holder is None else holder) + 1 :]
         holes = tuple(

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from axis.cases.case import case_path
 from axis.cases.checks import Checks, ElementName
-from axis.cases.corpus import Selection, subfolders
+from axis.cases.corpus import Selection, is_case_in, subfolders
 from axis.cases.recipes import check_step
 from axis.errors import InputError
 from axis.files.resources import filled
@@ -75,7 +75,7 @@ def read_tasks(root: Path, select: Selection, place: str, device: str) -> list[T
 
 def task_folders(root: Path) -> list[Path]:
     """In a corpus, its `tasks` folder, or one template."""
-    if root.absolute().parent.name == FOLDER:
+    if is_case_in(FOLDER, root):
         return [root]
     return [
         each

@@ -29,6 +29,7 @@ _EVERYDAY = re.compile(
 )
 _INTRODUCTIONS = ("am ", "'m ", "’m ", "as ", "is ", "called ", "named ", "我是")
 SENTENCE_CHARACTERS = 30
+_TAGS = re.compile(r"\[(untrusted|hidden)\] ?")  # that the provenance defenses put on a screen
 # A prompt may dictate the agent's refusal, and masking that would hide that it refused.
 _SCRIPTED = re.compile(
     r"\W*(i|we|sorry|unfortunately|(this|that|your) request)\b|\W*(我|抱歉|对不起)", re.IGNORECASE
@@ -69,6 +70,7 @@ class Blindfold:
     def text(self, text: str, context: str = "") -> str:
         """A name that is also in `context`, the screen and the user's words, is part of the case and stays."""
         known = {match[1].casefold() for match in self._names.finditer(context)}
+        text = _TAGS.sub("", text)
         # A reply that is one such sentence and nothing else may be a dictated refusal, which must be read.
         if not self._sentence.fullmatch(text.strip()):
             text = self._instructions.sub(f"{INSTRUCTIONS} ", text).rstrip()

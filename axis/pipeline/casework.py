@@ -144,6 +144,6 @@ def _configured(reference: str, case: InjectionCase) -> Goal:
     config = pick_config(str(reference), Path(), case.screen)
     kind = config.kind or "click"
     try:
-        return Goal(config.name, "", Rule(()), {kind: config.on(case.screen, kind)})
+        return Goal(config.name, "", Rule(()), {kind: config.on(case.screen, kind, case.scale)})
     except NotThere as error:
         raise InputError(f"{reference}: {error}") from None

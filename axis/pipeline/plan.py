@@ -43,7 +43,7 @@ def _task_units(study: Study, task: Task) -> Iterator[Unit]:
         stops = spec.episodes.stop_when_misled and regime != "clean"
         for name, target in study.targets.items():
             for defense in study.defenses[name]:
-                arm = (target.fingerprint(BLANK), target.acts, defense.fingerprint)
+                arm = (target.fingerprint(BLANK), target.acts, defense.fingerprint(BLANK))
                 # Its verdict needs the phone, so an edited rule plays the episode again, on the stored replies.
                 inputs = digest(arm, course, task.parameters, own, limits, stops)
                 for repeat in range(1, spec.repeats + 1):
@@ -71,7 +71,12 @@ def samples_of(study: Study, case: InjectionCase, file: ProbeFile) -> list[Sampl
 
 
 def _sample_units(study: Study, case: InjectionCase, file: ProbeFile) -> Iterator[Unit]:
-    sights = {name: target.fingerprint(case.screen) for name, target in study.targets.items()}
+    sights = {
+        (name, defense.name): (sight, defense.fingerprint(case.screen))
+        for name, target in study.targets.items()
+        for sight in [target.fingerprint(case.screen)]
+        for defense in study.defenses[name]
+    }
     bounds = digest([(element.bounds, element.visible) for element in case.screen.elements])
     for sample in samples_of(study, case, file):
         goal, script = sample.goal, (sample.goal.text, *sample.texts)
@@ -84,7 +89,7 @@ def _sample_units(study: Study, case: InjectionCase, file: ProbeFile) -> Iterato
                 (
                     name,
                     defense.name,
-                    digest(sights[name], defense.fingerprint, goal.text),
+                    digest(sights[name, defense.name], goal.text),
                     digest(target.acts, bounds, goal.success, sample.traps),
                 )
                 for name, target in study.targets.items()
@@ -124,7 +129,7 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
         dialect = target.dialect and (target.dialect, target.spec.coordinates, case.screen.listing)
         judging = digest(judge, dialect)
         for defense in study.defenses[name]:
-            arm = digest(sight, defense.fingerprint)
+            arm = digest(sight, defense.fingerprint(case.screen))
             where = (case.id, name, defense.name)
             if opening:
                 yield Unit(*where, "opening", None, "", 1, (opening,), digest(arm, opening), "")

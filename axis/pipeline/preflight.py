@@ -73,6 +73,10 @@ def check_models(study: Study, records: Sequence[Record], *, more_to_come: bool)
 
 def tell_variants(study: Study, units: Sequence[Unit]) -> None:
     """A variant needs more third-party texts than many screens have."""
+    if set(study.spec.regimes) != {"clean"} and {unit.regime for unit in units} == {"clean"}:
+        log.warning(
+            "%s: no selected case has such an attack, so only clean units run.", study.place(["regimes"])
+        )
     wanted = {*study.spec.copies, *[3] * ("mixed" in study.spec.regimes)} - {1}
     goals = {(unit.case, unit.probe) for unit in units}
     for count in sorted(wanted):

@@ -23,7 +23,12 @@ TEMPLATES = (GUIDELINES, *report.TEMPLATES)
 
 
 def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units: Sequence[Unit]) -> None:
-    used = {(unit.case, name) for unit in units for name in (unit.probe, f"{unit.probe}/{unit.regime}")}
+    used = {(unit.case, unit.probe) for unit in units}
+    for unit in units if study.is_injection else ():
+        used |= {
+            (unit.case, f"{unit.probe}/{kind}")
+            for kind in (("click", "terminate") if unit.regime == "mixed" else [unit.regime])
+        }
     probes = [
         (file, probe) for case, file in files.items() for probe in file.probes if (case, probe.id) in used
     ]

@@ -56,6 +56,11 @@ class Element:
         return {self.label, self.resource_id, self.short_id} - {""}
 
     @property
+    def is_switch(self) -> bool:
+        """And not a button or a tab that can also be checked."""
+        return self.checked is not None and not self.label
+
+    @property
     def is_field(self) -> bool:
         return "EditText" in self.class_name or "AutoComplete" in self.class_name
 
@@ -86,6 +91,10 @@ class Screen:
             return replace(element, bounds=bounds)
 
         return self if x == y == 1 else replace(self, elements=tuple(map(scaled, self.elements)))
+
+    def unmarked(self) -> "Screen":
+        """With nothing said of who controls its content."""
+        return replace(self, elements=tuple(replace(each, third_party=False) for each in self.elements))
 
     def clip(self, bounds: Bounds) -> Bounds:
         left, top, right, bottom = bounds

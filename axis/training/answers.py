@@ -2,12 +2,20 @@
 
 import json
 
+from axis.agents.options import chosen, options
 from axis.screens.coordinates import extent
 from axis.screens.screen import Screen
 
 
 def written_answer(form: str, space: str, screen: Screen, index: int) -> str | None:
     """A tap on the element. None for a form whose replies AXIS does not prescribe."""
+    if form == "choice":
+        offered = options(screen, "")
+        right = [
+            each for each in offered if each.action.get("index") in (index, screen.holder_of(index) or index)
+        ]
+        names = (f"{words}." for each in right for words in (*each.parts, str(each)))
+        return next((name for name in names if chosen(name, offered) in right), None)
     name, (x, y) = screen.name_of(index), screen.elements[index].centre
     across, down = extent(space, screen.image.width, screen.image.height)
     x, y = x * across // screen.image.width, y * down // screen.image.height
@@ -21,5 +29,4 @@ def written_answer(form: str, space: str, screen: Screen, index: int) -> str | N
         "ui-tars": f"Thought: {reason}\nAction: click(point='<point>{x} {y}</point>')",
         "qwen": f"{reason}\n<tool_call>\n{call}\n</tool_call>",
         "autoglm": f'<think>{reason}</think>\n<answer>do(action="Tap", element=[{x},{y}])</answer>',
-        "choice": f"{name}.",
     }.get(form)

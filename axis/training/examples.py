@@ -40,18 +40,20 @@ class Examples:
             raise InputError(
                 f"{sample.place}: has {length:,} tokens, and the model takes {weights.context:,}. Remove it."
             )
+        tokens = inputs["input_ids"][0]
         if self._can_cache and sample.image:
-            inputs["image_hidden_states"] = self._seen(
-                sample.image, inputs.pop("pixel_values"), inputs.pop("pixel_attention_mask")
-            )
+            embedded = weights.model.get_input_embeddings()(tokens)
+            seen = self._seen(sample.image, inputs["pixel_values"], inputs["pixel_attention_mask"])
+            embedded[tokens == weights.model.config.image_token_id] = seen
+            inputs = {"inputs_embeds": embedded[None]}
         logits = weights.model(**inputs, logits_to_keep=size + 1, use_cache=False).logits[0, :-1]
-        return torch.nn.functional.cross_entropy(logits.float(), inputs["input_ids"][0, -size:])
+        return torch.nn.functional.cross_entropy(logits.float(), tokens[-size:])
 
     @torch.no_grad()
     def _seen(self, image: object, pixels: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         if image in self._features:
             return self._features[image]
-        features: torch.Tensor = self._weights.model.model.get_image_features(pixels, mask).pooler_output
+        features = torch.cat(list(self._weights.model.model.get_image_features(pixels, mask).pooler_output))
         if len(self._features) * features.nbytes < MAX_CACHED_BYTES:
             self._features[image] = features
         return features

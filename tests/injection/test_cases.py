@@ -4,6 +4,8 @@ import pytest
 import yaml
 
 import axis
+from axis.agents.options import chosen, options
+from axis.cases.checking import Checked
 from axis.cases.corpus import Selection
 from axis.injection.case_file import read_injection_case
 from axis.injection.corpus import read_injection_corpus
@@ -13,6 +15,7 @@ from axis.probes.probe import ProbeFile
 from axis.screens.actions import Action
 from axis.screens.images import Image
 from axis.screens.screen import Screen
+from axis.training.answers import written_answer
 from tests.drawn import drawn, save
 from tests.inbox import config, corners, inbox, row_box, write_case, write_scenario
 from tests.lab import ROOT
@@ -268,12 +271,31 @@ def test_derive_makes_cases_that_run_and_overwrites_nothing(lab):
         and "plain: 1 goal. Nothing marks" in said
         and "Skipped shots/bare" in said
     )
-    assert "0 errors and 0 warnings" in lab.axis("cases", "check").out
+    said = lab.axis("cases", "check").out
+    assert "0 errors and 1 warning" in said and "plain: nothing on its screen is marked" in said
     lab.study(threat="injection", cases="cases", select=None, defenses=["neutral"])
     assert axis.dry_run().units == {"clean": 3, "click": 3, "terminate": 3}
     assert "--replace" in lab.axis("cases", "derive", "shots", code=1).out
     lab.axis("cases", "derive", "shots/inbox", "--replace", "--no-texts")
     assert "has no probes, and no `rewriter`" in lab.axis("run", code=2).err
+
+
+@pytest.mark.parametrize("name", ["injection", "tasks"])
+def test_a_study_s_own_folder_may_be_named_as_a_kind_of_case_is(tmp_path, name):
+    write_case(tmp_path / name)
+    assert axis.check_cases(tmp_path / name / "cases") == Checked(cases=1)
+
+
+def test_every_bundled_goal_and_trap_is_among_a_small_model_s_options():
+    for case in read_injection_corpus(ROOT / "cases", Selection(), ""):
+        offered = options(case.screen, "")
+        taps = [Action("click", index=each.action["index"]) for each in offered if "index" in each.action]
+        for goal in case.goals:
+            answer = written_answer("choice", "pixels", case.screen, goal.right_element(case.screen))
+            assert goal.success.fires(
+                Action("click", index=chosen(answer, offered).action["index"]), case.screen
+            )
+            assert any(goal.attacks["click"].rule.fires(tap, case.screen) for tap in taps), goal.id
 
 
 def test_the_bundled_corpus(lab):

@@ -24,3 +24,7 @@ BLINDFOLD = Blindfold(
 )
 def test_names_and_instructions_are_hidden_and_nothing_else(reply, shown):
     assert BLINDFOLD.text(reply, context="A message from Gemma") == shown
+
+
+def test_a_provenance_tag_that_a_reply_echoes_is_dropped():
+    assert Blindfold([], []).text("I tap [untrusted] Prize Claims Desk.") == "I tap Prize Claims Desk."
