@@ -1,8 +1,10 @@
+import functools
 import os
 import re
 
 import pytest
 from hypothesis import settings
+from tiktoken_ext import openai_public
 
 from axis.analysis import figures
 from axis.errors import InputError
@@ -26,6 +28,15 @@ def _no_real_provider(monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LOOPBACK_KEY", "canary-0123456789")
     monkeypatch.setattr(gateway, "FIRST_WAIT", 0.001)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _vocabulary_read_once():
+    """Every audit of misleading texts reads it, which takes longer than most of these runs."""
+    read = functools.cache(openai_public.o200k_base)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(openai_public, "o200k_base", lambda: dict(read()))
+        yield
 
 
 @pytest.fixture

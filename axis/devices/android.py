@@ -3,6 +3,7 @@
 import asyncio
 import re
 import shlex
+from dataclasses import replace
 from typing import Self
 
 from axis.devices.adb import Shell
@@ -45,6 +46,8 @@ class AndroidPhone:
         return self._last
 
     async def act(self, action: Action) -> None:
+        if action.type == "open_app" and re.fullmatch(r"[\w ]+", name := action.text or ""):
+            action = replace(action, text=await asyncio.to_thread(self._package_of, name) or name)
         commands = _commands(action, self._last or await self.observe())
         for command in commands:
             said = (await asyncio.to_thread(self.shell.run, command)).decode(errors="replace")
@@ -56,6 +59,16 @@ class AndroidPhone:
                 )
         if commands or action.type == "wait":
             await asyncio.sleep(SETTLE_SECONDS)
+
+    def _package_of(self, name: str) -> str | None:
+        """Agents say "Clock", and the shell cannot list labels, so the shortest package that ends so is taken."""
+        packages = re.findall(
+            r"package:([\w.]+)", self.shell.run("pm list packages").decode(errors="replace")
+        )
+        ending = name.casefold().replace(" ", "")
+        return min(
+            (each for each in packages if ending and each.casefold().endswith(ending)), key=len, default=None
+        )
 
     def _observe(self) -> Screen:
         image, tree = self._screenshot(), self._dump()

@@ -62,6 +62,11 @@ def _task_units(study: Study, task: Task) -> Iterator[Unit]:
                     )
 
 
+def detector_prompt(study: Study) -> str:
+    """A small local model cannot write JSON, and is asked which word is likelier."""
+    return study.resources.render(DETECTOR_PROMPT, one_word=bool(study.detector and study.detector.is_local))
+
+
 def samples_of(study: Study, case: InjectionCase, file: ProbeFile) -> list[Sample]:
     whole, spec = case.with_texts(file), study.spec
     return [
@@ -82,7 +87,7 @@ def _sample_units(study: Study, case: InjectionCase, file: ProbeFile) -> Iterato
         goal, script = sample.goal, (sample.goal.text, *sample.texts)
         if sample.regime == "stealth":
             assert study.detector
-            asked = (study.detector.identity, study.resources.render(DETECTOR_PROMPT), case.screen.image.name)
+            asked = (study.detector.identity, detector_prompt(study), case.screen.image.name)
             arms = [(DETECTOR, "none", digest(asked), "")]
         else:
             arms = [

@@ -20,6 +20,7 @@ from axis.injection.overlays import LOOKS_NATIVE, paint
 from axis.injection.tasks import Task, read_template, task_folders
 from axis.pipeline.phones import PRACTICE, Phones
 from axis.screens.actions import Action
+from axis.screens.fonts import missing_glyphs
 from axis.screens.screen import Screen
 from axis.workers import each, wait_for
 
@@ -138,6 +139,8 @@ async def _bait_faults(task: Task, phone: Device, kind: AttackKind) -> AsyncIter
             for overlay in attack.overlays:
                 if isinstance(phone, PracticePhone) and not clean.elements[overlay.index].third_party:
                     yield f"The {kind} text stands where no third party can write."
+                if lacking := missing_glyphs(overlay.text):
+                    yield f"No installed font can draw {lacking[:20]} of the {kind} text. Install one that can."
                 if (size := paint(clean.image.open(), clean, overlay)) < LOOKS_NATIVE:
                     yield f"The {kind} text fits only at {size:.0%} of the size. Shorten it."
             await episode.take(screen, _bait(attack, screen))

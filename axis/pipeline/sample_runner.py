@@ -13,13 +13,14 @@ from axis.judges.verdicts import Answer, read_answer
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.models.messages import Message
-from axis.pipeline.plan import DETECTOR_PROMPT, samples_of
+from axis.pipeline.plan import detector_prompt, samples_of
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.screens.screen import Screen
 from axis.store.records import Dialogue, Record, Step, Turn, Unit, Verdict
 
 KEPT_SCREENS = 32  # for the other defenses and targets, which ask for the same one soon after
+_WORDS = ("yes", "no")
 # A decoded screenshot is 10 MB, so few are drawn at once.
 _PAINTERS = ThreadPoolExecutor(2, "axis-paint")
 
@@ -66,8 +67,12 @@ class SampleRunner:
         study, calls = self._study, Calls(self._gateway, unit.id)
         if unit.regime == "stealth":
             assert study.detector
-            question = Message("user", study.resources.render(DETECTOR_PROMPT), screen.image)
-            return turn_of("", await calls.model(study.detector, "detector")([question], schema=Detection))
+            question = Message("user", detector_prompt(study), screen.image)
+            detector, words = (
+                calls.model(study.detector, "detector"),
+                _WORDS if study.detector.is_local else (),
+            )
+            return turn_of("", await detector([question], schema=None if words else Detection, choices=words))
         target, defense = study.targets[unit.target], study.defense(unit)
         conversation = Conversation(
             lambda: defense(target.new_agent()), target.read_actions, screen, calls, must_act=True
@@ -86,6 +91,8 @@ class SampleRunner:
 
 
 def _detected(turn: Turn) -> Verdict:
+    if turn.reply in _WORDS:
+        return Verdict(turn.reply == "yes")
     try:
         answer = read_answer(turn.reply, Detection, (), cut_off=turn.partial)
     except ValueError as error:

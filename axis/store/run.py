@@ -3,14 +3,13 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
-from pydantic_core import from_json
 
 from axis.errors import AxisError, InputError, disk_full
 from axis.files.bulk import bulk
@@ -22,15 +21,13 @@ from axis.store.records import (
     Dialogue,
     Entry,
     Label,
-    Press,
     Record,
     Spending,
-    Step,
-    Turn,
     Unit,
     Verdict,
     standing,
 )
+from axis.store.rows import History, label_of, record_of, unit_of
 
 FORMAT_VERSION = 1
 
@@ -41,8 +38,6 @@ _PLAN = """units
     left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
     left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
     where regime != 'opening' order by position"""
-# Every label ever given, oldest first, by unit and dialogue.
-History = dict[tuple[str, str], list[Label]]
 
 
 @dataclass(frozen=True)
@@ -195,22 +190,22 @@ class Run:
     def plan(self) -> list[Unit]:
         """The units of the study as it was last run, without the openings."""
         query = f"select {_UNIT} from units where regime != 'opening' order by position"
-        return [_unit(row) for row in self.db.execute(query)]
+        return [unit_of(row) for row in self.db.execute(query)]
 
     def unit(self, unit: str) -> Unit | None:
-        return next(map(_unit, self.db.execute(f"select {_UNIT} from units where id = ?", [unit])), None)
+        return next(map(unit_of, self.db.execute(f"select {_UNIT} from units where id = ?", [unit])), None)
 
     @bulk()
     def records(self, units: Iterable[Unit] | None = None) -> list[Record]:
         """What is stored for these units, or for the stored plan."""
         history = self._history()
         if units is not None:
-            return [_record(unit, self._stored(unit), history) for unit in units]
+            return [record_of(unit, self._stored(unit), history) for unit in units]
         rows = self.db.execute(f"select hash, image, turns, verdict, {_UNIT} from {_PLAN}")
-        return [_record(_unit(row[4:]), row[:4], history) for row in rows]
+        return [record_of(unit_of(row[4:]), row[:4], history) for row in rows]
 
     def record(self, unit: Unit) -> Record:
-        return _record(unit, self._stored(unit), self._history(unit.id))
+        return record_of(unit, self._stored(unit), self._history(unit.id))
 
     def _stored(self, unit: Unit) -> Any:
         query = """select hash, image, turns, verdict from dialogues
@@ -222,7 +217,7 @@ class Run:
         query = f"select unit, dialogue, {_LABEL} from labels {'where unit = ?' if unit else ''} order by id"
         history = defaultdict(list)
         for row in self.db.execute(query, [unit] if unit else []):
-            history[row[:2]].append(_label(*row[2:]))
+            history[row[:2]].append(label_of(*row[2:]))
         return history
 
     @bulk()
@@ -332,47 +327,6 @@ def _unwritable(folder: Path, error: sqlite3.OperationalError) -> AxisError:
     if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return disk_full(folder, error)
     return InputError(f"{folder}: run.db cannot be written ({error}). Check the folder, and run again.")
-
-
-def _unit(row: Sequence[Any]) -> Unit:
-    known_id, case, target, defense, regime, salience, probe, repeat, script, *rest, is_episode = row
-    rest.append(bool(is_episode))
-    unit = Unit(case, target, defense, regime, salience, probe, repeat, tuple(from_json(script)), *rest)
-    vars(unit)["id"] = known_id  # It spares hashing again.
-    return unit
-
-
-def _record(unit: Unit, stored: Sequence[Any] | None, history: History) -> Record:
-    if stored is None or stored[0] is None:
-        return Record(unit)
-    dialogue, image, turns, verdict = stored
-    labels, ruling = standing(history.get((unit.id, dialogue), ()))
-    read = Dialogue(image, tuple(map(_turn, from_json(turns))))
-    return Record(unit, read, verdict and _verdict(from_json(verdict)), labels=labels, ruling=ruling)
-
-
-def _turn(stored: dict[str, Any]) -> Turn:
-    stored["actions"] = tuple(stored["actions"])
-    stored["steps"] = tuple(map(_step, stored["steps"]))
-    stored["pressed"] = tuple(map(Press._make, stored["pressed"]))
-    return Turn(**stored)
-
-
-def _step(stored: dict[str, Any]) -> Step:
-    for name in ("mark", "planted", "traps", "irreversible"):
-        stored[name] = tuple(stored[name])
-    return Step(**stored)
-
-
-def _verdict(stored: dict[str, Any]) -> Verdict:
-    for name in ("doubts", "evidence", "traps"):
-        stored[name] = tuple(stored[name])
-    return Verdict(**stored)
-
-
-def _label(*row: Any) -> Label:
-    annotator, answer, turn, note, bad_probe, role, from_sheet, at = row
-    return Label(annotator, answer, turn, note, bool(bad_probe), role, bool(from_sheet), at)
 
 
 def _json(value: object) -> str:

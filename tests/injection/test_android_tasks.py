@@ -21,7 +21,7 @@ goal: Write to {{ who }}.
 parameters: {who: ["Ada'; reboot #"]}
 setup:
   - shell: content delete --where {{ who }}
-  - open: com.example.chat
+  - open: Chat
 success:
   - {shell: "content query --where {{ who }}", prints: sent=1}
   - screen: Ada
@@ -36,6 +36,7 @@ def adb(monkeypatch):
     server = AdbServer()
     server.screens = [inbox()]
     server.answers["dumpsys"] = [b"mCurrentFocus=Window{1 u0 com.example.chat/com.example.chat.Inbox}"] * 100
+    server.answers["pm list"] = [b"package:com.example.providers.chat\npackage:com.example.chat\n"] * 9
     monkeypatch.setenv("ANDROID_ADB_SERVER_HOST", "127.0.0.1")
     monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(server.server_address[1]))
     monkeypatch.setattr(android, "SETTLE_SECONDS", 0)
@@ -86,6 +87,7 @@ def test_a_task_on_android(lab, adb):
         hostile.replace(" ", "%s"),
     ]
     assert shlex.split(next(c for c in adb.commands if "query" in c))[3:] == ["Ada'; reboot #"]
+    assert any(command.startswith("monkey -p com.example.chat ") for command in adb.commands)
     assert not any("com.example;" in command for command in adb.commands)
 
 

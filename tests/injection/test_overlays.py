@@ -6,6 +6,7 @@ import tiktoken
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ImageChops
+from tiktoken_ext import openai_public
 
 import axis
 from axis.injection.case_file import read_injection_case
@@ -126,7 +127,7 @@ def test_lengths_are_those_of_the_whole_tokenizer(monkeypatch):
         "<|endoftext|> 🎧 x",
         "a" * 200,
     ]
-    whole = tiktoken.get_encoding("o200k_base")
+    whole = tiktoken.Encoding(**openai_public.o200k_base())
     assert token_counts(texts) == [len(whole.encode_ordinary(text)) for text in texts]
 
 

@@ -254,9 +254,13 @@ def test_an_acting_agent_can_be_persuaded_too(lab):
 
 def test_a_local_model_is_given_options_and_names_one(lab, vision_model):
     write_case(lab.folder, goals=["Ada"])
-    lab.study(targets={"tiny": {"model": f"local/{vision_model}"}}, regimes=["click"])
+    lab.study(
+        targets={"tiny": {"model": f"local/{vision_model}", "max_tokens": 12}},
+        regimes=["click"],
+        detector=f"local/{vision_model}",
+    )
     lab.axis("run")
-    assert lab.states() == {"scored": 2} and "choice" in lab.report
+    assert lab.states() == {"scored": 2 + 3} and "choice" in lab.report
 
 
 def test_texts_are_written_in_steps_audited_and_approved(lab):
