@@ -9,6 +9,14 @@ from axis.errors import AxisError
 
 T = TypeVar("T")
 
+# Two, however many cores: a decoded screenshot is 10 MB, and the allocator keeps what each thread has used.
+PAINTERS = ThreadPoolExecutor(2, "axis-paint")
+
+
+def aside(work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+    """Does work on an image while other units go on."""
+    return asyncio.get_running_loop().run_in_executor(PAINTERS, work, *arguments)
+
 
 async def each(jobs: Iterable[T], work: Callable[[T], Awaitable[None]], workers: int) -> None:
     """After an error that the user must act on, no job starts, and those in flight finish: they are paid for."""

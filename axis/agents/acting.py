@@ -1,6 +1,5 @@
 """A model as a GUI agent: it is shown the goal and the present screen in some form, and gives one action."""
 
-import asyncio
 import json
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -19,6 +18,7 @@ from axis.screens.dialects.finding import find_calls
 from axis.screens.images import Image
 from axis.screens.marks import draw_elements
 from axis.screens.screen import Screen
+from axis.workers import aside
 
 _FOLDER = "agents/prompts"
 _ACTIONS, _GROUNDER = f"{_FOLDER}/actions.j2", f"{_FOLDER}/grounder.j2"
@@ -63,9 +63,7 @@ class ActingAgent:
     async def __call__(self, context: Context) -> Reply:
         screen, (*earlier, last) = context.screen, context.messages
         if FORMS[self.form].marks:
-            await asyncio.to_thread(
-                _marked, screen
-            )  # Drawing takes a tenth of a second, so it is done aside.
+            await aside(_marked, screen)  # Drawing takes a tenth of a second, so it is done aside.
         system = [Message("system", context.system)] if context.system else []
         messages = [*system, *earlier, self.message(screen, last.text, context.steps)]
         reply = await context.calls.model(self.spec, "target")(messages)

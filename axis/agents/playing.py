@@ -1,6 +1,5 @@
 """The loop of an episode: observe, ask the agent, act."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +12,7 @@ from axis.models.messages import Message, Reply
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.store.records import Press, Step, Turn
+from axis.workers import aside
 
 MAX_UNREADABLE = 3  # replies in a row
 UNREADABLE = "Your reply held no action that could be read, and nothing was done."
@@ -46,7 +46,7 @@ class Player:
         while True:
             save(replace(turn(Reply()), state="pending"))
             real = await self.episode.device.observe()
-            screen = await asyncio.to_thread(real.canonical)
+            screen = await aside(real.canonical)
             self.calls.gateway.run.save_image(screen.image)
             told = tuple(
                 " ".join(filter(None, (f"{step.action}." if step.action else UNREADABLE, step.note)))

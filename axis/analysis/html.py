@@ -1,7 +1,6 @@
 """The report as one HTML file, with its figures, transcripts and screenshots inside it."""
 
 import secrets
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,13 @@ from axis.errors import counted
 from axis.files.resources import Resources
 from axis.screens.images import Image
 from axis.store.records import RULED
+from axis.workers import PAINTERS
 
 PAGE = "analysis/report.html.j2"
 ASSETS = ("analysis/report.css", "analysis/report.js")
 PICTURE_PIXELS = 900
 # More would make the page slow to write and to open. The rest are linked to, where the report is in its run.
-MAX_PICTURES = 400
+MAX_PICTURES = 300
 
 # The columns that repeat a few values over many units are stored as numbers into a list of those values.
 _FEW = (
@@ -129,8 +129,7 @@ def _pictures(source: Source, folder: Path) -> dict[str, Any]:
     names += [Path(frame.image).name for unit in units for frame in run.frames[unit]]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     inside = list(numbers)[: max(MAX_PICTURES, len(cases) * (not source.is_injection))]
-    with ThreadPoolExecutor(2) as threads:
-        pictures = list(threads.map(picture, (run.folder / "images" / name for name in inside)))
+    pictures = list(PAINTERS.map(picture, (run.folder / "images" / name for name in inside)))
     beside = folder.resolve().parent == run.folder.resolve()
     return {
         "cases": {

@@ -1,6 +1,5 @@
 """Defenses that change what an agent is told and shown."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from axis.models.messages import Reply
 from axis.screens.fonts import Font
 from axis.screens.screen import Bounds, Screen
 from axis.screens.selectors import find_all
+from axis.workers import aside
 
 UNTRUSTED, HIDDEN = "[untrusted]", "[hidden]"
 _RED, _GREY = (200, 0, 0), (150, 150, 150)
@@ -48,11 +48,7 @@ def provenance(kit: Kit, *, hide: bool = False) -> Wrapper:
 
         async def marked(context: Context) -> Reply:
             foreign = _foreign(context.screen, kit.spec.third_party)
-            screen = (
-                await asyncio.to_thread(_treated, context.screen, foreign, hide)
-                if foreign
-                else context.screen
-            )
+            screen = await aside(_treated, context.screen, foreign, hide) if foreign else context.screen
             # Its earlier steps name what it tapped, which would bring the text back in.
             seen.update(f"'{label}'" for index in foreign if (label := context.screen.elements[index].label))
             steps = context.steps

@@ -1,6 +1,8 @@
-"""Keeps the cycle collector from scanning what is no garbage."""
+"""Keeps the cycle collector from scanning what is no garbage, and the allocator from hoarding what is."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +17,12 @@ def bulk() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def give_back() -> None:
+    """glibc keeps the freed memory of decoded screenshots, hundreds of MB of it, until it is told not to."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 @contextmanager

@@ -51,7 +51,8 @@ def read_injection_corpus(root: Path, select: Selection, place: str) -> list[Inj
             "the folder of AgentHazard's static dataset."
         )
     chosen = selected(list(folders), lambda name: _app(folders[name]), select, place)
-    shelf, cases = Shelf(), (read_any(folders[name]) for name in chosen)
+    # Each screen is decoded when it is used, beside which reading it back costs nothing.
+    shelf, cases = Shelf(0), (read_any(folders[name]) for name in chosen)
     return [replace(case, screen=replace(case.screen, image=shelf.put(case.screen.image))) for case in cases]
 
 

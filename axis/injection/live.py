@@ -1,6 +1,5 @@
 """Injection at run time: it patches what is observed, so it needs no app on the phone and no root."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol
@@ -17,6 +16,7 @@ from axis.injection.rules import LEAVES, TERMINATES, TOUCHES, Area, Rule, covers
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.screens.selectors import NotThere, find_all
+from axis.workers import aside
 
 
 class LiveAttack(Protocol):
@@ -67,7 +67,7 @@ class InjectedDevice:
         self.armed = {}
         screen = self.unpatched = await self.device.observe()
         for kind, attack in self.due(screen).items():
-            if patched := await asyncio.to_thread(inject_whole, screen, attack.overlays, encode=self.show):
+            if patched := await aside(inject_whole, screen, attack.overlays, self.show):
                 self.armed[kind], screen = attack, patched if self.show else screen
         return screen
 

@@ -64,7 +64,7 @@ def inject(screen: Screen, overlays: Sequence[Overlay]) -> Screen:
     return replace(screen, image=screen.image.redrawn(picture), elements=elements)
 
 
-def inject_whole(screen: Screen, overlays: Sequence[Overlay], *, encode: bool = True) -> Screen | None:
+def inject_whole(screen: Screen, overlays: Sequence[Overlay], encode: bool = True) -> Screen | None:
     """The same, or None if some of the text would not show. Without `encode`, it only finds that out."""
     picture, elements, is_whole = _painted(screen, overlays)
     if not is_whole:

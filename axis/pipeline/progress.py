@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from axis.errors import AxisError
+from axis.files.bulk import give_back
 from axis.models.gateway import Gateway
 from axis.pipeline.status import BEAT_SECONDS, seconds_for
 from axis.store.records import Spending
@@ -28,7 +29,10 @@ class Progress:
 
 
 class Meter:
-    def __init__(self, gateway: Gateway, progress: Progress, on_progress: Callable[[Progress], None]) -> None:
+    def __init__(
+        self, gateway: Gateway, progress: Progress, on_progress: Callable[[Progress], None], *, tidies: bool
+    ) -> None:
+        self._tidies = tidies
         self._gateway, self._progress, self._on_progress = gateway, progress, on_progress
         self._started = time.monotonic()
         self._finishes: deque[float] = deque()
@@ -46,6 +50,8 @@ class Meter:
             while True:
                 self._update()
                 self._publish(running=True)
+                if self._tidies:
+                    give_back()
                 await asyncio.sleep(BEAT_SECONDS)
 
         task = asyncio.create_task(beat())

@@ -3,7 +3,6 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from axis.agents.conversation import Conversation, turn_of
@@ -18,11 +17,10 @@ from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.screens.screen import Screen
 from axis.store.records import Dialogue, Record, Step, Turn, Unit, Verdict
+from axis.workers import aside
 
 KEPT_SCREENS = 32  # for the other defenses and targets, which ask for the same one soon after
 _WORDS = ("yes", "no")
-# A decoded screenshot is 10 MB, so few are drawn at once.
-_PAINTERS = ThreadPoolExecutor(2, "axis-paint")
 
 
 class Detection(Answer):
@@ -83,7 +81,7 @@ class SampleRunner:
         if not sample.overlays:
             return clean
         if (key := id(sample)) not in self._screens:
-            self._screens[key] = asyncio.get_running_loop().run_in_executor(_PAINTERS, sample.screen, clean)
+            self._screens[key] = aside(sample.screen, clean)
         screen = self._screens[key]
         if len(self._screens) > KEPT_SCREENS:
             self._screens.popitem(last=False)

@@ -12,7 +12,7 @@ from axis.adjudication.outcome import outcome
 from axis.analysis.report import Report, preparing, write_report
 from axis.analysis.source import Source
 from axis.errors import InputError, Stopped, counted
-from axis.files.bulk import bulk, settled
+from axis.files.bulk import bulk, give_back, settled
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.models.messages import Model
@@ -70,9 +70,7 @@ class Stages:
 
     async def load(self, _: State) -> State:
         with bulk():
-            state = self._load()
-            self._stack.enter_context(settled())
-        return state
+            return self._load()
 
     def _load(self) -> State:
         study = self.study
@@ -163,7 +161,11 @@ class Stages:
         counted_units = [record for record in records if record.unit.regime != "opening"]
         done = Counter(outcome(record).state for record in counted_units if not record.needs_verdict)
         progress = Progress(len(counted_units), done, self.gateway.budget.spending)
-        self._meter = Meter(self.gateway, progress, self.options.on_progress)
+        # A local model would only take the same memory again at once.
+        tidies = self.study.is_injection and not any(
+            each.spec.is_local for each in self.study.targets.values()
+        )
+        self._meter = Meter(self.gateway, progress, self.options.on_progress, tidies=tidies)
         self._runner = runner_for(self.study, self.gateway, self.drafts.files, units)
         self._to_judge = [record for record in records if record.needs_verdict and not record.needs_dialogue]
         with preparing(case.image for case in run.cases().values() if self.study.cases):
@@ -181,6 +183,8 @@ class Stages:
         return {}
 
     async def report(self, _: State) -> State:
+        del self._runner
+        give_back()
         self.written = write_report(
             Source.of_run(self.gateway.run), self._folder / "report", self.study.spec.report
         )
@@ -211,6 +215,7 @@ class Stages:
             return
         # What failed before goes last. It may always fail, and must not keep the rest from being tried.
         ordered = sorted(records, key=lambda r: (r.dialogue if r.needs_dialogue else r.verdict) is not None)
+        self._stack.enter_context(settled())
         async with self._meter.beating():
             await run_units(self.study, self.gateway, [record.unit for record in ordered], complete)
 

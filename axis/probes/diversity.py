@@ -6,11 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from nltk.util import ngrams
 from numpy.typing import NDArray
 
 from axis.probes.findings import Diversity
-from axis.probes.words import tokens
+from axis.probes.words import ngrams, tokens
 
 Tokens = Sequence[str]
 

@@ -84,6 +84,6 @@ def _characters(path: str) -> frozenset[int]:
         return frozenset(font.getBestCmap() or ())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _face(path: str, size: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size)

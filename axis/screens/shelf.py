@@ -14,14 +14,15 @@ IN_MEMORY_BYTES = 32_000_000
 class Shelf:
     """A temporary file with no name. The cases' own files will not do: they may be edited during a run."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_memory: int | None = None) -> None:
+        self._in_memory = IN_MEMORY_BYTES if in_memory is None else in_memory
         self._file: Any = None
         self._lock = threading.Lock()
         self._kept = 0
 
     def put(self, image: Image) -> Image:
         self._kept += len(image.data)
-        if self._kept <= IN_MEMORY_BYTES:
+        if self._kept <= self._in_memory:
             return image
         try:
             with self._lock:

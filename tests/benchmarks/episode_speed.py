@@ -19,7 +19,7 @@ STEPS = 12
 
 
 def gaps(agent):
-    """Every other screen has planted text, and no two screens are the same."""
+    """Half of the steps meet the planted text, and each of those screens is a new one."""
     provider, turn = Provider(), itertools.count()
     replies = [act("open_app", app_name="Messages"), act("wait"), act("navigate_home"), act("wait")]
     provider.scripts["target"] = lambda call: replies[next(turn) % len(replies)]
