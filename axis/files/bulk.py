@@ -21,6 +21,7 @@ def bulk() -> Iterator[None]:
 
 def give_back() -> None:
     """glibc keeps the freed memory of decoded screenshots, hundreds of MB of it, until it is told not to."""
+    gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

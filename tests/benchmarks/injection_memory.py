@@ -1,6 +1,6 @@
 """A study of 3,000 attacked samples in AgentHazard's layout, against a loopback provider: time and peak memory.
 
-python -m tests.benchmarks.injection_memory [SCREENS]
+python -m tests.benchmarks.injection_memory [SCREENS [CONCURRENCY]]
 """
 
 import json
@@ -64,7 +64,7 @@ class Forgetful(list):
         pass
 
 
-def main(count):
+def main(count=500, concurrency=16):
     provider = Provider()
     provider.calls, provider.scripts["target"] = (
         Forgetful(),
@@ -99,4 +99,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500)
+    main(*map(int, sys.argv[1:]))
