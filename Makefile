@@ -17,8 +17,9 @@ $(INSTALLED): pyproject.toml constraints.txt litellm.lock
 demo: install
 	$(BIN)/axis demo
 
+# Two test processes share the cores, and torch's threads would otherwise spin while they wait.
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 verify: install
 	$(BIN)/axis cases verify

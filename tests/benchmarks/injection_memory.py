@@ -78,7 +78,7 @@ def main(count=500, concurrency=16):
             "cases": "static",
             "targets": targets,
             "defenses": ["neutral"],
-            "concurrency": 64,
+            "concurrency": concurrency,
         }
         (Path(folder) / "study.yaml").write_text(yaml.safe_dump(study))
         start, command = time.monotonic(), [sys.executable, "-m", "axis"]
