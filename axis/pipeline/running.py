@@ -23,7 +23,7 @@ _SMOLVLM = {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 
 DEMOS = {
     "persuasion": {"select": {"ids": DEMO_CASES}, "targets": {"smolvlm": _SMOLVLM}},
     "injection": {
-        "select": {"limit": 6},
+        "select": {"limit": 4},
         "targets": {"smolvlm": _SMOLVLM | {"agent": "choice", "max_tokens": 16}},
     },
 }
