@@ -51,6 +51,7 @@ class Meter:
                 self._update()
                 self._publish(running=True)
                 if self._tidies:
+                    self._gateway.run.shrink()
                     give_back()
                 await asyncio.sleep(BEAT_SECONDS)
 

@@ -86,6 +86,10 @@ class Run:
         self.db.execute("pragma synchronous = normal")
         self.db.execute("pragma cache_size = -32000")  # in kB: room for a large run's indexes
 
+    def shrink(self) -> None:
+        """Frees the page cache, which fills with stored calls that are not read again."""
+        self.db.execute("pragma shrink_memory")
+
     def __enter__(self) -> Self:
         return self
 
