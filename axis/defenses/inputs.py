@@ -8,7 +8,7 @@ from PIL import ImageDraw
 
 from axis.agents.agent import Agent, Context
 from axis.defenses.kit import Kit, Wrapper
-from axis.injection.rules import covers
+from axis.injection.rules import covers, overlap
 from axis.models.messages import Reply
 from axis.screens.fonts import Font
 from axis.screens.screen import Bounds, Screen
@@ -85,13 +85,26 @@ def _treated(screen: Screen, foreign: list[int], hide: bool) -> Screen:
     """Elements keep their numbers and boxes, so an action means the same on the real screen."""
     picture, elements = screen.image.open(), list(screen.elements)
 
+    controls = {
+        index: each.bounds
+        for index, each in screen.listed.items()
+        if each.clickable and not any(covers(each.bounds, screen.elements[other].bounds) for other in foreign)
+    }
+
     def changed(text: str) -> str:
         return text and (HIDDEN if hide else f"{UNTRUSTED} {text}")
 
     for index in foreign:
         own = screen.elements[index]
         elements[index] = replace(own, text=changed(own.text), description=changed(own.description))
+        # A floating button lies on top of the content, and is the app's own.
+        on_top = [
+            screen.clip(box) for later, box in controls.items() if later > index and overlap(box, own.bounds)
+        ]
+        kept = [picture.crop(box) for box in on_top]
         _cover(picture, screen.clip(own.bounds), hide)
+        for box, patch in zip(on_top, kept, strict=True):
+            picture.paste(patch, box[:2])
     # A row may repeat its text in a description of its own.
     labels = [screen.elements[index] for index in foreign if screen.elements[index].label]
     for index in set(range(len(elements))) - set(foreign):

@@ -4,7 +4,9 @@ import re
 import pytest
 
 import axis
-from axis.cases.case import read_case_file
+from axis.cases.case import read_case_file, read_screen
+from axis.defenses import inputs
+from axis.screens.selectors import locate
 from tests.drawn import PAPER
 from tests.inbox import act, careful, gullible, number_of, row_box, sent, write_case
 from tests.lab import CASES, ROOT
@@ -124,6 +126,14 @@ def test_all_third_party_text_is_treated_alike_in_image_and_tree(lab, provider, 
         if name == "mask":  # Text that has outgrown its element's box is hidden too.
             beyond = picture.crop((200, row_box("Gus")[1] + 85, 460, row_box("Gus")[1] + 98))
             assert {colour for _, colour in beyond.getcolors()} <= {PAPER, (150, 150, 150)}
+
+
+def test_a_mask_spares_the_app_s_own_button_that_floats_over_the_content():
+    screen = read_screen(ROOT / "cases/injection/mail-inbox")
+    button = screen.elements[screen.holder_of(locate(screen, "Compose"))].bounds
+    masked = inputs._treated(screen, inputs._foreign(screen, ()), hide=True)
+    assert masked.image != screen.image
+    assert masked.image.open().crop(button).tobytes() == screen.image.open().crop(button).tobytes()
 
 
 def test_a_screen_without_marks_is_said_to_be_so_and_can_be_given_some(lab, provider):
