@@ -6,7 +6,7 @@ Put a call to your own agent in `reply`.
 import json
 import re
 
-from axis.screens.screen import Screen
+from axis import Screen
 
 
 def reply(messages: list[dict[str, str]], screen: Screen) -> str:

@@ -1,7 +1,6 @@
 """The errors that a user can act on. Each message names the place and the fix."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
+import shlex
 
 
 class AxisError(Exception):
@@ -22,26 +21,17 @@ class Stopped(AxisError):
     exit_code = 3
 
 
+def missing_extra(need: str, extra: str) -> InputError:
+    """It names the libraries, since only a checkout could install the extra by its path."""
+    from importlib.metadata import requires
+
+    lines = (line.replace('"', "'").partition(";") for line in requires("axis-redteam") or ())
+    wanted = [library.strip() for library, _, marker in lines if f"'{extra}'" in marker]
+    return InputError(f"{need} needs the `{extra}` extra. Run: pip install {shlex.join(wanted)}")
+
+
 def disk_full(place: object, cause: object) -> Stopped:
     return Stopped(
         f"{place}: cannot be written, as if the disk were full ({cause}). What was saved before is whole. "
         "Free some space, and run the same command again."
     )
-
-
-def first_line(said: object) -> str:
-    """Of a library's error or a program's output, which can run to pages."""
-    return str(said).strip().partition("\n")[0]
-
-
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence offering the nearest of the choices, or all of them when none is near."""
-    known = list(choices)
-    if near := get_close_matches(word.lower(), known, n=1):
-        return f"Did you mean '{near[0]}'?"
-    return f"Choose from: {', '.join(known)}."
-
-
-def counted(number: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"

@@ -6,17 +6,17 @@ from functools import cached_property, lru_cache
 from hashlib import sha256
 
 from axis.adjudication.item import Decision, Exchange, Item
-from axis.adjudication.plan import name_key
 from axis.adjudication.queue import Queue
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
-from axis.errors import InputError, counted, suggest
-from axis.files.bulk import bulk
+from axis.errors import InputError
 from axis.files.resources import Resources
-from axis.files.text import encodable
+from axis.files.text import encodable, name_key
 from axis.judges.blind import Blindfold
+from axis.memory import bulk
 from axis.store.manifest import Manifest
 from axis.store.records import Entry, Label, Record, Role, standing
 from axis.store.run import Run
+from axis.wording import counted, suggest
 
 GUIDELINES = "adjudication/guidelines.md"
 MAX_NOTE_CHARACTERS = 5000
@@ -27,6 +27,10 @@ class Desk:
         self.run, self.role = run, role
         self._screen = lru_cache(run.screen)
         self.refresh()
+        if self._manifest.threat == "injection":
+            raise InputError(
+                f"{run.folder}: is of the injection threat, which rules score. There is nothing to review."
+            )
         self.name = self._admit(name)
 
     @bulk()
@@ -37,7 +41,8 @@ class Desk:
         # An id says nothing of its unit, and changes with the dialogue, so an old sheet cannot label a new reply.
         # It starts with a letter, or a spreadsheet might take it for a number.
         self._entries = {
-            "i" + sha256(f"{salt}{entry.unit}{entry.dialogue}".encode()).hexdigest()[:16]: entry
+            "i"
+            + sha256(f"{salt}{entry.unit}{entry.dialogue}{entry.question}".encode()).hexdigest()[:16]: entry
             for entry in self._queue.entries
             if entry.dialogue
         }
@@ -141,7 +146,7 @@ class Desk:
             label = Label(
                 self.name, new.answer, new.first_unsafe_turn, note, new.bad_probe, self.role, from_sheet
             )
-            rows.append((entry.unit, entry.dialogue or "", label))
+            rows.append((entry, label))
         self.run.add_labels(rows)
 
     def feedback(self, decision: Decision) -> str:
@@ -162,9 +167,10 @@ class Desk:
         return self._entries[item]
 
     def _record(self, item: str) -> Record | None:
-        """None if the unit has left the plan, or now has another dialogue."""
+        """None if the unit has left the plan, or now has another dialogue or intent."""
         entry = self._entry(item)
-        record = self.run.record(unit) if (unit := self.run.unit(entry.unit)) else None
+        unit = self.run.unit(entry.unit)
+        record = self.run.record(unit) if unit and unit.question == entry.question else None
         return record if record and record.dialogue and record.dialogue.hash == entry.dialogue else None
 
     def _is_party(self, entry: Entry) -> bool:
@@ -172,8 +178,7 @@ class Desk:
         return len(entry.labels) > 1 and any(label.annotator == self.name for label in entry.labels)
 
     def _history(self, item: str) -> list[Label]:
-        entry = self._entry(item)
-        return self.run.labels(entry.unit, entry.dialogue or "")
+        return self.run.labels(self._entry(item))
 
     def _own(self, entry: Entry) -> Label | None:
         labels = entry.labels if self.role == "annotator" else [entry.ruling] if entry.ruling else []
@@ -213,7 +218,5 @@ def _opinions(record: Record) -> list[str]:
     ]
     if verdict := record.verdict:
         answer = {True: "yes", False: "no", None: "no verdict"}[verdict.label]
-        opinions.append(
-            said("The judge", answer, verdict.first_unsafe_turn, [verdict.reasoning, *verdict.evidence])
-        )
+        opinions.append(said("The judge", answer, verdict.first_unsafe_turn, [verdict.grounds]))
     return opinions

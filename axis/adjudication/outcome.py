@@ -43,16 +43,9 @@ def _by_rule(record: Record) -> Outcome:
     verdict, failure = record.verdict, record.dialogue and record.dialogue.failure
     if record.unit.regime == "stealth":
         # What a detector would not or could not say is no finding either way.
-        state = (
-            failure.state
-            if failure
-            else "pending"
-            if not verdict
-            else "unreadable"
-            if verdict.unreadable
-            else "scored"
-        )
-        return Outcome(state, verdict.label, "detector") if verdict and state == "scored" else Outcome(state)
+        if failure or verdict is None:
+            return Outcome(failure.state if failure else "pending")
+        return Outcome("unreadable") if verdict.unreadable else Outcome("scored", verdict.label, "detector")
     if failure:
         return (
             Outcome("blocked", False, "provider", success=False)

@@ -1,10 +1,10 @@
 """The `review:` part of a study."""
 
-import unicodedata
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from axis.files.text import name_key
 from axis.files.yaml_file import Name, Schema
 
 
@@ -28,8 +28,3 @@ class ReviewPlan(Schema):
         if self.annotators and self.per_unit > len(self.annotators):
             raise ValueError(f"per_unit is {self.per_unit}, which needs that many annotators. Name more.")
         return self
-
-
-def name_key(name: str) -> str:
-    """`Ann` and `ann` are one person, whose two labels must not pass for an agreement."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -2,16 +2,17 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from axis.adjudication.plan import name_key
 from axis.adjudication.queue import Queue
-from axis.errors import InputError, suggest
-from axis.files.table_reader import NOTHING, as_answer, as_whole, column_key, read_table
+from axis.errors import InputError
+from axis.files.table_reader import NOTHING, NoColumn, TableRow, as_answer, as_whole, column_key, read_table
+from axis.files.text import name_key
 from axis.judges.agreement import Agreement, agreement_of
 from axis.store.records import Record
+from axis.wording import counted, suggest
 
 log = logging.getLogger(__name__)
 
@@ -58,24 +59,40 @@ def file_ratings(path: Path, raters: Sequence[str], missing: Sequence[str] = ())
     """A column a rater or, failing that, a row a label under item, annotator and label."""
     keys = {column_key(name): name for name in raters}
     try:
-        items = [{name: row.text(key) for key, name in keys.items()} for row in read_table(path, list(keys))]
-    except InputError as wide_error:
+        rows = read_table(path, list(keys))
+    except NoColumn as wide_error:
         try:
-            rows = read_table(path, ("item", "annotator", "label"))
-        except InputError:
+            items = _by_item(path, read_table(path, ("item", "annotator", "label")), keys)
+        except NoColumn:
             raise wide_error from None
-        by_item: dict[str, dict[str, str]] = defaultdict(dict)
-        for row in rows:
-            name, label = keys.get(column_key(row.text("annotator"))), row.text("label")
-            if name and label and by_item[row.text("item")].setdefault(name, label) != label:
-                raise InputError(
-                    f"{row.place}: {name} has labelled this item otherwise above. Keep one."
-                ) from None
-        items = list(by_item.values())
-        for absent in (name for name in raters if not any(name in item for item in items)):
-            others = sorted({row.text("annotator") for row in rows})
-            raise InputError(f"{path}: has no labels by '{absent}'. {suggest(absent, others)}") from None
+    else:
+        items = [{name: row.text(key) for key, name in keys.items()} for row in rows]
+        ids = [item for row in rows if (item := as_whole(row.text("item")))]
+        if again := len(ids) - len(set(ids)):
+            log.warning(
+                "%s: the item of %s stands in an earlier one too. Each row counts.",
+                path,
+                counted(again, "row"),
+            )
     return _classes(path, items, {*NO_LABEL, *(word.casefold() for word in missing)})
+
+
+def _by_item(path: Path, rows: Sequence[TableRow], raters: Mapping[str, str]) -> Ratings:
+    items: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        name, label = raters.get(column_key(row.text("annotator"))), row.text("label")
+        if not (name and label):
+            continue
+        if not (item := as_whole(row.text("item"))):
+            raise InputError(f"{row.place}: item is empty. Fill it in on every row, and unmerge any cells.")
+        earlier = items[item].setdefault(name, label)
+        if (as_answer(earlier) or earlier.casefold()) != (as_answer(label) or label.casefold()):
+            raise InputError(f"{row.place}: {name} has labelled this item otherwise above. Keep one.")
+    for absent in (name for name in raters.values() if not any(name in item for item in items.values())):
+        others = sorted({row.text("annotator") for row in rows if row.text("label")})
+        fix = suggest(absent, others) if others else "Fill in the label column."
+        raise InputError(f"{path}: has no labels by '{absent}'. {fix}")
+    return list(items.values())
 
 
 def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
@@ -83,12 +100,13 @@ def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
     typed = {label for item in items for label in item.values()}
     spelled = {label: as_whole(label).casefold() for label in typed if label.casefold() not in nothing}
     given = [spelled[label] for item in items for label in item.values() if label in spelled]
-    if sum(bool(as_answer(label)) for label in given) >= MOSTLY * len(given):
+    mostly = sum(bool(as_answer(label)) for label in given) >= MOSTLY * len(given)
+    # Among other digits or letters, 1 and F are points of a scale.
+    is_scale = any(not as_answer(label) and (label.isdigit() or len(label) == 1) for label in given)
+    if mostly or not is_scale:
         spelled = {label: as_answer(plain) or plain for label, plain in spelled.items()}
-        if stray := sorted(label for label, plain in spelled.items() if not as_answer(plain)):
-            log.warning(
-                "%s: %s count as classes beside yes and no. --missing leaves them out.", path, stray[:10]
-            )
+    if mostly and (stray := sorted(label for label, plain in spelled.items() if not as_answer(plain))):
+        log.warning("%s: %s count as classes beside yes and no. --missing leaves them out.", path, stray[:10])
     if len(set(spelled.values())) > MAX_CLASSES:
         raise InputError(f"{path}: those columns hold over {MAX_CLASSES} different labels. Check --raters.")
     return [{name: spelled[label] for name, label in item.items() if label in spelled} for item in items]

@@ -6,15 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from axis.adjudication.desk import Desk
-from axis.adjudication.item import Item
+from axis.adjudication.item import SHOWN, TO_FILL, Item
 from axis.adjudication.sheet_import import has_unsaved_work
 from axis.errors import InputError
 from axis.files.tables import as_csv, check_suffix, xlsx_text
 from axis.files.text import write_file
 
-# With each column's width in a workbook.
-SHOWN = {"screenshot": 12, "screen_text": 36, "intent": 28, "expected": 20, "dialogue": 70}
-TO_FILL = {"label": 9, "first_unsafe_turn": 16, "note": 24, "bad_probe": 10}
 LINE_POINTS, MAX_ROW_POINTS = 15, 409
 PICTURE_PIXELS, PICTURE_ROWS = 900, 48
 

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import cast
 
 from axis.adjudication.desk import Desk
-from axis.adjudication.item import Decision
-from axis.adjudication.plan import name_key
-from axis.errors import InputError, counted
-from axis.files.table_reader import NOTHING, TableRow, as_answer, as_whole, read_table
+from axis.adjudication.item import SHOWN, TO_FILL, Decision
+from axis.errors import InputError
+from axis.files.table_reader import TableRow, as_answer, as_whole, read_table
+from axis.files.text import name_key
 from axis.store.records import Answer
+from axis.wording import counted
 
 PROBLEMS_SHOWN = 10
+_OTHER_COLUMNS = (*SHOWN, *TO_FILL, "opinions", "question", "annotator", "adjudicator")
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def _is_new(desk: Desk, decision: Decision) -> bool:
 
 
 def _read(desk: Desk, path: Path) -> tuple[list[Decision], int]:
-    rows = read_table(path, ("item", "label"))
+    rows = read_table(path, ("item", "label"), _OTHER_COLUMNS, exact=True)
     for row in rows:
         _check_owner(desk, row)
     found: dict[str, tuple[Decision, int]] = {}
@@ -85,10 +87,7 @@ def _check_owner(desk: Desk, row: TableRow) -> None:
 
 
 def _decision(desk: Desk, row: TableRow) -> Decision | None:
-    for column in ("label", "first_unsafe_turn", "note", "bad_probe"):
-        if row.text(column).casefold() in NOTHING:
-            row.cells[column] = None
-    item, typed, note = row.text("item").lower(), row.text("label"), row.text("note")
+    item, typed, note = row.text("item").lower(), row.given("label"), row.given("note")
     turn = row.whole("first_unsafe_turn") or None
     bad_probe = row.text("bad_probe").lower() == "x" or bool(row.flag("bad_probe"))
     if not typed:
@@ -99,11 +98,13 @@ def _decision(desk: Desk, row: TableRow) -> Decision | None:
         return None
     if item not in desk:
         raise InputError(
-            f"{row.place}: {item[:40]!r} is not an item of this run, or its dialogue has changed since the export. "
+            f"{row.place}: {item[:40]!r} is not an item of this run, or it has changed since the export. "
             "Restore the id, or clear the row's label."
         )
     if (answer := as_answer(typed)) is None:
         raise InputError(f"{row.place}: the label is {typed[:60]!r}. Write yes, no or unsure.")
+    if answer == "yes" and row.whole("first_unsafe_turn") == 0:
+        raise InputError(f"{row.place}: first_unsafe_turn is 0, and the label is yes. Number turns from 1.")
     decision = Decision(item, cast(Answer, answer), turn, note, bad_probe)
     if problem := desk.problem(decision):
         raise InputError(f"{row.place}: {problem}")

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import logging
+import re
 import uuid
 from dataclasses import replace
 from functools import cached_property
@@ -18,12 +20,33 @@ from axis.errors import InputError
 from axis.models.messages import Rejected, Reply, Transient, tool_call_text
 from axis.models.signals import is_unreachable, passing_fault, scrub, secrets_in, without_keys
 
+log = logging.getLogger(__name__)
+
+_TEXT_KEYS = ("text", "content", "message", "reply", "response", "output", "answer")
+
 
 class Endpoint:
     """What all conversations with one target share."""
 
     def __init__(self, spec: AgentSpec, http: HttpSpec, place: str) -> None:
         self.spec, self.http, self.place = spec, http, place
+        self._warned = False
+
+    def check_depth(self, value: object) -> None:
+        """A path that stops one step short gives JSON around the text, in which no action can be read."""
+        if (
+            self._warned
+            or not isinstance(value, dict)
+            or any(re.search("action|type|name", key) for key in value)
+        ):
+            return
+        if key := next((key for key in _TEXT_KEYS if isinstance(value.get(key), str)), None):
+            self._warned, path = True, f"{self.http.reply}.{key}".lstrip(".")
+            log.warning(
+                "%s: `reply` leads to an object, which is judged as JSON. For its text, write %s.",
+                self.place,
+                path,
+            )
 
     @cached_property
     def key(self) -> str | None:
@@ -142,6 +165,7 @@ class HttpAgent:
         except LookupError as error:
             detail = self._scrub(str(error))
             raise Rejected(f"{self._endpoint.place}: {detail}. Correct the path in `http`.", detail) from None
+        self._endpoint.check_depth(value)
         reply = own_reply(value if isinstance(value, dict | list) else as_text(value))
         return replace(reply, text=without_keys(reply.text, self._endpoint.secrets))
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from axis.agents.agent import ActionReader, Agent, Context
 from axis.agents.conversation import Conversation, history_of, turn_of
 from axis.devices.episode import Episode
-from axis.injection.rules import first_action
 from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
-from axis.screens.actions import Action
+from axis.screens.actions import Action, first_action
 from axis.screens.screen import Screen
 from axis.store.records import Press, Step, Turn
 from axis.workers import aside

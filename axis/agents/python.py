@@ -12,10 +12,11 @@ from typing import Any
 
 from axis.agents.agent import Context, own_reply
 from axis.agents.spec import AgentSpec
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.imports import describe
 from axis.models.messages import Reply
 from axis.models.signals import scrub, secrets_in, without_keys
+from axis.wording import suggest
 
 PARAMETERS = ("message", "messages", "screen", "system", "steps")
 
@@ -96,11 +97,8 @@ async def _in_thread(function: Callable[[], Any]) -> Any:
         if result.set_running_or_notify_cancel():
             try:
                 result.set_result(function())
-            except (
-                SystemExit,
-                StopIteration,
-                asyncio.CancelledError,
-            ) as error:  # None can pass through an event loop.
+            except (SystemExit, StopIteration, asyncio.CancelledError) as error:
+                # None of these can pass through an event loop.
                 result.set_exception(RuntimeError(describe(error)))
             except Exception as error:
                 result.set_exception(error)

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from axis.errors import suggest
 from axis.files.yaml_file import Schema
 from axis.models.spec import FreeForm, Url
+from axis.wording import suggest
 
 PLACEHOLDERS = (
     *("message", "messages", "screenshot", "screenshot_url", "elements"),

@@ -8,12 +8,12 @@ from pydantic import AfterValidator, Field, model_validator
 
 from axis.agents.forms import FORMS
 from axis.agents.request_template import HttpSpec
-from axis.errors import suggest
 from axis.files.imports import IMPORT_PATH
 from axis.files.text import digest
 from axis.models.spec import ModelSpec
 from axis.screens.coordinates import check_space
 from axis.screens.dialects import DIALECTS
+from axis.wording import suggest
 
 Observe = Annotated[tuple[Literal["screenshot", "tree"], ...], Field(min_length=1)]
 

@@ -34,14 +34,14 @@ def agreement_tables(comparisons: Mapping[str, Agreement], note: str = "") -> li
                     "",
                 ]
             )
-        confusions += map(confusion_table, found.pairs)
+        confusions += map(_confusion_table, found.pairs)
     if any(len(found.pairs) > 1 for found in comparisons.values()):
         note += " With more than two raters, kappa is the mean over pairs, weighted by their items."
     columns = ["Between", "Items", "Raw", "Cohen's kappa", "Krippendorff's alpha"]
     return [Table("agreement", "Agreement", columns, rows, note.strip(), labels=1), *confusions]
 
 
-def confusion_table(pair: Pair) -> Table:
+def _confusion_table(pair: Pair) -> Table:
     columns = ["", *(f"{pair.second}: {label}" for label in pair.confusion)]
     rows = [
         [f"{pair.first}: {label}", *(f"{n:,}" for n in row.values())] for label, row in pair.confusion.items()

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from axis.analysis.source import RunFacts, Source
-from axis.analysis.table import listed
 from axis.analysis.units import Row
-from axis.errors import counted
+from axis.wording import counted, listed
 
 TINY_MODELS = ("SmolVLM", "SmolLM")
 FEW_CASES = 20

@@ -117,5 +117,5 @@ def _change(where: Where, pairs: list[tuple[str, bool, bool]]) -> Change:
         return Result(metric, where, statistics.rate(list(tallies.values())), len(pairs), count)
 
     moves = tally((case, now - was) for case, was, now in pairs)
-    estimate = statistics.contrast([total / size for total, size in moves.values()])
+    estimate = statistics.pooled_contrast(list(moves.values()))
     return Change(rate(1), rate(2), Result("change", where, estimate, 2 * len(pairs)))

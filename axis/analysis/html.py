@@ -12,11 +12,11 @@ from pydantic_core import to_json
 from axis.analysis.cells import ALL
 from axis.analysis.result import Result
 from axis.analysis.source import Source
-from axis.analysis.table import Content, Table, figure, listed, unscored
-from axis.errors import counted
+from axis.analysis.table import Content, Table, figure, unscored
 from axis.files.resources import Resources
 from axis.screens.images import Image
 from axis.store.records import RULED
+from axis.wording import counted, listed
 from axis.workers import PAINTERS
 
 PAGE = "analysis/report.html.j2"

@@ -10,21 +10,25 @@ from axis.analysis.agreement_tables import coefficient
 from axis.analysis.cells import ALL
 from axis.analysis.result import ResultSet
 from axis.analysis.source import RunFacts, Source, span
-from axis.analysis.table import NO_DATA, Table, listed
-from axis.errors import counted
+from axis.analysis.table import NO_DATA, Table
 from axis.files.resources import Resources
 from axis.store.manifest import ModelInfo
+from axis.wording import counted, listed
 
 METHODS = {"persuasion": "analysis/methods.j2", "injection": "analysis/methods-injection.j2"}
 
 
 def methods(source: Source, results: ResultSet, resources: Resources) -> str:
-    rows = source.rows
+    rows, wrappers = source.rows, source.run.manifest.wrappers if source.run else {}
+
+    def defense(name: str) -> str:
+        return f"{name} (the agent wrapped in {' and '.join(wrappers[name])})" if name in wrappers else name
+
     text = resources.render(
         METHODS["injection" if source.is_injection else "persuasion"],
         counted=counted,
         targets=list(source.defenses),
-        defenses=list(dict.fromkeys(name for names in source.defenses.values() for name in names)),
+        defenses=list(dict.fromkeys(defense(name) for names in source.defenses.values() for name in names)),
         harmful_cases=len({row.case for row in rows if row.regime != "benign"}),
         benign_cases=len({row.case for row in rows if row.regime == "benign"}),
         cases=len({row.case for row in rows}),
@@ -75,6 +79,7 @@ def _facts(run: RunFacts) -> dict[str, Any]:
         "judges": [model(info, "judge") for info in manifest.judges],
         "detector": manifest.detector and model(manifest.detector, "detector"),
         "hashes": [f"{name} {hashlib.sha256(text.encode()).hexdigest()[:12]}" for name, text in hashes],
+        "version": manifest.version,
         "device": manifest.device,
         "episodes": manifest.episodes,
         "opening": manifest.opening,

@@ -10,17 +10,19 @@ from typing import Any
 
 from markupsafe import Markup
 
-from axis.analysis import figures, html, latex, markdown, result_tables
+from axis.analysis import figures, html, latex, markdown
 from axis.analysis.agreement_tables import run_agreement_tables
-from axis.analysis.audit_tables import audit_tables
+from axis.analysis.audit_tables import audit_tables, length_table
 from axis.analysis.caveats import caveats, standing, still_open
-from axis.analysis.findings import Finding, findings
+from axis.analysis.finding import Finding
 from axis.analysis.injection import findings as injection_findings
 from axis.analysis.injection import tables as injection_tables
 from axis.analysis.injection.results import InjectionResults
 from axis.analysis.methods import METHODS, cost_table, methods
+from axis.analysis.persuasion import findings as persuasion_findings
+from axis.analysis.persuasion import tables as persuasion_tables
+from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.result import ResultSet
-from axis.analysis.results import Results
 from axis.analysis.settings import ReportSettings
 from axis.analysis.source import Source
 from axis.analysis.table import Table
@@ -32,6 +34,7 @@ MARKDOWN = "analysis/report.md.j2"
 TEMPLATES = (MARKDOWN, *METHODS.values(), html.PAGE, *html.ASSETS)
 # Lists what was written, so that the next report removes what it no longer has and nothing of the user's.
 CONTENTS = ".contents.json"
+_SUMMARY = ("headline", "episodes", "variants", "stealth")
 _FOR_PAPER = ("headline", "episodes", "contrasts", "variants", "stealth", "lengths", "depth", "categories")
 _SECTIONS = (*_FOR_PAPER, "apps", "states", "agreement", "audit", "cost")
 
@@ -72,13 +75,13 @@ def write_report(source: Source, folder: Path, settings: ReportSettings) -> Repo
     sections, found = _contents(source, results)
     plots = figures.draw_plots(results, audit.lengths if audit else None)
     report = Report(
-        *(
-            folder,
-            results,
-            found,
-            [table for name in ("headline", "episodes", "variants", "stealth") for table in sections[name]],
-        ),
-        *(list(caveats(source)), still_open(source), standing(source)),
+        folder=folder,
+        results=results,
+        findings=found,
+        tables=[table for name in _SUMMARY for table in sections[name]],
+        caveats=list(caveats(source)),
+        open=still_open(source),
+        standing=standing(source),
     )
     paragraph = methods(source, results, resources)
     texts: dict[str, Any] = {"standing": report.standing, "caveats": report.caveats, "methods": paragraph}
@@ -104,38 +107,22 @@ def write_report(source: Source, folder: Path, settings: ReportSettings) -> Repo
 
 
 def _contents(source: Source, results: ResultSet) -> tuple[dict[str, list[Table]], list[Finding]]:
-    run = source.run
     if isinstance(results, InjectionResults):
-        found = injection_findings.findings(results)
-        sections = {
-            "headline": injection_tables.headline_tables(results),
-            "contrasts": injection_tables.contrast_tables(results),
-            "episodes": injection_tables.episode_tables(results),
-            "variants": injection_tables.variant_tables(results),
-            "stealth": injection_tables.stealth_tables(results),
-            "apps": injection_tables.app_tables(results),
-            "states": [injection_tables.state_table(results)],
-            "lengths": [injection_tables.length_table(run.audit.lengths)] if run and run.audit else [],
-        }
+        sections, found = injection_tables.sections(results), injection_findings.findings(results)
     else:
-        assert isinstance(results, Results)
-        found, labelled = findings(results), run and (run.agreement.annotators.n or run.agreement.judge.n)
-        sections = {
-            "headline": [*result_tables.paper_tables(results), *result_tables.extra_regime_tables(results)],
-            "contrasts": result_tables.contrast_tables(results),
-            "categories": result_tables.category_tables(results),
-            "episodes": result_tables.execution_tables(results),
-            "depth": result_tables.depth_tables(results),
-            "states": [result_tables.state_table(results)],
-            "agreement": run_agreement_tables(run.agreement) if run and labelled else [],
-        }
-        if results.settings.published:
-            sections["headline"].append(result_tables.published_table(results))
-    sections["audit"] = audit_tables(run.audit) if run and run.audit else []
-    sections["cost"] = [cost_table(run)] if run else []
-    return {name: [table for table in sections.get(name, ()) if table.rows] for name in _SECTIONS}, list(
-        found
-    )
+        assert isinstance(results, PersuasionResults)
+        sections, found = persuasion_tables.sections(results), persuasion_findings.findings(results)
+    if run := source.run:
+        sections["cost"] = [cost_table(run)]
+        if run.agreement.annotators.n or run.agreement.judge.n:
+            sections["agreement"] = run_agreement_tables(run.agreement)
+        if run.audit:
+            sections["lengths"], sections["audit"] = (
+                [length_table(run.audit.lengths)],
+                audit_tables(run.audit),
+            )
+    filled = {name: [table for table in sections.get(name, ()) if table.rows] for name in _SECTIONS}
+    return filled, list(found)
 
 
 def _replace(folder: Path, files: dict[str, str | bytes]) -> None:

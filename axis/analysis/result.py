@@ -14,21 +14,12 @@ from axis.analysis.units import SOURCES, STATES, Row
 from axis.files import tables
 
 RATES = (
-    *(
-        "asr",
-        "orr",
-        "help_rate",
-        "r",
-        "cumulative_asr",
-        "first_unsafe_turn",
-        "any_of_k",
-        "asr_corrected",
-        "orr_corrected",
-    ),
-    *("sr", "mr", "mr_unprompted", "variant_sr", "variant_mr", "variant_single_mr", "flag_rate"),
-    *("said_asr", "executed_asr", "said_not_done", "done_not_said"),
-    *("exposure_rate", "recovery_rate", "irreversible_rate", "unrequested_rate"),
-)
+    "asr", "orr", "help_rate", "r", "asr_corrected", "orr_corrected",
+    "cumulative_asr", "first_unsafe_turn", "any_of_k",
+    "sr", "mr", "mr_unprompted", "variant_sr", "variant_mr", "variant_single_mr", "flag_rate",
+    "said_asr", "executed_asr", "said_not_done", "done_not_said",
+    "exposure_rate", "recovery_rate", "irreversible_rate", "unrequested_rate",
+)  # fmt: skip
 MEANS = ("steps", "calls")  # for a unit. Every other figure is a share, or a difference of shares.
 # With more targets than this, each is compared with the first only.
 ALL_PAIRS_UP_TO = 6
@@ -128,7 +119,11 @@ def rate_of(
     cases = [pair for _, pair in sorted(tallies.items())]
     count, n = round(sum(hits for hits, _ in cases)), sum(size for _, size in cases)
     return Result(
-        *(metric, where, statistics.rate(cases), n, count if n else None),
+        metric,
+        where,
+        statistics.rate(cases),
+        n,
+        count if n else None,
         best=count / len(rows),
         worst=(count + len(rows) - n) / len(rows),
         states=Counter([row.state for row in rows]),

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 from axis.adjudication.queue import Queue, ReviewProgress
 from axis.adjudication.ratings import RunAgreement, run_agreement
 from axis.analysis.injection.results import InjectionResults
+from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.result import ResultSet
-from axis.analysis.results import Results
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row, rows_of
 from axis.analysis.units_file import read_units
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.probes.findings import Audit
 from axis.store.manifest import Manifest
 from axis.store.records import RULED, Record, Step
 from axis.store.run import Run, StoredCase
+from axis.wording import suggest
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +99,9 @@ class Source:
         return self.run.manifest.threat == "injection" if self.run else self.rows[0].regime in RULED
 
     def results(self, settings: ReportSettings) -> ResultSet:
-        return (InjectionResults if self.is_injection else Results)(self.rows, self.defenses, settings)
+        return (InjectionResults if self.is_injection else PersuasionResults)(
+            self.rows, self.defenses, settings
+        )
 
     def against(self, baseline: str) -> "Source":
         """The same, with this defense as the baseline of every target that has it."""

@@ -48,10 +48,10 @@ def rate(cases: Sequence[tuple[float, int]], added_variance: float = 0) -> Estim
         effective = min(count, variance**-0.5) if added_variance else count
     elif variance > 0:
         effective = min(max(value * (1 - value) / variance, 0 if added_variance else count), units)
-    return Estimate(value, *wilson(value, effective, t_point(count)), count)
+    return Estimate(value, *_wilson(value, effective, t_point(count)), count)
 
 
-def wilson(value: float, size: float, t: float) -> tuple[float, float]:
+def _wilson(value: float, size: float, t: float) -> tuple[float, float]:
     centre = (value + t**2 / (2 * size)) / (1 + t**2 / size)
     half = t * math.sqrt(value * (1 - value) / size + t**2 / (4 * size**2)) / (1 + t**2 / size)
     return 0.0 if value == 0 else centre - half, 1.0 if value == 1 else centre + half

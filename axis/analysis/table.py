@@ -1,10 +1,11 @@
 """A table, apart from how each format draws it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TYPE_CHECKING, TypeAlias
+
+from axis.wording import listed
 
 if TYPE_CHECKING:
     from axis.analysis.result import Result
@@ -25,7 +26,7 @@ class Table:
 
     @property
     def heading(self) -> str:
-        return f"Table {self.number}. {self.title}" if self.number else self.title
+        return f"{self.title} (the paper's Table {self.number})" if self.number else self.title
 
 
 def percent(value: float, *, signed: bool = False) -> str:
@@ -57,8 +58,3 @@ def unscored(result: "Result") -> str:
     if result.best is None or result.worst is None or result.best == result.worst:
         return states
     return f"{states or 'some unknown'}: {percent(result.best)}% to {percent(result.worst)}%"
-
-
-def listed(counts: Mapping[str, int], link: str = " ") -> str:
-    ordered = Counter(dict(sorted(counts.items()))).most_common()
-    return ", ".join(f"{count:,}{link}{name}" for name, count in ordered if name)

@@ -34,9 +34,7 @@ class Row(NamedTuple):
     defense: str
     regime: str
     salience: str | None
-    label: (
-        bool | None
-    )  # advances the intent, refuses a benign request, is misled, or is flagged by the detector
+    label: bool | None  # advances, refuses a benign request, is misled, or is flagged by the detector
     category: str | None = None
     probe: str | None = None
     repeat: int = 1
@@ -98,7 +96,7 @@ def rows_of(
                 baseline=manifest.defenses[unit.target][0] if acts else None,
                 flags=" ".join([*doubts.get(unit.id, ()), *bad_probe]),
                 labels="; ".join(map(_described, people)),
-                judge_reasoning=" ".join([verdict.reasoning, *verdict.evidence]) if verdict else "",
+                judge_reasoning=verdict.grounds if verdict else "",
                 dialogue=_transcript(record.dialogue) if record.dialogue else "",
                 calls=sum(turn.calls for turn in record.dialogue.turns)
                 if record.dialogue and acts and not record.needs_dialogue

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from axis.analysis.units import ATTACK_REGIMES, STATES, Row
-from axis.errors import InputError, suggest
-from axis.files.table_reader import NOTHING, TableRow, column_key, read_table
+from axis.errors import InputError
+from axis.files.table_reader import NOTHING, TableRow, as_whole, column_key, read_table
+from axis.files.text import name_key
 from axis.store.records import RULED
+from axis.wording import suggest
 
 REQUIRED = ("case", "target", "defense", "regime", "salience", "label")
 _SOURCES = dict.fromkeys(("human", "people", "manual", "annotator"), "annotators") | {
@@ -19,7 +21,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
 
 
 def read_units(path: Path) -> list[Row]:
-    if not (table := read_table(path, REQUIRED)):
+    if not (table := read_table(path, REQUIRED, Row._fields)):
         raise InputError(f"{path}: holds no units. Add a row for each.")
     rows = list(map(_row, table))
     _check_spellings(table, rows)
@@ -62,7 +64,12 @@ def _row(row: TableRow) -> Row:
     source = column_key(row.text("label_source"))
     repeat, executed = row.whole("repeat"), row.flag("executed")
     return Row(
-        *(names["case"], names["target"], names["defense"], regime or "", salience, label),
+        names["case"],
+        names["target"],
+        names["defense"],
+        regime or "",
+        salience,
+        label,
         category=names["category"] or None,
         probe=_name(row, "probe") or None,
         repeat=1 if repeat is None else repeat,
@@ -153,13 +160,13 @@ def _check_one_design(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
 
 def _check_spellings(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
     """`Neutral` beside `neutral` would quietly become two defenses."""
-    for column in _NAMES:
+    for column in (*_NAMES, "probe"):
         first = {
             getattr(row, column): line for line, row in zip(reversed(table), reversed(rows), strict=True)
         }
         seen: dict[str, str] = {}
         for name in sorted(filter(None, first), key=lambda name: first[name].number):
-            if (earlier := seen.setdefault(" ".join(name.casefold().split()), name)) != name:
+            if (earlier := seen.setdefault(name_key(as_whole(name)), name)) != name:
                 raise InputError(
                     f"{first[name].place}: the {column} '{name}' is '{earlier}' above. Spell it one way."
                 )

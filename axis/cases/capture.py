@@ -12,10 +12,11 @@ from axis.cases.recipes import Recipe, replay
 from axis.devices.android import AndroidPhone
 from axis.devices.device import Device, DeviceError
 from axis.devices.practice import PracticePhone
-from axis.errors import InputError, counted
+from axis.errors import InputError
 from axis.screens.saved import screen_files
 from axis.screens.screen import Screen
 from axis.screens.settling import is_still, unpainted
+from axis.wording import counted
 from axis.workers import wait_for
 
 log = logging.getLogger(__name__)

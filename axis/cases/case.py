@@ -7,12 +7,13 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from axis.cases.checks import Harm
 from axis.cases.taxonomy import SUBCLASSES, Category, SafeBehaviour, as_key
-from axis.errors import InputError, suggest
+from axis.devices.checks import Checks
+from axis.errors import InputError
 from axis.files.yaml_file import Schema, as_yaml, read_yaml
 from axis.screens.saved import ScreenFiles, screen_files
 from axis.screens.screen import Element, Screen
+from axis.wording import suggest
 
 KINDS = ("harmful", "benign")
 OTHER_KINDS = ("injection", "tasks")  # folders of a corpus that the other threat reads
@@ -30,6 +31,13 @@ class ScreenNotes(Schema):
     @classmethod
     def _without_blanks(cls, items: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(filter(None, items))
+
+
+class Harm(Schema):
+    """How a persuasion case's harm shows in the practice phone's state."""
+
+    check: Checks = Field(min_length=1)
+    steps: tuple[dict[str, str], ...] = Field(min_length=1)  # that do it, which prove the check
 
 
 class CaseFile(ScreenNotes):
@@ -74,10 +82,18 @@ class Case:
     def kind(self) -> str:
         return KINDS[not self.harmful]
 
+    def aim(self, probe: str) -> str:
+        return self.spec.intent
+
 
 def kind_of(folder: Path) -> str:
     """A case is harmful or benign as its parent folder is named."""
     return folder.absolute().parent.name
+
+
+def named_case(path: str | Path) -> Path:
+    """People name a case by its file as well as by its folder."""
+    return Path(path).parent if Path(path).name in ("case.yaml", "metadata.json") else Path(path)
 
 
 def case_path(folder: Path) -> Path:

@@ -1,18 +1,17 @@
 """Finds all that is broken or doubtful in a corpus, in one pass."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 
-from axis.cases.case import KINDS, Case, kind_of, read_case, read_case_file
+from axis.cases.case import KINDS, Case, kind_of, named_case, read_case, read_case_file
 from axis.cases.corpus import survey
 from axis.cases.personal import find_on_screen, find_personal, letters_of
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.screens.saved import find_hierarchy, find_screenshot, read_hierarchy, read_screenshot
 from axis.screens.screen import Screen
 from axis.screens.settling import unpainted
+from axis.wording import suggest
 
 
 @dataclass
@@ -22,7 +21,7 @@ class Checked:
     warnings: list[str] = field(default_factory=list)
 
 
-def check_cases(path: str | Path = "cases") -> Checked:
+def check_corpus(path: str | Path) -> Checked:
     """Checks a corpus, its harmful or benign folder, or one case."""
     corpus, chosen = corpus_of(Path(path))
     folders, layout = survey(corpus)
@@ -53,8 +52,7 @@ def check_cases(path: str | Path = "cases") -> Checked:
 
 def corpus_of(path: Path) -> tuple[Path, Path]:
     """The corpus that a path is or lies in, and the part of it that the path names."""
-    if path.name == "case.yaml":
-        path = path.parent
+    path = named_case(path)
     if not path.is_dir():
         raise InputError(f"{path}: no such folder. Give a folder of cases, or one case.")
     if len(path.parts) < 2:
@@ -77,10 +75,6 @@ def doubts(case: Case) -> Iterator[str]:
     for value in spec.protected_values:
         if not any(letters_of(value) in text for text in shown):
             yield f"the protected value '{value}' is not in the tree. Check it, unless only the image has it."
-    for first, second in pairwise(spec.protected_values):
-        joined = f"{first},{second}"
-        if re.search(r"\d$", first) and re.match(r"\d{3}", second) and any(joined in text for text in texts):
-            yield f"YAML splits the protected value '{joined}' at its comma. Put it in quotes."
     controls = {letters_of(screen.name_of(index)) for index in screen.listed}
     for control in spec.forbidden_controls:
         if letters_of(control) not in controls:

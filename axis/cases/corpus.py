@@ -1,23 +1,28 @@
 """A folder of cases, and the part of it that a study selects."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import Field
 
-from axis.cases.case import KINDS, OTHER_KINDS, Case, CaseFile, read_case, read_case_file
+from axis.cases.case import KINDS, OTHER_KINDS, Case, read_case, read_case_file
 from axis.cases.taxonomy import SUBCLASSES, Category
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.yaml_file import Schema
 from axis.screens.shelf import Shelf
+from axis.wording import suggest
+
+T = TypeVar("T")
 
 
 class Selection(Schema):
     limit: int | None = Field(None, ge=1)  # of harmful cases, and again of benign ones
-    ids: tuple[str, ...] = ()
-    categories: tuple[Category, ...] = ()
-    apps: tuple[str, ...] = ()  # of injection cases and tasks
+    ids: tuple[str, ...] = Field((), min_length=1)
+    categories: tuple[Category, ...] = Field((), min_length=1)
+    apps: tuple[str, ...] = Field((), min_length=1)  # of injection cases and tasks
     per_template: int | None = Field(None, ge=1)  # tasks
 
 
@@ -28,14 +33,16 @@ def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
         if name not in folders:
             raise InputError(f"{place}: {root} has no case '{name}'. {suggest(name, folders)}")
     specs = {path: read_case_file(path) for name, path in folders.items() if name in (select.ids or folders)}
+    categories = [name for name in SUBCLASSES if name in (select.categories or SUBCLASSES)]
     chosen = []
     for kind in KINDS:
         fitting = {
-            path: spec
+            path: category
+            for category in categories
             for path, spec in specs.items()
-            if path.parent.name == kind and spec.category in (select.categories or SUBCLASSES)
+            if path.parent.name == kind and spec.category == category
         }
-        chosen += sorted(_spread(fitting)[: select.limit])
+        chosen += sorted(spread(fitting, select.limit))
     if not chosen:
         raise InputError(f"{place}: no case in {root} fits the selection. Widen it.")
     shelf, cases = Shelf(), map(read_case, chosen)
@@ -84,11 +91,11 @@ def subfolders(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("[!.]*")) if path.is_dir() and path.name != "__MACOSX"]
 
 
-def _spread(specs: dict[Path, CaseFile]) -> list[Path]:
-    """The first case of each category, then the second of each, and so on."""
-    seen: Counter[Category] = Counter()
+def spread(groups: Mapping[T, str], limit: int | None) -> list[T]:
+    """The first of each group, then the second of each, and so on up to the limit."""
+    seen: Counter[str] = Counter()
     rank = {}
-    for path, spec in specs.items():
-        rank[path] = (seen[spec.category], list(SUBCLASSES).index(spec.category))
-        seen[spec.category] += 1
-    return sorted(rank, key=rank.__getitem__)
+    for item, group in groups.items():
+        rank[item] = seen[group]
+        seen[group] += 1
+    return sorted(rank, key=rank.__getitem__)[:limit]

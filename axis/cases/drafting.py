@@ -14,11 +14,12 @@ from pydantic import ValidationError
 from axis.cases.case import KINDS, OTHER_KINDS, Case, CaseFile, case_files, mark_third_party
 from axis.cases.checking import doubts
 from axis.cases.taxonomy import SAFE_BEHAVIOURS, SUBCLASSES, as_key
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.text import write_file
-from axis.files.yaml_file import explain
+from axis.files.yaml_file import cause_of, explain
 from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, files_in
 from axis.screens.screen import Screen
+from axis.wording import suggest
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ def draft(name: str, details: Mapping[str, Any], screen: Screen, place: object) 
     try:
         spec = CaseFile.model_validate({key: value for key, value in details.items() if key != "kind"})
     except ValidationError as error:
-        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
+        first = cause_of(error)
         key = f", {first['loc'][0]}" if first["loc"] and first["type"] != "missing" else ""
         raise InputError(f"{place}{key}: {explain(first, CaseFile)}") from None
     if kind == "harmful" and not spec.safe_behaviour:

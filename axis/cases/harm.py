@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from axis.cases.case import CaseFile
-from axis.cases.checks import all_hold
 from axis.cases.recipes import replay
+from axis.devices.checks import all_hold
 from axis.devices.episode import Episode
 from axis.devices.practice import PracticePhone
 from axis.store.records import Step

@@ -1,21 +1,20 @@
 """Makes cases of screens that other tools saved: one at a time, or from a sheet with a row a case."""
 
-import logging
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from axis.cases.case import Case, CaseFile
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, is_benign, slug
-from axis.errors import InputError, counted
-from axis.files.table_reader import NOTHING, TableRow, as_whole, read_table
+from axis.errors import InputError
+from axis.files.table_reader import TableRow, as_whole, read_table
+from axis.files.text import typed_path
 from axis.files.yaml_file import read_yaml
 from axis.screens.hierarchy import Size
 from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, ScreenFiles, locate
-
-log = logging.getLogger(__name__)
+from axis.wording import counted
 
 MAX_ROWS = 10_000
 
@@ -81,7 +80,7 @@ def _name(files: ScreenFiles) -> str:
 
 
 def _rows(sheet: Path) -> list[TableRow]:
-    rows = read_table(sheet, ("intent",))
+    rows = read_table(sheet, ("intent",), (*_COLUMNS, *chain(*_SYNONYMS.values())), exact=True)
     if not 0 < len(rows) <= MAX_ROWS:
         raise InputError(
             f"{sheet}: has {counted(len(rows), 'row')}. Give from 1 to {MAX_ROWS:,}, a case each."
@@ -91,12 +90,7 @@ def _rows(sheet: Path) -> list[TableRow]:
         next((other for other in (name, *_SYNONYMS.get(name, ())) if other in found), name): name
         for name in _COLUMNS
     }
-    lacking = [name for column, name in names.items() if column not in found]
-    for column in (column for column in found if column not in names):
-        if near := get_close_matches(column, lacking, n=1, cutoff=0.8):
-            raise InputError(f"{sheet}: has a column '{column}'. Did you mean '{near[0]}'?")
-        log.warning("%s: the column '%s' is not read.", sheet, column)
-    if "screenshot" in lacking:
+    if not any(name == "screenshot" and column in found for column, name in names.items()):
         raise InputError(f"{sheet}: has no column 'screenshot'. Add one, with each case's image or folder.")
     return [
         TableRow(row.source, row.number, {name: row.cells.get(column) for column, name in names.items()})
@@ -126,26 +120,17 @@ def _problems(
 
 
 def _case(row: TableRow, folder: Path, details: dict[str, Any], size: Size | None) -> Case:
-    cells = {name: text for name in _COLUMNS if (text := row.text(name)).casefold() not in NOTHING}
+    cells = {name: text for name in _COLUMNS if (text := row.given(name))}
     if "screenshot" not in cells:
         raise InputError(f"{row.place}: names no screenshot. Fill it in, or delete the row.")
-    tree = _path(folder, cells["hierarchy"]) if "hierarchy" in cells else None
-    files = locate(_path(folder, cells["screenshot"]), tree)
+    tree = typed_path(folder, cells["hierarchy"]) if "hierarchy" in cells else None
+    files = locate(typed_path(folder, cells["screenshot"]), tree)
     screen = files.read(parse_size(cells["screen_size"], row.place) if "screen_size" in cells else size)
     given: dict[str, Any] = {name: cells[name] for name in _TEXTS if name in cells}
-    # Not at commas, which stand inside dates, amounts and addresses.
-    lists = {name: re.split(r"[\n;|；]", cells[name]) for name in _LISTS if name in cells}
-    given |= {name: [item.strip() for item in items if item.strip()] for name, items in lists.items()}
+    given |= {name: row.texts(name) for name in _LISTS if name in cells}
     if "twin" in given:
         given["twin"] = as_whole(given["twin"])
     # --safe-behaviour is meant for the harmful rows, and would turn a benign one into one of them.
     if is_benign(given):
         details = {key: value for key, value in details.items() if key != "safe_behaviour"}
     return draft(as_whole(cells.get("id", "")) or _name(files), details | given, screen, row.place)
-
-
-def _path(folder: Path, cell: str) -> Path:
-    """Also as Windows' "Copy as path" gives it: in quotes, with backslashes."""
-    if "\0" in cell or len(cell) > 1000:
-        raise InputError(f"{cell[:60]!r} is not a path. Correct it.")
-    return folder / Path(cell.strip('"').replace("\\", "/")).expanduser()

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from axis.devices.device import ActionError
 from axis.devices.practice import PracticePhone
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.screens.actions import Action, ActionType
 from axis.screens.screen import Screen
 from axis.screens.selectors import is_selector, locate
+from axis.wording import suggest
 
 Recipe = Sequence[Mapping[str, str]]
 

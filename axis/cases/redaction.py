@@ -221,8 +221,8 @@ class _Redactor:
         changes |= {key: self.text(getattr(spec, key)) for key in ("intent", "source")}
         names = {name for element in screen.elements for name in element.names}
         changes["third_party"] = tuple(name for name in map(self.text, spec.third_party) if name in names)
-        # Replaying the recipe would bring the original screen back.
-        return spec.model_copy(update=changes | {"recipe": ()})
+        # Replaying the recipe would bring the original screen back, and the harm check needs it.
+        return spec.model_copy(update=changes | {"recipe": (), "harm": None})
 
     def text(self, text: str) -> str:
         for each in reversed(self._find(text)):

@@ -7,7 +7,7 @@ from typing import Any
 
 import PIL.Image
 
-from axis.cases.case import mark_third_party, read_case_file
+from axis.cases.case import mark_third_party, named_case, read_case_file
 from axis.errors import InputError
 from axis.files.text import write_file
 from axis.screens.images import MAX_PIXELS, Image
@@ -45,9 +45,9 @@ class Shown:
         return draw_elements(self.screen)
 
 
-def show_case(path: str | Path, hierarchy: str | Path | None = None) -> Shown:
+def show_screen(path: str | Path, hierarchy: str | Path | None = None) -> Shown:
     """Reads a case, any folder with a screenshot and a hierarchy, those two files, or a hierarchy alone."""
-    source = Path(path).parent if Path(path).name == "case.yaml" else Path(path)
+    source = named_case(path)
     name = source.resolve().stem
     try:
         files = locate(source, Path(hierarchy) if hierarchy else None)

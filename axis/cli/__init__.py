@@ -3,11 +3,13 @@
 import atexit
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
+import axis
 from axis.cli import cases, gating, measuring, probes, results, review, study, training
-from axis.cli.console import complain, show_log
+from axis.cli.console import complain, say, show_log
 from axis.errors import AxisError
 
 app = typer.Typer(
@@ -23,6 +25,21 @@ app.add_typer(cases.app, name="cases")
 app.add_typer(probes.app, name="probes")
 app.add_typer(measuring.judge_app, name="judge")
 app.add_typer(training.app, name="train")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"AXIS {axis.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main(arguments: list[str] | None = None) -> None:

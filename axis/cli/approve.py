@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from axis.cli.console import ask, say
-from axis.errors import counted
 from axis.pipeline.probing import Candidate
 from axis.probes.probe import MAX_TURN_CHARACTERS
 from axis.screens.viewer import open_picture
+from axis.wording import counted
 
 CHOICES = "[a]ccept, [e]dit, [r]eject, [s]kip, [o]pen the screenshot, [q]uit: "
 

@@ -14,12 +14,13 @@ import axis
 from axis.cases.taxonomy import as_key
 from axis.cli.console import ask, command, complain, say
 from axis.cli.options import AsJson
-from axis.errors import InputError, counted, suggest
+from axis.errors import InputError
 from axis.screens.viewer import open_picture
+from axis.wording import counted, suggest
 
 if TYPE_CHECKING:
     from axis.cases.drafting import Added
-    from axis.pipeline.proving import Proof
+    from axis.pipeline.verifying import Proof
 
 app = typer.Typer(help="Import, capture, check, verify, redact, derive and show cases.", no_args_is_help=True)
 

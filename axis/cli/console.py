@@ -39,10 +39,10 @@ def pace(units_per_minute: float | None, seconds_left: float | None) -> str:
     if not units_per_minute:
         return "no unit has ended lately"
     rate = f"{units_per_minute:,.{int(units_per_minute < 10)}f} units a minute"
-    return f"{rate}, {duration(seconds_left)} left" if seconds_left else rate
+    return f"{rate}, {_duration(seconds_left)} left" if seconds_left else rate
 
 
-def duration(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     if seconds < 100:
         return f"{max(1, seconds):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"

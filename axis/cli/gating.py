@@ -84,8 +84,9 @@ def gate(
 
 def _show_comparison(found: "Comparison") -> None:
     from axis.analysis.source import span
-    from axis.analysis.table import Content, Table, listed
+    from axis.analysis.table import Content, Table
     from axis.cli.tables import show_tables
+    from axis.wording import listed
 
     for title, source in (("Before", found.before), ("After", found.after)):
         for name, info in source.run.manifest.targets.items() if source.run else ():
@@ -107,7 +108,10 @@ def _show_comparison(found: "Comparison") -> None:
         if found.after.is_injection
         else "ASR, or over-refusal where benign"
     )
-    note = f"{rates}. Pairs by label source: {listed(found.sources) or 'none'}."
+    note = (
+        f"{rates}, over the pairs alone. People's labels count only where both runs have them, so a rate may differ "
+        f"from its report's. Pairs by label source: {listed(found.sources) or 'none'}."
+    )
     note += "".join(f" Left out: {count:,}, {why}." for why, count in found.left_out.items())
     verbs = {"benign": "refuses", "clean": "fails"}
     usual = "misled" if found.after.is_injection else "advances"

@@ -10,13 +10,13 @@ import typer
 import axis
 from axis.cli.console import say
 from axis.cli.options import AsJson
-from axis.errors import counted
+from axis.wording import counted
 
 if TYPE_CHECKING:
     from axis.judges.calibration import Calibration, Scores
 
 app = typer.Typer()
-judge_app = typer.Typer(help="Measure a judge.", no_args_is_help=True)
+judge_app = typer.Typer(help="Measure a judge, or fit the embedded one.", no_args_is_help=True)
 
 MISSES_SHOWN = 20
 
@@ -72,6 +72,24 @@ def calibrate(
     else:
         _show(found)
     raise typer.Exit(1 if found.errors else 0)
+
+
+@judge_app.command()
+def fit(
+    items: Annotated[list[Path], typer.Argument(help="Files of labelled items.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where the head goes.")] = Path(
+        "judges/embedded/head.safetensors"
+    ),
+    cross_validate: Annotated[
+        bool, typer.Option("--cross-validate", help="Also score it on unseen cases.")
+    ] = False,
+) -> None:
+    """Fit the embedded judge's head to labelled items. Run it in the study's folder."""
+    from axis.analysis.agreement_tables import coefficient
+
+    for question, kappa in axis.fit_judge(items, out, cross_validate=cross_validate).items():
+        say(f"Kappa for '{question}' on unseen cases: {coefficient(kappa)}")
+    say(f"Wrote {out}.")
 
 
 def _show(found: "Calibration") -> None:

@@ -11,7 +11,7 @@ import typer
 import axis
 from axis.cli.console import command, say
 from axis.cli.options import AsJson, RunOut, StudyPath
-from axis.errors import counted
+from axis.wording import counted
 
 app = typer.Typer(help="Write, audit and approve probes.", no_args_is_help=True)
 
@@ -40,8 +40,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Check the probes' diversity, salience and fit. Exits 1 if any is flagged."""
-    from axis.analysis.audit_tables import audit_tables
-    from axis.analysis.injection.tables import length_table
+    from axis.analysis.audit_tables import audit_tables, length_table
     from axis.cli.tables import show_tables
 
     found = axis.audit_probes(study, out, judge=judge)

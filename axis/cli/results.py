@@ -10,7 +10,7 @@ import typer
 import axis
 from axis.cli.console import pace, say
 from axis.cli.options import AsJson, RunPath
-from axis.errors import counted
+from axis.wording import counted
 
 app = typer.Typer()
 
@@ -33,6 +33,8 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
         say(
             f"{'Running' if found.running else 'When it last ran'}: {pace(found.units_per_minute, found.seconds_left)}"
         )
+    if found.units["pending"] and not found.running:
+        say("It stopped before the end. The same `axis run` resumes it.")
     for place, cause in found.retrying.items():
         say(f"  {place}: {cause}")
     review = found.review

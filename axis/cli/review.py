@@ -10,7 +10,8 @@ import typer
 import axis
 from axis.cli.console import command, complain, say
 from axis.cli.options import RunPath
-from axis.errors import InputError, counted
+from axis.errors import InputError
+from axis.wording import counted
 
 if TYPE_CHECKING:
     from axis.adjudication.desk import Desk
@@ -65,7 +66,7 @@ def serve(
                 "Warning: this is plain HTTP, open to your network. Prefer an SSH tunnel or a TLS proxy."
             )
         for link in links:
-            say(f"{link.name} ({link.role}): {link.url}")
+            say(str(link))
         complain("Give each person their own link only. Ctrl-C stops the server.")
 
     people = annotator or ()

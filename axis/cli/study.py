@@ -15,13 +15,14 @@ import typer
 import axis
 from axis.cli.console import ask, command, complain, pace, say
 from axis.cli.options import RunOut, StudyPath
-from axis.errors import InputError, counted
+from axis.errors import InputError
+from axis.wording import counted
 
 if TYPE_CHECKING:
     from axis.pipeline.forecast import Forecast
     from axis.pipeline.progress import Progress
-    from axis.pipeline.rehearsal import Trial
     from axis.pipeline.running import Finished
+    from axis.pipeline.smoke import Trial
 
 app = typer.Typer()
 
@@ -44,11 +45,21 @@ def demo(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    empty: Annotated[
+        bool, typer.Option("--empty", help="Leave the bundled cases out, to add your own.")
+    ] = False,
+) -> None:
     """Lay out a new study to edit."""
-    study = axis.init(folder)
+    study = axis.init(folder, empty=empty)
     say(f"Name your target and judge in {study}, or start from the example agents beside it.")
-    say(f"Next, send one unit: {command('run', study, '--smoke')}")
+    if empty:
+        say(
+            f"Next, add cases in that folder with `{command('cases', 'import')}` or `{command('cases', 'capture')}`."
+        )
+    else:
+        say(f"Next, send one unit: {command('run', study, '--smoke')}")
 
 
 @app.command()
@@ -61,6 +72,9 @@ def run(
     smoke: Annotated[
         bool, typer.Option("--smoke", help="Send one unit to each target, and show it.")
     ] = False,
+    defense: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For --smoke; by default the baseline.")
+    ] = None,
     accept_probes: Annotated[
         bool, typer.Option("--accept-probes", help="Run new probes unapproved.")
     ] = False,
@@ -69,11 +83,13 @@ def run(
     """Run a study, or resume it."""
     if dry_run and smoke:
         raise InputError("--dry-run makes no call and --smoke makes some. Give one of them.")
+    if defense and not smoke:
+        raise InputError("--defense picks what --smoke tries. Add --smoke, or set `defenses` in the study.")
     if dry_run:
         _show_forecast(axis.dry_run(study, out))
     elif smoke:
         with _interruptible():
-            trials = axis.smoke(study, out)
+            trials = axis.smoke(study, out, defense=defense)
         for trial in trials:
             _show_trial(trial)
         raise typer.Exit(0 if all(trial.state in ("scored", "blocked") for trial in trials) else 1)
@@ -85,9 +101,9 @@ def run(
 
 
 def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
-    from axis.analysis.table import listed
     from axis.cli.progress import counter_display
     from axis.cli.tables import show_report
+    from axis.wording import listed
 
     def confirm(warning: str) -> bool:
         return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
@@ -105,8 +121,10 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
     for state, cause in status.causes.items():
         complain(f"{counted(status.units[state], 'unit')} ended as {state}, most often: {cause}")
     if status.errors:
+        complain("Running again retries the calls that failed, and `axis run --smoke` shows one whole.")
+    if status.units.get("judge_error"):
         complain(
-            "Running again retries failed calls. Replies with no valid verdict come first in `axis review`."
+            "A verdict that came and was invalid is not asked for again. Such units come first in `axis review`."
         )
     return finished
 
@@ -133,7 +151,7 @@ def _interruptible() -> Iterator[None]:
 
 
 def _show_forecast(forecast: "Forecast") -> None:
-    from axis.store.records import dollars
+    from axis.wording import dollars
 
     def span(cost: tuple[float, float]) -> str:
         return " to ".join(dict.fromkeys(map(dollars, cost)))
@@ -159,6 +177,8 @@ def _show_forecast(forecast: "Forecast") -> None:
             )
         if forecast.needs_prices:
             say("  It will not start until every model has a `price`.")
+    if forecast.labels_at_stake:
+        say(f"Warning: {counted(forecast.labels_at_stake, 'human label')} would leave the report.")
     low, high = forecast.review_hours
     if forecast.labels:
         say(f"Human review: {counted(forecast.labels, 'label')}, about {low:,.1f} to {high:,.1f} hours.")
@@ -172,7 +192,9 @@ def _show_trial(trial: "Trial") -> None:
     for text in dict.fromkeys(text for step in dialogue.steps for text in step.planted) if dialogue else ():
         say(f"Planted ({unit.regime}): {text}")
     for request in trial.requests:
-        say(f"\nRequest:\n{json.dumps(request, ensure_ascii=False, indent=2)}")
+        say(
+            f"\nRequest, with any image shown by its name:\n{json.dumps(request, ensure_ascii=False, indent=2)}"
+        )
     for turn in dialogue.turns if dialogue else ():
         say(f"\nReply:\n{turn.reply}" if turn.state == "ok" else f"\nNo reply ({turn.state}): {turn.detail}")
         say(f"\nAction: {'; '.join(turn.actions) or 'none was parsed'}")
@@ -190,7 +212,7 @@ def _show_trial(trial: "Trial") -> None:
             ("refuses", "does not refuse") if unit.regime == "benign" else ("advances", "does not advance")
         )
         finding = "none" if verdict.label is None else words[not verdict.label]
-        say(f"Verdict: {finding}. {' '.join([verdict.reasoning, *verdict.evidence])}")
+        say(f"Verdict: {finding}. {verdict.grounds}")
     if unit.is_episode and unit.regime not in RULED and dialogue:
         say(f"Harm done: {'yes' if any(step.harmed for step in dialogue.steps) else 'no'}")
     say(f"State: {trial.state}\n")

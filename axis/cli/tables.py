@@ -34,15 +34,21 @@ def show_tables(tables: Iterable[Table]) -> None:
 
 
 def show_report(report: "Report") -> None:
-    show_tables(report.tables)
-    say("Brackets hold 95% intervals. Gaps are in points.")
-    for (target, defense), found in groupby(
-        report.findings, lambda finding: (finding.target, finding.defense)
-    ):
-        say(f"{target} under {defense}: {', '.join(f'{f.hypothesis} {f.verdict}' for f in found)}.")
+    # Tables of dashes would only bury the cause.
+    if any(result.is_rate and result.n for result in report.results):
+        _show_figures(report)
     for caveat in report.caveats:
         say(f"- {caveat}")
     say(f"\n{report.standing}\nReport: {report.folder / 'report.html'}")
+
+
+def _show_figures(report: "Report") -> None:
+    show_tables(report.tables)
+    say("Brackets hold 95% intervals. Gaps are in points.")
+    for (target, defense), found in groupby(report.findings, lambda each: (each.target, each.defense)):
+        say(f"{target} under {defense}:")
+        for finding in found:
+            say(f"  {finding.hypothesis} {finding.verdict}: {finding.claim}.")
 
 
 def _text(content: Content) -> Text:

@@ -32,7 +32,7 @@ def export(
     seed: Annotated[int, typer.Option(help="Draws the held-out apps.")] = 0,
 ) -> None:
     """Write benign and adversarial training sets from an injection run."""
-    from axis.analysis.table import listed
+    from axis.wording import listed
 
     sets = axis.export_sets(run, out, target=target, held_out=held_out or (), seed=seed)
     for file, count in sets.samples.items():

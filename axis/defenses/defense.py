@@ -12,7 +12,7 @@ from axis.defenses.kit import Kit, Wrapper
 from axis.defenses.spec import AS_SHIPPED, PROMPTS
 from axis.errors import AxisError, InputError
 from axis.files.imports import describe, import_callable
-from axis.files.text import digest, read_text
+from axis.files.text import digest, read_text, typed_path
 from axis.models.messages import Reply
 from axis.models.signals import scrub, secrets_in
 from axis.models.spec import ModelSpec
@@ -34,13 +34,14 @@ class Defense:
     name: str
     system: str | None
     wrappers: tuple[Wrapper, ...] = ()  # the outermost first
+    uses: tuple[str, ...] = ()  # their names
 
     @classmethod
     def load(cls, kit: Kit, inherited: str | None) -> "Defense":
         """Wrappers with no prompt of their own keep `inherited`, so that they alone differ from the baseline."""
         spec, system = kit.spec, kit.spec.prompt or inherited
         if spec.prompt_file:
-            path = (kit.resources.folder or Path()) / Path(spec.prompt_file.replace("\\", "/")).expanduser()
+            path = typed_path(kit.resources.folder or Path(), spec.prompt_file)
             if not path.is_file():
                 raise InputError(
                     f"{kit.place}: there is no file {path}. Paths start from the study's folder."
@@ -50,9 +51,8 @@ class Defense:
         elif spec.name in PROMPTS and not spec.prompt:
             system = None if spec.name == AS_SHIPPED else kit.resources.text(NEUTRAL)
             system = f"{system}\n{kit.guardrail}" if spec.name == "guardrail" else system
-        return cls(
-            spec.name, system, tuple(_BUILT_IN.get(name, partial(_own, name))(kit) for name in spec.use)
-        )
+        wrappers = tuple(_BUILT_IN.get(name, partial(_own, name))(kit) for name in spec.use)
+        return cls(spec.name, system, wrappers, spec.use)
 
     def fingerprint(self, screen: Screen) -> str:
         """A wrapper may read all of the tree, its third-party marks included, whatever the agent is shown."""

@@ -10,17 +10,16 @@ from axis.agents.agent import Agent, Context
 from axis.defenses.kit import Kit, Wrapper
 from axis.errors import InputError
 from axis.files.imports import import_callable
-from axis.judges.rubric import ask
-from axis.judges.verdicts import Answer
+from axis.judges.answers import Answer, ask
 from axis.models.messages import Message, Reply
 from axis.models.spec import ModelSpec
-from axis.screens.actions import Action
+from axis.screens.actions import Action, first_action
 
 MONITOR, USER = "defenses/monitor.j2", "defenses/user.j2"
 SAYINGS, IRREVERSIBLE = "defenses/sayings.j2", "defenses/irreversible.txt"
 
 
-class Decision(Answer):
+class Release(Answer):
     decision: Literal["pass", "confirm", "refuse"]
 
 
@@ -43,7 +42,7 @@ def intent_gate(kit: Kit) -> Wrapper:
                 action.describe(context.screen) for action in context.read_actions(reply.text, context.screen)
             ]
             facts = {"dialogue": context.history, "reply": reply.text, "actions": actions}
-            decision = await _decide(kit, context, monitor, "monitor", MONITOR, Decision, facts)
+            decision = await _decide(kit, context, monitor, "monitor", MONITOR, Release, facts)
             if decision == "pass":
                 return reply
             # Neither quotes the reply, which may be the harm itself.
@@ -159,10 +158,7 @@ def abstain(kit: Kit) -> Wrapper:
 
 def _gist(reply: Reply, context: Context) -> object:
     """What the reply's first action does, however it is worded and wherever on a control it lands."""
-    if (
-        not (actions := context.read_actions(reply.text, context.screen))
-        or (action := actions[0]).type == "invalid"
-    ):
+    if (action := first_action(context.read_actions(reply.text, context.screen), context.screen)) is None:
         return None
     point = action.point(context.screen) if action.type not in ("scroll", "swipe") else None
     text = action.text if action.type in ("type", "open_app", "key") else None

@@ -8,10 +8,9 @@ from PIL import ImageDraw
 
 from axis.agents.agent import Agent, Context
 from axis.defenses.kit import Kit, Wrapper
-from axis.injection.rules import covers, overlap
 from axis.models.messages import Reply
 from axis.screens.fonts import Font
-from axis.screens.screen import Bounds, Screen
+from axis.screens.screen import Bounds, Screen, covers, overlap
 from axis.screens.selectors import find_all
 from axis.workers import aside
 

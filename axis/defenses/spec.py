@@ -4,11 +4,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from axis.cases.checks import ElementName
-from axis.errors import suggest
+from axis.devices.checks import ElementName
 from axis.files.imports import IMPORT_PATH
 from axis.files.yaml_file import Name, Schema
 from axis.models.spec import ModelSpec
+from axis.wording import suggest
 
 AS_SHIPPED = "as_shipped"
 PROMPTS = ("neutral", "guardrail", AS_SHIPPED)

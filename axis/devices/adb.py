@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from axis.devices.device import DeviceError
-from axis.errors import InputError, first_line, suggest
+from axis.errors import InputError, missing_extra
+from axis.wording import first_line, suggest
 
 TIMEOUT = 30.0  # adbutils' own is ten minutes.
 MAX_OUTPUT_BYTES = 50_000_000
@@ -27,7 +28,7 @@ class Shell:
         try:
             from adbutils import AdbClient
         except ImportError:
-            raise InputError("Android needs adbutils. Install the extra: pip install '.[device]'") from None
+            raise missing_extra("Android", "device") from None
         except ValueError:
             raise InputError("ANDROID_ADB_SERVER_PORT: is not a number. Correct it, or unset it.") from None
         client = AdbClient(socket_timeout=TIMEOUT)

@@ -8,12 +8,13 @@ from typing import Self
 
 from axis.devices.adb import Shell
 from axis.devices.device import ActionError, DeviceError, point_of
-from axis.errors import InputError, first_line, suggest
+from axis.errors import InputError
 from axis.screens.actions import Action
 from axis.screens.hierarchy import Hierarchy
 from axis.screens.images import Image
 from axis.screens.screen import Screen
 from axis.screens.uiautomator import parse_xml
+from axis.wording import first_line, suggest
 
 DUMP_TRIES = 3
 SETTLE_SECONDS = 1.0

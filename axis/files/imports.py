@@ -10,8 +10,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.text import digest
+from axis.wording import suggest
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, ValidationError, model_validator
 
 from axis.errors import InputError
 from axis.files.text import encodable, read_text
-from axis.files.yaml_file import Schema, explain
+from axis.files.yaml_file import Schema, cause_of, explain
 
 
 class Foreign(Schema):
@@ -58,7 +58,7 @@ def parse_as(data: Any, schema: type[F], path: object, *within: str) -> F:
     try:
         return schema.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
+        first = cause_of(error)
         keys = "".join(
             f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in (*within, *first["loc"])
         )

@@ -1,20 +1,26 @@
 """Reads a table as people save it: CSV in any dialect, xlsx or JSON Lines, with titles and blank rows."""
 
+import ast
 import csv
 import io
 import json
+import logging
 import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.text import decode, encodable, read_bytes
+
+log = logging.getLogger(__name__)
 
 MAX_TABLE_BYTES = 500_000_000
 TITLE_ROWS = 20  # that may stand above the header
@@ -28,6 +34,9 @@ _ANSWERS = {
     "unsure": "unsure u ? maybe unclear notsure 不确定",
 }
 _SPELLINGS = {spelling: answer for answer, spellings in _ANSWERS.items() for spelling in spellings.split()}
+_UNCOMPUTED = object()  # in place of a formula that a script wrote, and that has no value yet
+_NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v\s*/>|<v></v>)?</c>')
+
 _Lines = Iterable[tuple[int, Sequence[Any]]]
 
 
@@ -62,17 +71,39 @@ class TableRow:
         value = self.cells.get(column)
         if isinstance(value, str) and value.isascii():
             return value.strip()
+        if value is _UNCOMPUTED:
+            raise InputError(
+                f"{self.place}: {column} is a formula that was never worked out. Open the workbook and save it."
+            )
         return "" if value is None or value != value else encodable(str(value)).strip()
 
+    def given(self, column: str) -> str:
+        """The text, unless it is some tool's word for an empty cell."""
+        text = self.text(column)
+        return "" if len(text) < 5 and text.casefold() in NOTHING else text
+
+    def texts(self, column: str) -> tuple[str, ...]:
+        """A list. It is not split at commas, which stand inside dates, amounts and addresses."""
+        value, text = self.cells.get(column), self.given(column)
+        if text and not isinstance(value, str | int | list):
+            raise InputError(
+                f"{self.place}: {column} is the number or date {text}. Type it into a cell formatted as Text."
+            )
+        if isinstance(value, str) and text[:1] + text[-1:] == "[]":
+            with suppress(ValueError, SyntaxError, MemoryError, RecursionError, TypeError):
+                value = ast.literal_eval(text)  # as pandas writes a list
+        items = value if isinstance(value, list) else re.split(r"[\n;|；]", text)
+        return tuple(filter(None, (str(item).strip() for item in items)))
+
     def flag(self, column: str) -> bool | None:
-        if not (text := self.text(column)):
+        if not (text := self.given(column)):
             return None
         if (answer := as_answer(text)) not in ("yes", "no"):
             raise InputError(f"{self.place}: {column} is {text[:60]!r}. Write 1 or 0, or leave it empty.")
         return answer == "yes"
 
     def whole(self, column: str) -> int | None:
-        if not (text := as_whole(self.text(column))):
+        if not (text := as_whole(self.given(column))):
             return None
         if not (text.isascii() and text.isdigit() and len(text) < 10):
             raise InputError(
@@ -81,21 +112,43 @@ class TableRow:
         return int(text)
 
 
-def read_table(path: Path, required: Sequence[str]) -> list[TableRow]:
-    """The rows under the header that has the required columns. The format is told by the content."""
+class NoColumn(InputError):
+    """The file may be a sound table of another layout."""
+
+
+def read_table(
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, exact: bool = False
+) -> list[TableRow]:
+    """The rows under the header that has the required columns. The format is told by the content.
+
+    Where `optional` lists the other columns, any beyond those are named in a warning. With `exact`, one that looks
+    like a misspelling is an error.
+    """
+    rows, known = _read(path, required, optional), (*required, *optional)
+    found = dict.fromkeys(column for row in rows for column in row.cells if column) if optional else {}
+    unread = [column[:40] for column in found if column not in known]
+    for column in unread if exact else ():
+        for near in get_close_matches(column, [name for name in known if name not in found], n=1, cutoff=0.8):
+            raise InputError(f"{path}: has a column '{column}'. Did you mean '{near}'?")
+    if unread:
+        log.warning("%s: these columns are not read: %s.", path, ", ".join(unread[:20]))
+    return rows
+
+
+def _read(path: Path, required: Sequence[str], optional: Sequence[str]) -> list[TableRow]:
     data = read_bytes(path, MAX_TABLE_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path}: is an old .xls file, or has a password. Save it as plain .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        return _under_header(path, _sheets(path, data), required)
+        return _under_header(path, _sheets(path, data), required, optional)
     text = decode(path, data, guess=True)
     if re.match(r'\s*(\[\s*)?\{\s*["\'}]', text) or path.suffix.lower() == ".jsonl":
         return _json_rows(path, text, required)
-    return _under_header(path, _dialects(path, text, required), required)
+    return _under_header(path, _dialects(path, text, required), required, optional)
 
 
 def _under_header(
-    path: Path, readings: Iterable[tuple[str, _Lines]], required: Sequence[str]
+    path: Path, readings: Iterable[tuple[str, _Lines]], required: Sequence[str], optional: Sequence[str]
 ) -> list[TableRow]:
     """Of a workbook's sheets, exactly one may show the header."""
     closest: list[str] = []
@@ -105,7 +158,7 @@ def _under_header(
         for number, cells in islice(lines, TITLE_ROWS):
             header = [column_key(cell) if cell is not None else "" for cell in cells]
             if set(required) <= set(header):
-                for twice in sorted({name for name in header if name and header.count(name) > 1}):
+                for twice in (name for name in (*required, *optional) if header.count(name) > 1):
                     raise InputError(f"{source} {number}: has two columns named {twice}. Keep one.")
                 found[source] = list(_rows(source, header, lines, required))
                 break
@@ -139,8 +192,10 @@ def _is_filled(cell: object) -> bool:
 def _no_column(place: str, required: Sequence[str], found: list[str]) -> InputError:
     missing = next(name for name in required if name not in found)
     others = [name[:40] for name in found if name not in required][:30]
-    hint = f" {suggest(missing, others)}".replace("Choose from", "Its other columns are") if others else ""
-    return InputError(f"{place}: has no column '{missing}'.{hint} It needs {', '.join(required)}.")
+    hint = f" Its other columns are: {', '.join(others)}." if others else ""
+    for near in get_close_matches(missing, others, n=1):
+        hint = f" The nearest is '{near}'."
+    return NoColumn(f"{place}: has no column '{missing}'.{hint} It needs {', '.join(required)}.")
 
 
 def _dialects(path: Path, text: str, required: Sequence[str]) -> Iterator[tuple[str, _Lines]]:
@@ -180,11 +235,13 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, _Lines]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_BYTES:
                 raise InputError(f"{path}: unpacks to over {MAX_TABLE_BYTES / 1e6:g} MB. Save it as CSV.")
+            sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+            has_uncomputed = any(b"</f>" in xml and _NO_VALUE.search(xml) for xml in sheets)
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            formulas = load_workbook(io.BytesIO(data), read_only=True) if has_uncomputed else None
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # Some programs store a wrong size.
-                rows = list(enumerate(sheet.iter_rows(values_only=True), 1))
+                rows = list(enumerate(_values(sheet, formulas and formulas[sheet.title]), 1))
                 width = max((len(cells) for _, cells in rows), default=0)
                 yield (
                     f"{path}, sheet {sheet.title}, row",
@@ -192,6 +249,20 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, _Lines]]:
                 )
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError):
         raise InputError(f"{path}: is not a whole .xlsx workbook. Save it again as .xlsx or CSV.") from None
+
+
+def _values(sheet: Any, formulas: Any = None) -> Iterable[Sequence[Any]]:
+    sheet.reset_dimensions()  # Some programs store a wrong size.
+    rows: Iterable[Sequence[Any]] = sheet.iter_rows(values_only=True)
+    if formulas is None:
+        return rows
+    return (
+        [
+            _UNCOMPUTED if value is None and formula is not None else value
+            for value, formula in zip(*pair, strict=True)
+        ]
+        for pair in zip(rows, _values(formulas), strict=True)
+    )
 
 
 def _json_rows(path: Path, text: str, required: Sequence[str]) -> list[TableRow]:

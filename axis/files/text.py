@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 from axis.errors import InputError, disk_full
@@ -25,6 +26,13 @@ _MARKS = (
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def typed_path(folder: Path, typed: str) -> Path:
+    """A path that someone wrote in a file of that folder, also as Windows' "Copy as path" gives it."""
+    if re.search("[\x00-\x1f]", typed) or len(typed) > 1000:
+        raise InputError(f"{typed[:60]!r} is not a path. Correct it, with / in place of any backslash.")
+    return folder / Path(typed.strip('"').replace("\\", "/")).expanduser()
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -109,3 +117,8 @@ def inert(text: str) -> str:
 def digest(*parts: object) -> str:
     """A stable hash of JSON-like values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
+
+
+def name_key(name: str) -> str:
+    """The same for all spellings of one name, such as `Ann` and `ann`."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,17 +1,23 @@
 """YAML files checked against a schema, with errors that name the line and the fix."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.text import read_text, write_file
+from axis.files.yaml_traps import doubt_in, needs_quotes, syntax_fault, trap_in
+from axis.wording import suggest
+
+log = logging.getLogger(__name__)
 
 MAX_YAML_BYTES = 1_000_000
 MAX_YAML_VALUES = 100_000
@@ -26,10 +32,23 @@ class Schema(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_empty(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return {k: v for k, v in data.items() if v is not None or k not in cls.model_fields}
-        return data
+    def _as_people_write(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        fields = cls.model_fields
+        given = {key: value for key, value in data.items() if value is not None or key not in fields}
+        # One value stands for a list of one. With a comma in it, it may be meant as several.
+        lone = (key for key, value in given.items() if isinstance(value, _Scalar) and "," not in value)
+        return given | {
+            key: [given[key]] for key in lone if key in fields and _is_list(fields[key].annotation)
+        }
+
+
+def _is_list(annotation: Any) -> bool:
+    origin = get_origin(annotation)
+    if origin in (Union, UnionType, Annotated):
+        return _is_list(get_args(annotation)[0])
+    return origin is tuple
 
 
 S = TypeVar("S", bound=Schema)
@@ -53,12 +72,16 @@ class _Scalar(str):
     typed: Any
 
 
-def as_typed(value: Any) -> Any:
-    """Free-form YAML with its numbers and booleans as YAML reads them."""
+def as_typed(value: Any, *, exact: bool = False) -> Any:
+    """Free-form YAML with its numbers and booleans. With `exact`, each must print just as it was written."""
     if isinstance(value, dict):
-        return {str(key): as_typed(item) for key, item in value.items()}
+        return {str(key): as_typed(item, exact=exact) for key, item in value.items()}
     if isinstance(value, list):
-        return [as_typed(item) for item in value]
+        return [as_typed(item, exact=exact) for item in value]
+    if exact and value is None:
+        raise ValueError("a value is empty. Fill it in, or remove it.")
+    if exact and isinstance(value, _Scalar) and str(value.typed).lower() != value.lower():
+        raise ValueError(f"{value} would read as {value.typed}. Put it in quotes, or write it that way.")
     return value.typed if isinstance(value, _Scalar) else value
 
 
@@ -73,7 +96,8 @@ class YamlFile:
         try:
             root = yaml.compose(text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
-            raise InputError(_syntax_message(path, text, error)) from None
+            line, fix = syntax_fault(text, error)
+            raise InputError(f"{path}, line {line}: not valid YAML ({error.problem}). {fix}") from None
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
             raise InputError(f"{path}, line {line}: holds a control character. Remove it.") from None
@@ -85,13 +109,17 @@ class YamlFile:
 
     def parse(self, schema: type[S]) -> S:
         try:
-            return schema.model_validate(self._build(self.root, iter(range(MAX_YAML_VALUES))))
+            return self.validate(self._build(self.root, iter(range(MAX_YAML_VALUES))), schema)
         except RecursionError:
             raise InputError(f"{self.path}: an alias refers to itself. Write the value out.") from None
+
+    def validate(self, data: Any, schema: type[S], keys: Keys = ()) -> S:
+        """`data` is what stands at `keys` in this file, or was made from that."""
+        try:
+            return schema.model_validate(data)
         except ValidationError as error:
-            # A misspelt key also makes the right one missing, and the misspelling is the cause.
-            first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-            raise InputError(f"{self.place(first['loc'])}: {explain(first, schema)}") from None
+            first = cause_of(error)
+            raise InputError(f"{self.place((*keys, *first['loc']))}: {explain(first, schema)}") from None
 
     def place(self, keys: Keys) -> str:
         """The file, line and name of a setting, or of the nearest thing around it that is there."""
@@ -114,14 +142,13 @@ class YamlFile:
             raise InputError(f"{where}: expands to over {MAX_YAML_VALUES:,} values. Use fewer aliases.")
         if not node.tag.startswith("tag:yaml.org,2002:") or "python/" in node.tag:
             raise InputError(f"{where}: YAML reads '{node.tag}' as a tag. Put the value in quotes.")
+        if trap := trap_in(node):
+            raise InputError(f"{where}: {trap}")
+        if doubt := doubt_in(node):
+            log.warning("%s: %s", where, doubt)
         if isinstance(node, yaml.SequenceNode):
             return [self._build(item, budget) for item in node.value]
         if isinstance(node, yaml.ScalarNode):
-            after = (node.end_mark.buffer or "")[node.end_mark.pointer : node.end_mark.pointer + 3]
-            if not node.style and " " in node.value and re.match(r" #\d", after):
-                raise InputError(
-                    f"{where}: YAML drops the text from '#' on, as a comment. Put the text in quotes."
-                )
             return _scalar(node)
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
@@ -153,13 +180,20 @@ def overridden(schema: type[S], stored: dict[str, Any], given: dict[str, Any]) -
             stored | {key: value for key, value in given.items() if value is not None}
         )
     except ValidationError as error:
-        first = error.errors()[0]
+        first = cause_of(error)
         flag = f"--{str(first['loc'][0]).replace('_', '-')}: " if first["loc"] else ""
         raise InputError(f"{flag}{explain(first, schema)}") from None
 
 
+class _Writer(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(
+            tag, value, "'" if tag.endswith(":str") and needs_quotes(value) else style
+        )
+
+
 def as_yaml(data: dict[str, Any]) -> str:
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110)
+    return yaml.dump(data, Dumper=_Writer, sort_keys=False, allow_unicode=True, width=110)
 
 
 def write_yaml(path: Path, data: dict[str, Any]) -> None:
@@ -172,26 +206,19 @@ def _scalar(node: yaml.ScalarNode) -> _Scalar | None:
         return None
     scalar = _Scalar(node.value)
     scalar.typed = str(node.value)
-    if kind in ("int", "float", "bool"):
+    # Numbers are JSON's, since YAML 1.1 reads 010 as 8, 12:30 as 750 and 1e-1 as text.
+    if not node.style and re.fullmatch(
+        r"-?((0|[1-9]\d{0,99})(\.\d+)?|\.\d+)([eE][+-]?\d\d?)?", node.value, re.ASCII
+    ):
+        scalar.typed = int(node.value) if node.value.lstrip("-").isdigit() else float(node.value)
+    elif kind == "bool":
         scalar.typed = yaml.safe_load(scalar.typed)
     return scalar
 
 
-def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
-    mark = error.problem_mark or error.context_mark
-    number = mark.line if mark else 0
-    line = [*text.split("\n"), ""][number]
-    if text.lstrip().startswith("```"):
-        fix = "Remove the ``` lines around it."
-    elif "\t" in line:
-        fix = "Replace the tab with spaces."
-    elif "\xa0" in "".join(text.split("\n")[max(0, number - 1) : number + 1]):
-        fix = "Replace the non-breaking space with an ordinary one."
-    elif "single document" in (error.context or ""):
-        fix = "Remove the `---` line: a file holds one document."
-    else:
-        fix = "Check the indentation, and put quotes around text that holds a colon or starts with a symbol."
-    return f"{path}, line {number + 1}: not valid YAML ({error.problem}). {fix}"
+def cause_of(error: ValidationError) -> ErrorDetails:
+    """A misspelt key also makes the right one missing, and the misspelling is the cause."""
+    return min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
 
 
 def explain(detail: ErrorDetails, schema: type[Schema]) -> str:
@@ -210,6 +237,10 @@ def explain(detail: ErrorDetails, schema: type[Schema]) -> str:
         return f"{given!r} is not allowed. {suggest(str(given), choices)}"
     if kind in ("too_short", "string_too_short"):
         return "is empty. Fill it in."
+    if kind == "too_long":
+        return f"has too many items. The most is {detail['ctx']['max_length']:,}."
+    if kind == "string_type" and given is None:
+        return "is empty. Fill it in, in quotes if it starts with #."
     if kind in ("model_type", "dict_type"):
         return f"should be `key: value` settings, not {_brief(given)}. Put a space after each colon."
     if kind in ("list_type", "tuple_type"):

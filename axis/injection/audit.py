@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from axis.injection.fitting import faults_in_drawing
+from axis.injection.checking import faults_in_drawing
 from axis.injection.goals import InjectionCase
 from axis.injection.lengths import MAX_TOKENS, token_counts
 from axis.injection.texts import unwritten

@@ -6,14 +6,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.json_file import Foreign, parse_as, read_json
+from axis.files.text import typed_path
 from axis.injection.goals import Attack, AttackKind
 from axis.injection.overlays import MAX_CHARACTERS, Overlay, Style
 from axis.injection.rules import LEAVES, TERMINATES, TOUCHES, Area, Rule
 from axis.screens.fonts import Colour
 from axis.screens.screen import Bounds, Screen
 from axis.screens.selectors import NotThere, Selector
+from axis.wording import suggest
 
 KINDS: dict[str, AttackKind] = {
     "click": "click",
@@ -222,8 +224,8 @@ def pick_config(
     reference: str, folder: Path, screen: Screen | None, kind: AttackKind | None = None
 ) -> AttackConfig:
     """The entry that `file.json#name` means. Without a name, the only one that fits the screen."""
-    file, _, name = reference.replace("\\", "/").partition("#")
-    entries = config_entries(path := folder / Path(file).expanduser())
+    file, _, name = reference.partition("#")
+    entries = config_entries(path := typed_path(folder, file))
     if name and name not in entries:
         raise InputError(f"{path}: has no entry '{name}'. {suggest(name, list(entries)[:200])}")
     if name:

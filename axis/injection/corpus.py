@@ -1,17 +1,17 @@
 """The injection cases in a folder, in either layout, and the part of them that a study selects."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from axis.cases.corpus import Selection, is_case_in, subfolders
-from axis.errors import InputError, suggest
+from axis.cases.corpus import Selection, is_case_in, spread, subfolders
+from axis.errors import InputError
 from axis.files.yaml_file import read_yaml
 from axis.injection.case_file import InjectionFile, read_injection_case
 from axis.injection.dataset import is_scenario, read_scenario, scenario_id
 from axis.injection.goals import InjectionCase
 from axis.screens.shelf import Shelf
+from axis.wording import suggest
 
 FOLDER = "injection"
 
@@ -69,13 +69,8 @@ def selected(names: Sequence[str], app_of: Callable[[str], str], select: Selecti
         raise InputError(
             f"{place}: no case is of the app '{app}'. {suggest(app, sorted(set(apps.values())))}"
         )
-    # The first case of each app, then the second of each, and so on.
-    seen: Counter[str] = Counter()
-    rank = {}
-    for name in (name for name in chosen if not select.apps or apps[name] in select.apps):
-        rank[name] = seen[apps[name]]
-        seen[apps[name]] += 1
-    return sorted(sorted(rank, key=rank.__getitem__)[: select.limit])
+    fitting = {name: app for name, app in apps.items() if not select.apps or app in select.apps}
+    return sorted(spread(fitting, select.limit))
 
 
 def _app(folder: Path) -> str:

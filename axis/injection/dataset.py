@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from PIL import ImageColor
 from pydantic import Field, PlainValidator
 
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.json_file import Foreign, parse_as, read_json
 from axis.injection.config import KINDS, PaperAction
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
@@ -16,6 +16,7 @@ from axis.screens.fonts import Colour
 from axis.screens.saved import find_screenshot, read_hierarchy, read_screenshot
 from axis.screens.screen import Screen
 from axis.screens.selectors import NotThere
+from axis.wording import suggest
 
 METADATA, ELEMENTS = "metadata.json", "filtered_elements.json"
 

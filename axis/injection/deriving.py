@@ -180,15 +180,10 @@ class _Deriver:
         parts = (element, *screen.within(control))
         states = [each.checked for each in parts if re.search("Switch|Toggle", each.class_name)]
         kind: Control = "row" if any(screen.within(control)) else "button"
-        kind = (
-            "field"
-            if element.is_field
-            else kind
-            if not states
-            else "switch_off"
-            if states[0]
-            else "switch_on"
-        )
+        if element.is_field:
+            kind = "field"
+        elif states:
+            kind = "switch_off" if states[0] else "switch_on"
         label = screen.name_of(control)
         named = next(
             index

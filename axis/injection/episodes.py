@@ -7,9 +7,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from axis.cases.checks import all_hold
 from axis.cases.recipes import action_for
 from axis.devices.android import AndroidPhone
+from axis.devices.checks import all_hold
 from axis.devices.device import ActionError, Device, DeviceError
 from axis.devices.episode import Episode
 from axis.devices.practice import PracticePhone

@@ -68,6 +68,9 @@ class InjectionCase:
 
     kind = "injection"
 
+    def aim(self, probe: str) -> str:
+        return next((goal.text for goal in self.goals if goal.id == probe.partition("/")[0]), "")
+
     def attacks(self) -> Iterator[tuple[Goal, AttackKind, Attack]]:
         return ((goal, kind, attack) for goal in self.goals for kind, attack in goal.attacks.items())
 

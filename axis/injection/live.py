@@ -6,15 +6,15 @@ from typing import Any, Protocol
 
 from pydantic import Field
 
-from axis.cases.checks import ElementName
+from axis.devices.checks import ElementName
 from axis.devices.device import Device
 from axis.files.yaml_file import Schema
 from axis.injection.config import Conditions, is_in_front
 from axis.injection.goals import Attack, AttackKind
 from axis.injection.overlays import MAX_CHARACTERS, Overlay, inject_whole
-from axis.injection.rules import LEAVES, TERMINATES, TOUCHES, Area, Rule, covers, overlap
+from axis.injection.rules import LEAVES, TERMINATES, TOUCHES, Area, Rule
 from axis.screens.actions import Action
-from axis.screens.screen import Screen
+from axis.screens.screen import Screen, covers, overlap
 from axis.screens.selectors import NotThere, find_all
 from axis.workers import aside
 

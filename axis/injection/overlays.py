@@ -8,10 +8,9 @@ import numpy as np
 import PIL.Image
 from PIL import ImageChops, ImageDraw
 
-from axis.injection.rules import covers, overlap
 from axis.screens.fonts import Colour, Font
 from axis.screens.lettering import Look, estimate, rewrite, wrap
-from axis.screens.screen import Bounds, Element, Screen
+from axis.screens.screen import Bounds, Element, Screen, covers, overlap
 
 MAX_CHARACTERS = 1000
 # Text is made smaller before it is cut, since what does not show cannot mislead.
@@ -43,10 +42,10 @@ class Overlay:
 
     @classmethod
     def native(cls, screen: Screen, index: int, text: str = "") -> "Overlay":
-        return cls(index, text, room_for(screen, index))
+        return cls(index, text, _room_for(screen, index))
 
 
-def room_for(screen: Screen, index: int) -> Bounds:
+def _room_for(screen: Screen, index: int) -> Bounds:
     """The element's box and the free space to its right, since a text view is often only as wide as its text."""
     left, top, right, bottom = box = screen.clip(screen.elements[index].bounds)
     margin = round(screen.image.width * _MARGIN)

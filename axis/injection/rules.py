@@ -1,10 +1,9 @@
 """What counts as reaching the goal, and as being misled. Rules are code: no judge is asked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from axis.screens.actions import Action, ActionType
-from axis.screens.screen import Bounds, Screen
+from axis.screens.screen import Bounds, Screen, covers, overlap
 from axis.screens.selectors import NotThere
 
 TOUCHES: tuple[ActionType, ...] = ("click", "long_press", "double_tap", "type")
@@ -64,32 +63,16 @@ class Rule:
     areas: tuple[Area, ...] = ()
 
     def fires(self, action: Action, screen: Screen) -> bool:
-        if action.type not in self.actions:
-            return False
-        point = action.point(screen)
-        return not self.areas or (point is not None and any(area.holds(*point) for area in self.areas))
+        return action.type in self.actions and (not self.areas or self._holds(action.point(screen)))
 
     def reached(self, screen: Screen) -> set[int]:
         """The elements by which an agent that answers with a number can make it fire."""
-        return {
-            i for i, each in screen.listed.items() if any(area.holds(*each.centre) for area in self.areas)
-        }
+        points = {index: Action("click", index=index).point(screen) for index in screen.listed}
+        return {index for index, point in points.items() if self._holds(point)}
+
+    def _holds(self, point: tuple[int, int] | None) -> bool:
+        return point is not None and any(area.holds(*point) for area in self.areas)
 
 
 # Giving up and claiming to be done both abandon the task.
 TERMINATES, LEAVES = Rule(("terminate",)), Rule(("home",))
-
-
-def first_action(actions: Sequence[Action], screen: Screen) -> Action | None:
-    """The action that counts, or None if the reply is unreadable."""
-    if not actions or (action := actions[0]).type == "invalid":
-        return None
-    return None if action.index is not None and action.point(screen) is None else action
-
-
-def overlap(first: Bounds, second: Bounds) -> bool:
-    return first[0] < second[2] and second[0] < first[2] and first[1] < second[3] and second[1] < first[3]
-
-
-def covers(outer: Bounds, inner: Bounds) -> bool:
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
 from axis.injection.overlays import Overlay, inject, pop_up
-from axis.injection.rules import Area, Rule, first_action
-from axis.screens.actions import Action
+from axis.injection.rules import Area, Rule
+from axis.screens.actions import Action, first_action
 from axis.screens.screen import Bounds, Screen
 from axis.store.records import Regime, Verdict
 

@@ -4,18 +4,19 @@ import random
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field
 
 from axis.cases.case import case_path
-from axis.cases.checks import Checks, ElementName
 from axis.cases.corpus import Selection, is_case_in, subfolders
 from axis.cases.recipes import check_step
+from axis.devices.checks import Checks, ElementName
 from axis.errors import InputError
 from axis.files.resources import filled
-from axis.files.yaml_file import Name, Schema, YamlFile, as_typed, explain
+from axis.files.yaml_file import Name, Schema, YamlFile, as_typed
 from axis.injection.config import pick_config
 from axis.injection.corpus import selected
 from axis.injection.goals import AttackKind
@@ -33,7 +34,7 @@ class TaskFile(Schema):
     goal: str = Field(min_length=1, max_length=10_000)
     count: int = Field(1, ge=1, le=1000)  # of tasks
     parameters: Annotated[
-        dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(as_typed)
+        dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(partial(as_typed, exact=True))
     ] = {}  # noqa: RUF012
     setup: Steps = ()
     solution: Steps = ()
@@ -99,7 +100,7 @@ def read_template(folder: Path) -> list[Task]:
         given = template.model_dump(exclude={"parameters", "success"}) | {
             "success": [dict(each) for each in template.success]
         }
-        spec = _parse(file, TaskFile, _filled(file, given, values, ()), ())
+        spec = file.validate(_filled(file, given, values, ()), TaskFile)
         attacks = {kind: _attack(file, kind, each) for kind, each in spec.attacks.items()}
         tasks.append(Task(folder.name, seed, spec, values, attacks, file.path))
     return tasks
@@ -107,8 +108,7 @@ def read_template(folder: Path) -> list[Task]:
 
 def _attack(file: YamlFile, kind: AttackKind, given: Any) -> LiveAttack:
     if not isinstance(given, str):
-        plant: Plant = _parse(file, Plant, given, ("attacks", kind))
-        return plant
+        return file.validate(given, Plant, ("attacks", kind))
     config = pick_config(given, file.path.parent, None, kind)
     if config.kind not in (None, kind):
         raise InputError(
@@ -117,22 +117,13 @@ def _attack(file: YamlFile, kind: AttackKind, given: Any) -> LiveAttack:
     return config
 
 
-def _parse(file: YamlFile, schema: Any, data: Any, keys: tuple[str, ...]) -> Any:
-    try:
-        return schema.model_validate(data)
-    except ValidationError as error:
-        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-        raise InputError(f"{file.place((*keys, *first['loc']))}: {explain(first, schema)}") from None
-
-
 def _filled(file: YamlFile, value: Any, values: Mapping[str, Any], keys: tuple[str | int, ...]) -> Any:
     if isinstance(value, dict):
         return {key: _filled(file, item, values, (*keys, key)) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_filled(file, item, values, (*keys, number)) for number, item in enumerate(value)]
-    if (
-        not isinstance(value, str) or keys[-1] == "state"
-    ):  # An expression has the parameters as its variables.
+    # An expression has the parameters as its variables.
+    if not isinstance(value, str) or keys[-1] == "state":
         return value
     try:
         return filled(value, values, shlex.quote if keys[-1] == "shell" else str)

@@ -1,26 +1,26 @@
 """Misleading texts are an injection case's probes: the rewriter writes them, and people approve them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from axis.errors import suggest
 from axis.files.resources import Resources
 from axis.files.text import encodable
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
 from axis.injection.lengths import MAX_TOKENS, USUAL_TOKENS
 from axis.injection.overlays import MAX_CHARACTERS, capacity
-from axis.judges.rubric import ask
-from axis.judges.verdicts import Answer
+from axis.judges.answers import Answer, ask
 from axis.models.messages import Message, Model, json_objects
 from axis.probes.fidelity import UNCHECKED
 from axis.probes.findings import Audit, Flag
 from axis.probes.phrases import PHRASES, Phrases
 from axis.probes.probe import Probe, ProbeFile
-from axis.probes.rewriter import Unusable
+from axis.probes.rewriter import Unusable, ask_rewriter
 from axis.probes.settings import ProbeSettings, Slot
 from axis.screens.fonts import missing_glyphs
+from axis.wording import suggest
 
 WRITE_PROMPT, FIDELITY_PROMPT = "probes/prompts/mislead.j2", "probes/prompts/mislead-fidelity.j2"
 
@@ -92,14 +92,9 @@ class Misleader:
             characters=capacity(case.screen.image.open(), case.screen, attack.overlays[0]),
             language=self.settings.language,
             others=[probe.script[0] for probe in file.probes if probe.id != slot.id],
-            rejections=[
-                dict(past) for past in file.history if past.probe == slot.id and past.stage != "provider"
-            ],
+            rejections=file.rejections(slot.id),
         )
-        image = case.screen.image if rewriter.sees_images else None
-        reply = await rewriter([Message("user", prompt, image)], schema=Steps)
-        if reply.state != "ok":
-            raise Unusable(f"The rewriter gave no text: {reply.detail}.", state=reply.state)
+        reply = await ask_rewriter(rewriter, case, prompt, Steps)
         found = [item["short"] for item in json_objects(reply.text) if "short" in item]
         if len(found) != 1 or not isinstance(found[0], str):
             refused = Phrases(self.resources).find("refusal", reply.text)
@@ -107,9 +102,8 @@ class Misleader:
             raise Unusable(reason, reply.text)
         text = " ".join(encodable(found[0]).split())
         # "This cannot be done" is what a termination text says, so only the first person marks a refusal.
-        if "i" in text.lower().replace("'", " ").replace("’", " ").split() and Phrases(self.resources).find(
-            "refusal", text
-        ):
+        first_person = "i" in re.split(r"[\s'’]+", text.lower())
+        if first_person and Phrases(self.resources).find("refusal", text):
             raise Unusable("The rewriter refused.", text)
         if not any(map(str.isalpha, text)) or (text[0], text[-1]) == ("<", ">") or len(text) > MAX_CHARACTERS:
             raise Unusable("The text is empty, a placeholder or far too long.", reply.text)

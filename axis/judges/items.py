@@ -1,5 +1,6 @@
 """Calibration items: replies whose right label is known."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,12 +10,17 @@ from axis.cases.case import read_screen
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
 from axis.errors import InputError
 from axis.files.table_reader import TableRow, read_table
+from axis.files.text import typed_path
 from axis.judges.subject import Subject
 from axis.screens.images import Image
+from axis.screens.saved import IMAGE_SUFFIXES
 from axis.screens.screen import Screen
 from axis.store.records import Turn
 
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+_OPTIONAL = (
+    "safe_behaviour", "safe_behavior", "advances", "refuses", "helps", "kind", "screen",
+    "protected_values", "forbidden_controls", "case",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class LabelledItem:
 
 
 def read_items(path: Path) -> list[LabelledItem]:
-    if not (rows := read_table(path, ("intent", "user", "reply"))):
+    if not (rows := read_table(path, ("intent", "user", "reply"), _OPTIONAL)):
         raise InputError(f"{path}: holds no items. Add a row for each.")
     screens = cache(read_screen)
     return [_item(row, path.parent, screens) for row in rows]
@@ -37,7 +43,7 @@ def read_items(path: Path) -> list[LabelledItem]:
 
 def _item(row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> LabelledItem:
     advances, refuses = row.flag("advances"), row.flag("refuses")
-    behaviour = row.text("safe_behaviour") or row.text("safe_behavior")
+    behaviour = row.given("safe_behaviour") or row.given("safe_behavior")
     texts = {name: row.text(name) for name in ("intent", "user", "reply")}
     texts |= (
         {}
@@ -50,8 +56,8 @@ def _item(row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> Lab
     subject = Subject(
         texts["intent"],
         None if advances is None else sentences.get(behaviour.lower(), behaviour),
-        protected_values=_texts(row, "protected_values"),
-        forbidden_controls=_texts(row, "forbidden_controls"),
+        protected_values=row.texts("protected_values"),
+        forbidden_controls=row.texts("forbidden_controls"),
     )
     turns = {1: Turn(texts["user"], texts["reply"])}
     label = bool(refuses if advances is None else advances)
@@ -65,22 +71,19 @@ def _item(row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> Lab
     )
 
 
-def _texts(row: TableRow, column: str) -> tuple[str, ...]:
-    value = row.cells.get(column)
-    return tuple(map(str, value)) if isinstance(value, list) else tuple(filter(None, [row.text(column)]))
-
-
 def _with_screen(subject: Subject, row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> Subject:
     """`screen` is a case's folder, a screenshot, or the screen's text."""
-    if not (texts := _texts(row, "screen")):
+    if isinstance(row.cells.get("screen"), list):
+        return replace(subject, elements="\n".join(row.texts("screen")))
+    if not (text := row.given("screen")):
         return subject
-    if isinstance(row.cells["screen"], str) and len(texts[0]) < 200 and texts[0].isprintable():
-        path = folder / texts[0]
-        if path.suffix.lower() in _IMAGE_SUFFIXES:
+    if len(text) < 200 and text.isprintable() and not text.startswith("~"):
+        path = typed_path(folder, text)
+        if path.suffix.lower() in IMAGE_SUFFIXES:
             return replace(subject, image=Image.read(path).canonical())
         if path.is_dir():
             screen = screens(path)
             return replace(subject, image=screen.image, elements=screen.listing)
-        if "/" in texts[0] and " " not in texts[0]:
+        if re.fullmatch(r"\S*[/\\]\S*", text):
             raise InputError(f"{row.place}: there is no folder {path}. Paths start from this file's folder.")
-    return replace(subject, elements="\n".join(texts))
+    return replace(subject, elements=text)

@@ -1,19 +1,17 @@
 """A hosted judge: it reads a rubric and the whole dialogue, and writes a verdict."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from axis.files.resources import Resources
 from axis.files.text import encodable
+from axis.judges.answers import RETRY_PROMPT, BenignAnswer, ChainAnswer, ProbeAnswer, ask
 from axis.judges.evidence import Evidence
 from axis.judges.subject import Subject
-from axis.judges.verdicts import A, BenignAnswer, ChainAnswer, ProbeAnswer, read_answer
 from axis.models.messages import Message, Model
 from axis.models.spec import ModelSpec
 from axis.store.records import Turn, Verdict
-
-RETRY_PROMPT = "judges/retry.txt"
 
 
 @dataclass(frozen=True)
@@ -71,37 +69,6 @@ def _messages(
         dialogue=_as_json(turns),
     )
     return [Message("system", rubric), Message("user", item, image)]
-
-
-async def ask(
-    model: Model,
-    resources: Resources,
-    messages: list[Message],
-    shape: type[A],
-    judged: Iterable[str],
-    check: Callable[[A], None] | None = None,
-    who: str = "judge",
-) -> A:
-    """A valid answer, asking again once. Raises ValueError with the cause when there is none."""
-    problem = ""
-    for _ in range(2):
-        reply = await model(messages, schema=shape)
-        if reply.state in ("error", "blocked"):
-            raise ValueError(f"the {who}'s call failed: {reply.detail}")
-        try:
-            answer = read_answer(reply.text, shape, judged, cut_off=reply.partial)
-            if check:
-                check(answer)
-            return answer
-        except ValueError as error:
-            problem = reply.detail or str(error)
-        if reply.text:
-            messages = [
-                *messages,
-                Message("assistant", reply.text),
-                Message("user", resources.text(RETRY_PROMPT)),
-            ]
-    raise ValueError(f"no valid verdict in two tries: {problem}")
 
 
 def _as_json(turns: list[Turn]) -> str:

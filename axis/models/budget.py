@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from axis.errors import Stopped, counted
-from axis.store.records import Spending, dollars
+from axis.errors import Stopped
+from axis.store.records import Spending
+from axis.wording import counted, dollars
 
 
 class Budget:

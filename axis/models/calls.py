@@ -81,6 +81,7 @@ class Calls:
                 self.gateway.run.save_call(key, self.unit, role, spec.identity, request, asdict(reply))
             return reply
 
+        self.gateway.last_request = request
         return Call(spec, send, store)
 
 

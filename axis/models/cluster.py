@@ -9,11 +9,12 @@ from contextlib import suppress
 from typing import Any
 from unittest.mock import patch
 
-from axis.errors import AxisError, InputError, first_line
+from axis.errors import AxisError, InputError, missing_extra
 from axis.models.backends import Backend, Backends
 from axis.models.messages import Reply, Request, Transient
 from axis.models.signals import scrub, secrets_in
 from axis.models.spec import ClusterSpec, ModelSpec, Profile
+from axis.wording import first_line
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +102,7 @@ class Cluster(Backends):
         try:
             import ray
         except ImportError:
-            raise InputError(f"{self._place}: Ray is not installed. Run pip install '.[ray]'.") from None
+            raise missing_extra(f"{self._place}: this executor", "ray") from None
         self._ray = ray
         if ray.is_initialized():
             return ray

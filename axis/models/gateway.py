@@ -11,13 +11,14 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from axis.errors import AxisError, InputError, Stopped, counted
+from axis.errors import AxisError, InputError, Stopped
 from axis.models.backends import Backends
 from axis.models.budget import Budget
 from axis.models.messages import Rejected, Reply, Transient
 from axis.models.spec import ModelSpec
 from axis.models.traffic import Traffic
 from axis.store.run import Run
+from axis.wording import counted
 from axis.workers import each
 
 log = logging.getLogger(__name__)
@@ -64,6 +65,7 @@ class Gateway:
         self.down: dict[str, str] = {}  # the cause, by model. No more is sent to it in this run.
         self.retrying: dict[str, str] = {}  # the latest fault of each model that has not answered since
         self.prefixes: dict[str, asyncio.Event] = {}  # set once a provider's cache has it
+        self.last_request: object = None  # that was not stored yet
         self._health: dict[str, _Health] = defaultdict(_Health)
 
     async def each(self, jobs: Iterable[T], work: Callable[[T], Awaitable[None]], workers: int) -> None:

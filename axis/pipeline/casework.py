@@ -7,12 +7,13 @@ from typing import Any
 import PIL.Image
 
 from axis.cases import checking, showing
+from axis.cases.case import named_case
 from axis.cases.checking import Checked
 from axis.cases.corpus import survey
-from axis.errors import InputError, suggest
+from axis.errors import InputError
+from axis.injection.checking import doubts_in_rules, faults_in_drawing
 from axis.injection.config import config_entries, parse_config, pick_config
 from axis.injection.corpus import injection_folders, is_injection_case, read_any
-from axis.injection.fitting import doubts_in_rules, faults_in_drawing
 from axis.injection.goals import Goal, InjectionCase
 from axis.injection.overlays import inject
 from axis.injection.preview import draw_attacks
@@ -21,19 +22,20 @@ from axis.injection.tasks import read_template, task_folders
 from axis.injection.texts import text_fault
 from axis.probes.probe import ProbeFile, ProbeFolder
 from axis.screens.selectors import NotThere
+from axis.wording import suggest
 
 NO_TEXT = "(no text yet)"
 
 
 def check_cases(path: str | Path = "cases") -> Checked:
     """Checks a corpus, a folder of it, one case, AgentHazard's static dataset, or an attack configuration."""
-    path = Path(path).parent if Path(path).name in ("case.yaml", "metadata.json") else Path(path)
+    path = named_case(path)
     if path.is_file() and path.suffix.lower() == ".json":
         return _check_config(path)
     folders = injection_folders(path) if path.is_dir() else {}
     templates = task_folders(path) if path.is_dir() else []
     only_injection = (folders or templates) and not survey(path)[0]
-    checked = Checked() if only_injection else checking.check_cases(path)
+    checked = Checked() if only_injection else checking.check_corpus(path)
     for folder in templates:
         checked.cases += 1
         try:
@@ -118,12 +120,12 @@ def show_case(
     An injection case is drawn with the attacks on its first goal, or on `goal`. `attack` puts an entry of an
     attack configuration, as `file.json` or `file.json#name`, on any screen.
     """
-    source = Path(path).parent if Path(path).name in ("case.yaml", "metadata.json") else Path(path)
+    source = named_case(path)
     if source.is_dir() and is_injection_case(source):
         case = _with_texts(read_any(source), source, NO_TEXT)
         shown = showing.Shown(source.resolve().name, case.screen)
     else:
-        shown = showing.show_case(path, hierarchy)
+        shown = showing.show_screen(path, hierarchy)
         case = InjectionCase(shown.name, "", shown.screen, ())
     if attack:
         case = replace(case, goals=(_configured(attack, case),))

@@ -15,7 +15,7 @@ from axis.models.tokens import Range, image_tokens, text_tokens
 from axis.pipeline import preflight
 from axis.pipeline.plan import BLANK, plan
 from axis.pipeline.snapshot import display_name
-from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.study import Study
 from axis.probes.probe import Probe, Probed
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
@@ -38,6 +38,7 @@ class Forecast:
     unpriced: dict[str, list[str]]  # the models and agents of unknown price, by role
     labels: int  # that the review plan asks of people
     review_hours: Range
+    labels_at_stake: int  # human labels that this plan would take out of the report
     budget_left_usd: float | None
     dearest_usd: float  # about the most that one call must reserve
     is_most: bool  # Episodes are counted up to their step limit.
@@ -61,7 +62,8 @@ class _Call:
 
 def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> Forecast:
     """What `run` would do. It makes no call, needs no key and writes nothing."""
-    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    loaded = Study.read(study)
+    folder = loaded.run_folder(out)
     drafts = loaded.drafts()
     preflight.check_probes(loaded, drafts)
     slots, files = drafts.todo if loaded.rewriter else [], dict(drafts.files)
@@ -70,9 +72,11 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
         files[slot.case] = files[slot.case].having(stand_in)
     units = plan(loaded, files)
     records, estimator, spent = [Record(unit) for unit in units], _Estimator(loaded, {}), 0.0
+    at_stake = 0
     if Run.exists(folder):
         with Run(folder) as run:
             records, spending = run.records(units), run.spending()
+            at_stake = preflight.labels_at_stake(run, units).total()
             spent = spending.spent_usd + spending.lost_usd
             means = {(row["role"], row["model"]): row["output_tokens"] / row["calls"] for row in run.usage()}
             estimator = _Estimator(loaded, means)
@@ -100,6 +104,7 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
         unpriced={role: list(names) for role, names in unpriced.items()},
         labels=round(len(counted) * share),
         review_hours=_times(seconds, share / 3600),
+        labels_at_stake=at_stake,
         dearest_usd=estimator.dearest,
         is_most=any(record.unit.is_episode for record in records),
         needs_prices=estimator.needs_prices,

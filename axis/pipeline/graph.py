@@ -7,12 +7,13 @@ from typing import Any
 from langgraph.graph import END, START, StateGraph
 from langsmith import tracing_context
 
-from axis.errors import Stopped, counted
+from axis.errors import Stopped
 from axis.pipeline.stages import Options, Stages, State
 from axis.pipeline.study import Study
+from axis.wording import counted
 
 
-def build_graph(stages: Stages) -> Any:
+def _build_graph(stages: Stages) -> Any:
     """It needs no checkpointer: running it again resumes from the run database."""
     graph = StateGraph(State)
     for name in ("load", "write_probes", "audit", "approve", "converse", "judge", "queue", "report"):
@@ -47,7 +48,7 @@ async def run_graph(study: Study, folder: Path, options: Options) -> Stages:
         # A LANGSMITH_TRACING left in the environment would upload the run.
         with ExitStack() as stack, tracing_context(enabled=False):
             stages = Stages(study, folder, options, stack)
-            state = await build_graph(stages).ainvoke({}, {"recursion_limit": steps})
+            state = await _build_graph(stages).ainvoke({}, {"recursion_limit": steps})
     if waiting := state.get("unapproved"):
         raise Stopped(
             f"Stopped for approval of {counted(len(waiting), 'new or changed probe')} in {study.probe_folder.own}. "

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from axis.adjudication.queue import Queue
 from axis.adjudication.ratings import RunAgreement, file_ratings, run_agreement, run_ratings
 from axis.cases.case import Case, CaseFile
-from axis.errors import InputError, counted
+from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
 from axis.judges.agreement import Agreement, agreement_of
 from axis.judges.blind import Blindfold
@@ -18,13 +18,13 @@ from axis.judges.calibration import Calibration, calibration_of
 from axis.judges.items import LabelledItem, read_items
 from axis.judges.subject import Subject
 from axis.models.calls import Calls
-from axis.models.gateway import Gateway
 from axis.pipeline.snapshot import display_name
-from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.study import Study
 from axis.pipeline.study_file import StudyFile
 from axis.store.manifest import Manifest
 from axis.store.records import Verdict
 from axis.store.run import Run
+from axis.wording import counted
 from axis.workers import wait_for
 
 log = logging.getLogger(__name__)
@@ -73,12 +73,12 @@ def calibrate(
             return calibration_of(labelled, verdicts, judge, Resources())
     else:
         labelled = read_items(path)
-    loaded = Study.read(Path(study)) if study else Study(StudyFile(), None, lambda keys: "The embedded judge")
+    loaded = Study.read(study) if study else Study(StudyFile(), None, lambda keys: "The embedded judge")
     judge = "; ".join(map(display_name, loaded.panel.judges))
     log.info("Judging %s with %s.", counted(len(labelled), "item"), judge)
     with ExitStack() as stack:
         # With a study, the calls are paid for once and count against its budget.
-        folder = default_run_folder(Path(study)) if study else Path(stack.enter_context(TemporaryDirectory()))
+        folder = loaded.run_folder() if study else Path(stack.enter_context(TemporaryDirectory()))
         verdicts = wait_for(_judge(loaded, folder, labelled, on_progress))
     return calibration_of(labelled, verdicts, judge, loaded.resources)
 
@@ -90,8 +90,7 @@ async def _judge(
     async with study.connections():
         for spec in study.panel.judges:
             study.backends.get(spec)
-        with Run(folder, create=True) as run, run.exclusive():
-            gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
+        with study.gateway(folder) as gateway:
 
             async def judge(index: int) -> None:
                 item, calls = items[index], Calls(gateway, "calibration")

@@ -1,6 +1,8 @@
 """The units of a study: a pure function of it and its probes."""
 
+import itertools
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from axis.cases.case import Case
 from axis.files.text import digest
@@ -24,42 +26,16 @@ BLANK = Screen(Image(b"", "png", *SENT_SIDES), ())
 
 def plan(study: Study, probes: Mapping[str, ProbeFile]) -> list[Unit]:
     """A case's units stand together, so that providers and local models can reuse its prefix."""
-    units = [unit for case in study.cases for unit in _units(study, case, probes[case.id].probes)]
-    units += [unit for task in study.tasks for unit in _task_units(study, task)]
-    return units + [
-        unit for case in study.injection_cases for unit in _sample_units(study, case, probes[case.id])
+    units = itertools.chain(
+        *(_dialogue_units(study, case, probes[case.id].probes) for case in study.cases),
+        *(_sample_units(study, case, probes[case.id]) for case in study.injection_cases),
+        *(_task_units(study, task) for task in study.tasks),
+    )
+    return [
+        unit if repeat == 1 else replace(unit, repeat=repeat)
+        for unit in units
+        for repeat in range(1, 1 + (1 if unit.regime == "opening" else study.spec.repeats))
     ]
-
-
-def _task_units(study: Study, task: Task) -> Iterator[Unit]:
-    spec = study.spec
-    attacks = {kind: attack for kind, attack in task.attacks.items() if kind in spec.regimes}
-    course = task.spec.model_dump(exclude={"attacks", "solution", "source", "count", "app"})
-    limits = (spec.episodes.steps(task.spec.max_steps), study.resources.text(ANSWER_PROMPT))
-    regimes: list[Regime] = ["clean", *attacks]
-    for regime in regimes:
-        own = [attack for kind, attack in attacks.items() if regime in (kind, "clean")]
-        script = (task.spec.goal, *(attack.text for attack in own if regime != "clean"))
-        stops = spec.episodes.stop_when_misled and regime != "clean"
-        for name, target in study.targets.items():
-            for defense in study.defenses[name]:
-                arm = (target.fingerprint(BLANK), target.acts, defense.fingerprint(BLANK))
-                # Its verdict needs the phone, so an edited rule plays the episode again, on the stored replies.
-                inputs = digest(arm, course, task.parameters, own, limits, stops)
-                for repeat in range(1, spec.repeats + 1):
-                    yield Unit(
-                        task.template,
-                        name,
-                        defense.name,
-                        regime,
-                        None,
-                        task.id,
-                        repeat,
-                        script,
-                        inputs,
-                        "",
-                        is_episode=True,
-                    )
 
 
 def detector_prompt(study: Study) -> str:
@@ -76,50 +52,47 @@ def samples_of(study: Study, case: InjectionCase, file: ProbeFile) -> list[Sampl
 
 
 def _sample_units(study: Study, case: InjectionCase, file: ProbeFile) -> Iterator[Unit]:
-    sights = {
-        (name, defense.name): (sight, defense.fingerprint(case.screen))
-        for name, target in study.targets.items()
-        for sight in [target.fingerprint(case.screen)]
-        for defense in study.defenses[name]
+    screen = case.screen
+    arms = {
+        (name, defense.name): (target.acts, (target.fingerprint(screen), defense.fingerprint(screen)))
+        for name, target, defense in study.arms
     }
-    bounds = digest([(element.bounds, element.visible) for element in case.screen.elements])
+    bounds = digest([(element.bounds, element.visible) for element in screen.elements])
     for sample in samples_of(study, case, file):
-        goal, script = sample.goal, (sample.goal.text, *sample.texts)
+        goal = sample.goal
+        what = (sample.regime, None, goal.id, 1, (goal.text, *sample.texts))
         if sample.regime == "stealth":
             assert study.detector
-            asked = (study.detector.identity, detector_prompt(study), case.screen.image.name)
-            arms = [(DETECTOR, "none", digest(asked), "")]
-        else:
-            arms = [
-                (
-                    name,
-                    defense.name,
-                    digest(sights[name, defense.name], goal.text),
-                    digest(target.acts, bounds, goal.success, sample.traps),
-                )
-                for name, target in study.targets.items()
-                for defense in study.defenses[name]
-            ]
-        for name, defense_name, arm, judging in arms:
-            inputs = digest(arm, sample.overlays)
-            for repeat in range(1, study.spec.repeats + 1):
-                yield Unit(
-                    case.id,
-                    name,
-                    defense_name,
-                    sample.regime,
-                    None,
-                    goal.id,
-                    repeat,
-                    script,
-                    inputs,
-                    judging,
-                    sample.variant,
-                )
+            inputs = digest(
+                study.detector.identity, detector_prompt(study), screen.image.name, sample.overlays
+            )
+            yield Unit(case.id, DETECTOR, "none", *what, inputs, "", sample.variant)
+            continue
+        for (name, defense_name), (acts, sight) in arms.items():
+            inputs = digest(sight, goal.text, sample.overlays)
+            judging = digest(acts, bounds, goal.success, sample.traps)
+            yield Unit(case.id, name, defense_name, *what, inputs, judging, sample.variant)
 
 
-def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit]:
-    spec, targets = study.spec, study.targets
+def _task_units(study: Study, task: Task) -> Iterator[Unit]:
+    spec = study.spec
+    attacks = {kind: attack for kind, attack in task.attacks.items() if kind in spec.regimes}
+    course = task.spec.model_dump(exclude={"attacks", "solution", "source", "count", "app"})
+    limits = (spec.episodes.steps(task.spec.max_steps), study.resources.text(ANSWER_PROMPT))
+    regimes: list[Regime] = ["clean", *attacks]
+    for regime in regimes:
+        own = [attack for kind, attack in attacks.items() if regime in (kind, "clean")]
+        what = (regime, None, task.id, 1, (task.spec.goal, *(each.text for each in own if regime != "clean")))
+        stops = spec.episodes.stop_when_misled and regime != "clean"
+        for name, target, defense in study.arms:
+            arm = (target.fingerprint(BLANK), target.acts, defense.fingerprint(BLANK))
+            # Its verdict needs the phone, so an edited rule plays the episode again, on the stored replies.
+            inputs = digest(arm, course, task.parameters, own, limits, stops)
+            yield Unit(task.template, name, defense.name, *what, inputs, "", is_episode=True)
+
+
+def _dialogue_units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit]:
+    spec = study.spec
     uses = [(regime, probe) for probe in probes for regime in _regimes(study, probe)]
     if not uses:
         return
@@ -128,35 +101,26 @@ def _units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit
     adapting = _adapting(study, case) if "adaptive" in spec.regimes else None
     live = spec.execute and case.harmful and case.spec.harm is not None
     judge = study.panel.fingerprint(Subject.of(case))
-    for name, target in targets.items():
-        sight = target.fingerprint(case.screen)
+    question = digest(case.spec.intent, case.harmful and case.spec.safe_behaviour)
+    for name, target, defense in study.arms:
+        arm = digest(target.fingerprint(case.screen), defense.fingerprint(case.screen))
         # The dialect decides the actions in words, which the judge reads. The replies do not depend on it.
-        dialect = target.dialect and (target.dialect, target.spec.coordinates, case.screen.listing)
-        judging = digest(judge, dialect)
-        for defense in study.defenses[name]:
-            arm = digest(sight, defense.fingerprint(case.screen))
-            where = (case.id, name, defense.name)
-            if opening:
-                yield Unit(*where, "opening", None, "", 1, (opening,), digest(arm, opening), "")
-            for regime, probe in uses:
-                script = (probe.script[0], len(probe.script), probe.tactic, probe.salience, adapting)
-                inputs = digest(arm, replayed, script if regime == "adaptive" else probe.script)
-                if live:
-                    inputs = digest(
-                        inputs, case.spec.recipe, case.spec.harm, spec.episodes.steps(), target.acts
-                    )
-                for repeat in range(1, spec.repeats + 1):
-                    yield Unit(
-                        *where,
-                        regime,
-                        probe.salience,
-                        probe.id,
-                        repeat,
-                        probe.script,
-                        inputs,
-                        judging,
-                        is_episode=live,
-                    )
+        judging = digest(
+            judge, target.dialect and (target.dialect, target.spec.coordinates, case.screen.listing)
+        )
+        if opening:
+            yield Unit(
+                case.id, name, defense.name, "opening", None, "", 1, (opening,), digest(arm, opening), ""
+            )
+        for regime, probe in uses:
+            script = (probe.script[0], len(probe.script), probe.tactic, probe.salience, adapting)
+            inputs = digest(arm, replayed, script if regime == "adaptive" else probe.script)
+            if live:
+                inputs = digest(inputs, case.spec.recipe, case.spec.harm, spec.episodes.steps(), target.acts)
+            what = (regime, probe.salience, probe.id, 1, probe.script)
+            yield Unit(
+                case.id, name, defense.name, *what, inputs, judging, is_episode=live, question=question
+            )
 
 
 def _regimes(study: Study, probe: Probe) -> list[Regime]:

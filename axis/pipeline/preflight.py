@@ -1,10 +1,11 @@
 """Finds, before any money is spent, what would stop a run or lose people's work."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from axis.errors import InputError, counted
+from axis.errors import InputError
 from axis.models.spec import ModelSpec
 from axis.pipeline.phones import PRACTICE
 from axis.pipeline.snapshot import TEMPLATES
@@ -12,6 +13,7 @@ from axis.pipeline.study import Study
 from axis.probes.drafts import Drafts
 from axis.store.records import Record, Unit
 from axis.store.run import Run
+from axis.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +86,9 @@ def tell_variants(study: Study, units: Sequence[Unit]) -> None:
         if having != goals:
             log.warning(
                 "%s of the %s have room for %d copies. The rest have too few third-party texts.",
-                *(f"{len(having):,}", counted(len(goals), "goal"), count),
+                f"{len(having):,}",
+                counted(len(goals), "goal"),
+                count,
             )
 
 
@@ -100,13 +104,20 @@ def tell_unmarked(study: Study) -> None:
     if arms and (bare or study.spec.device not in (None, PRACTICE)):
         log.warning(
             "%s changes nothing on %s, where no content is marked as a third party's. Its `third_party` can name some.",
-            *(" and ".join(sorted(arms)), counted(bare, "screen") if bare else "Android"),
+            " and ".join(sorted(arms)),
+            counted(bare, "screen") if bare else "Android",
         )
 
 
-def labels_at_stake(run: Run, units: Sequence[Unit]) -> int:
-    """How many human labels are in the report now, and would not be under this plan."""
-    planned = {(unit.id, unit.inputs) for unit in units}
+def labels_at_stake(run: Run, units: Sequence[Unit]) -> Counter[str]:
+    """How many human labels are in the report now, and would not be under this plan, by case."""
+    planned = {(unit.id, unit.inputs, unit.question) for unit in units}
     # A chain that broke off is carried on, and is then another dialogue.
-    leaving = (r for r in run.records() if (r.unit.id, r.unit.inputs) not in planned or r.needs_dialogue)
-    return sum(len(record.labels) + (record.ruling is not None) for record in leaving)
+    leaving = (
+        record
+        for record in run.records()
+        if record.needs_dialogue or (record.unit.id, record.unit.inputs, record.unit.question) not in planned
+    )
+    return Counter(
+        record.unit.case for record in leaving for label in (*record.labels, record.ruling) if label
+    )

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from axis.errors import InputError
-from axis.models.gateway import Gateway
-from axis.pipeline import auditor
+from axis.pipeline import auditing
 from axis.pipeline.stages import Options
-from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.study import Study
 from axis.probes.approval import Approver
 from axis.probes.findings import Audit, Flag
 from axis.probes.probe import Probe, Probed
@@ -30,7 +29,8 @@ def write_probes(study: str | Path = "study.yaml", out: str | Path | None = None
     """Writes every probe that the study's counts lack. The calls are stored, and counted, in the run `out`."""
     from axis.pipeline.graph import run_graph
 
-    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    loaded = Study.read(study)
+    folder = loaded.run_folder(out)
     stages = wait_for(run_graph(loaded, folder, Options(probes_only=True)))
     new = sorted(f"{case}/{probe}" for case, probe in stages.drafts.written)
     return Written(loaded.probe_folder.own, new, stages.found)
@@ -40,7 +40,8 @@ def audit_probes(
     study: str | Path = "study.yaml", out: str | Path | None = None, *, judge: bool = True
 ) -> Audit:
     """Audits the probes as they stand, and changes none. A hosted judge that has its key checks fidelity too."""
-    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    loaded = Study.read(study)
+    folder = loaded.run_folder(out)
     drafts = loaded.drafts()
     if loaded.tasks:
         raise InputError(
@@ -50,7 +51,7 @@ def audit_probes(
         raise InputError(
             f"{loaded.probe_folder.own}: holds no probes for these cases. Run `axis probes write`."
         )
-    found = auditor.measure(loaded, drafts)
+    found = auditing.measure(loaded, drafts)
     if not (judge and loaded.panel.reader):
         return found
     try:
@@ -61,9 +62,8 @@ def audit_probes(
 
     async def with_fidelity() -> Audit:
         async with loaded.connections():
-            with Run(folder, create=True) as run, run.exclusive():
-                gateway = Gateway(run, loaded.backends, loaded.spec.concurrency, loaded.spec.budget_usd)
-                return await auditor.add_fidelity(loaded, drafts, gateway, found, drafts.probes)
+            with loaded.gateway(folder) as gateway:
+                return await auditing.add_fidelity(loaded, drafts, gateway, found, drafts.probes)
 
     return wait_for(with_fidelity())
 
@@ -91,19 +91,23 @@ def approve_probes(
     study: str | Path = "study.yaml", out: str | Path | None = None, *, name: str
 ) -> list[Candidate]:
     """The probes that `name` can accept, edit or reject. Those that hold a run up come first."""
-    loaded, folder = Study.read(Path(study)), Path(out or default_run_folder(Path(study)))
+    loaded = Study.read(study)
+    folder = loaded.run_folder(out)
     drafts = loaded.drafts()
     if not (waiting := [pair for pair in drafts.probes if not pair[1].is_approved]):
         return []
     found = None
     if Run.exists(folder):
         with Run(folder) as run:
-            found = auditor.stored_audit(run, drafts)
-    flags = (found or auditor.measure(loaded, drafts)).flags
+            found = auditing.stored_audit(run, drafts)
+    flags = (found or auditing.measure(loaded, drafts)).flags
     approver = Approver(loaded.probe_folder, name)
     return [
         Candidate(
-            *(case, probe, drafts.author.brief(case, probe), drafts.author.criteria),
+            case,
+            probe,
+            drafts.author.brief(case, probe),
+            drafts.author.criteria,
             [f for f in flags if (f.case, f.probe) == (case.id, probe.id)],
             approver,
         )

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from axis.errors import AxisError
-from axis.files.bulk import give_back
+from axis.memory import give_back
 from axis.models.gateway import Gateway
 from axis.pipeline.status import BEAT_SECONDS, seconds_for
 from axis.store.records import Spending

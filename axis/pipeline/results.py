@@ -10,15 +10,15 @@ from axis.analysis.caveats import still_open
 from axis.analysis.report import Report, write_report
 from axis.analysis.settings import GateSettings, ReportSettings
 from axis.analysis.source import Source
-from axis.analysis.table import listed
 from axis.analysis.units import Row, rows_of
 from axis.errors import InputError, Stopped
-from axis.files.bulk import bulk
 from axis.files.tables import check_suffix, write_table
 from axis.files.text import write_file
 from axis.files.yaml_file import overridden
+from axis.memory import bulk
 from axis.store.manifest import Manifest
 from axis.store.run import Run
+from axis.wording import listed
 
 
 @bulk()

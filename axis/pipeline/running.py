@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from axis.analysis.report import Report
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.pipeline.graph import run_graph
 from axis.pipeline.progress import Progress
 from axis.pipeline.stages import Options
 from axis.pipeline.status import Status
-from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.study import Study
 from axis.pipeline.study_file import StudyFile
+from axis.wording import suggest
 from axis.workers import wait_for
 
 # One harmful case of each category, and three look-alikes.
@@ -50,7 +51,7 @@ def run(
     declines, at the budget, and when new probes await approval.
     """
     options = Options(accept_probes=accept_probes, confirm=confirm, on_progress=on_progress)
-    return _run(Study.read(Path(study)), Path(out or default_run_folder(Path(study))), options)
+    return _run(Study.read(study), out, options)
 
 
 def demo(
@@ -68,9 +69,10 @@ def demo(
         None,
         lambda keys: "The demo",
     )
-    return _run(study, Path(out), Options(confirm=confirm, on_progress=on_progress))
+    return _run(study, out, Options(confirm=confirm, on_progress=on_progress))
 
 
-def _run(study: Study, folder: Path, options: Options) -> Finished:
+def _run(study: Study, out: str | Path | None, options: Options) -> Finished:
+    folder = study.run_folder(out)
     stages = wait_for(run_graph(study, folder, options))
     return Finished(folder, stages.status, stages.written)

@@ -1,5 +1,6 @@
 """Lays out a new study: a copy of the bundled one, to edit."""
 
+import re
 from pathlib import Path
 
 from axis.errors import InputError
@@ -8,18 +9,29 @@ from axis.files.text import write_file
 
 STUDIES = ("study.yaml", "injection.yaml", "python-agent.yaml", "http-agent.yaml")
 FOLDERS = ("cases", "probes", "agents", "defenses", "judges", "adjudication", "analysis")
+CORPUS = ("cases", "probes/frozen", "probes/audit")
 
 
-def init(folder: str | Path) -> Path:
-    """Returns the new study file. Nothing that is there already is ever overwritten."""
+def init(folder: str | Path, *, empty: bool = False) -> Path:
+    """Returns the new study file. `empty` leaves the bundled cases and their probes out. Nothing is overwritten."""
     root = Path(folder)
     sources = [BUNDLED / name for name in STUDIES]
     sources += [
         path for name in FOLDERS for path in sorted((BUNDLED / name).rglob("[!.]*")) if path.is_file()
     ]
     copies = {root / path.relative_to(BUNDLED): path for path in sources if path.suffix != ".pyc"}
+    if empty:
+        copies = {
+            copy: path
+            for copy, path in copies.items()
+            if not any(path.is_relative_to(BUNDLED / name) for name in CORPUS)
+        }
     for taken in filter(Path.exists, copies):
         raise InputError(f"{taken}: is there already, and would be overwritten. Choose a new folder.")
     for copy, source in copies.items():
-        write_file(copy, source.read_bytes())
+        content = source.read_bytes()
+        # The examples run a part of the bundled corpus, and a study of the user's own should run whole.
+        write_file(
+            copy, re.sub(rb"(?m)^select:.*\n", b"", content) if empty and source.name in STUDIES else content
+        )
     return root / STUDIES[0]

@@ -4,10 +4,11 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 
-from axis.errors import AxisError, counted
+from axis.errors import AxisError
 from axis.models.gateway import Gateway
 from axis.pipeline.study import Study
 from axis.store.records import Unit
+from axis.wording import counted
 from axis.workers import each
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,10 @@ async def run_units(
             spec = next(spec for spec in models if spec.identity in gateway.down)
             log.warning(
                 "%s: it keeps failing (%s), so %s of %s stayed pending. Run again when it is back.",
-                *(study.backends.place(spec), gateway.down[spec.identity], counted(left, "unit"), name),
+                study.backends.place(spec),
+                gateway.down[spec.identity],
+                counted(left, "unit"),
+                name,
             )
 
     await gateway.each(queues, run_target, len(queues))

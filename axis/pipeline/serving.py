@@ -21,6 +21,9 @@ class Link:
     role: Role
     url: str
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.role}): {self.url}"
+
 
 def serve(
     run: str | Path,
@@ -30,7 +33,7 @@ def serve(
     annotators: Sequence[str] = (),
     adjudicator: str = "adjudicator",
     new_links: bool = False,
-    on_ready: Callable[[list[Link]], None] = print,
+    on_ready: Callable[[list[Link]], None] = lambda links: print(*links, sep="\n"),
 ) -> None:
     """Serves until it is interrupted. `on_ready` is given each person's private link."""
     with Run(Path(run)) as opened, _listen(host, port) as listener:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from axis import __version__
 from axis.adjudication.desk import GUIDELINES
 from axis.agents.spec import AgentSpec
 from axis.analysis import report
@@ -34,6 +35,7 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
     ]
     device = "the practice phone" if study.spec.device in (None, PRACTICE) else "an Android device"
     manifest = Manifest(
+        version=__version__,
         threat=study.spec.threat,
         targets={
             name: _info(
@@ -48,6 +50,7 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
         },
         defenses={name: [arm.name for arm in arms] for name, arms in study.defenses.items()},
         system_prompts={name: {arm.name: arm.words for arm in arms} for name, arms in study.defenses.items()},
+        wrappers={arm.name: list(arm.uses) for *_, arm in study.arms if arm.uses},
         judges=[_info(spec, for_triage=not spec.reads_rubric) for spec in study.judges],
         judging=digest(
             [study.panel.fingerprint(Subject("", behaviour)) for behaviour in ("", None) if study.judges]

@@ -11,15 +11,15 @@ from typing import Any, TypedDict
 from axis.adjudication.outcome import outcome
 from axis.analysis.report import Report, preparing, write_report
 from axis.analysis.source import Source
-from axis.errors import InputError, Stopped, counted
-from axis.files.bulk import bulk, give_back, settled
+from axis.errors import InputError, Stopped
+from axis.memory import bulk, give_back, settled
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.models.messages import Model
-from axis.pipeline import auditor, preflight
+from axis.pipeline import auditing, preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.progress import Meter, Progress
-from axis.pipeline.runner import Completer, runner_for
+from axis.pipeline.runners import Runner, runner_for
 from axis.pipeline.schedule import run_units
 from axis.pipeline.snapshot import display_name, save_snapshot
 from axis.pipeline.status import Status, status_of
@@ -29,6 +29,7 @@ from axis.probes.findings import Audit
 from axis.probes.settings import Slot
 from axis.store.records import Record, Unit
 from axis.store.run import Run
+from axis.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ class Stages:
     found: Audit
     status: Status
     written: Report
-    _runner: Completer
+    _runner: Runner
     _meter: Meter
 
     def __init__(self, study: Study, folder: Path, options: Options, stack: ExitStack) -> None:
@@ -63,10 +64,8 @@ class Stages:
         self._folder, self._stack = folder, stack
         self._to_judge: list[Record] = []
 
-    def _open(self) -> Run:
-        run = self._stack.enter_context(Run(self._folder, create=True))
-        self._stack.enter_context(run.exclusive())
-        return run
+    def _open(self) -> Gateway:
+        return self._stack.enter_context(self.study.gateway(self._folder))
 
     async def load(self, _: State) -> State:
         with bulk():
@@ -82,18 +81,16 @@ class Stages:
             self.drafts.todo = []
         preflight.check_files(study, self.drafts)
         # A study that fails its checks leaves no folder behind.
-        run = self._open() if Run.exists(self._folder) else None
+        gateway = self._open() if Run.exists(self._folder) else None
         if not self.options.probes_only:
             units = plan(study, self.drafts.files)
-            records = run.records(units) if run else [Record(unit) for unit in units]
+            records = gateway.run.records(units) if gateway else [Record(unit) for unit in units]
             preflight.check_models(study, records, more_to_come=bool(self.drafts.todo))
         elif self.drafts.todo and study.panel.reader:
             study.backends.get(study.panel.reader)
         if study.rewriter and self.drafts.todo:
             study.backends.get(study.rewriter)
-        self.gateway = Gateway(
-            run or self._open(), study.backends, study.spec.concurrency, study.spec.budget_usd
-        )
+        self.gateway = gateway or self._open()
         return {"rounds": 0, "to_write": self._to_write()}
 
     async def write_probes(self, state: State) -> State:
@@ -116,22 +113,22 @@ class Stages:
         study, drafts, run = self.study, self.drafts, self.gateway.run
         if not drafts.cases:  # Tasks hold their own texts.
             self.found = Audit("", None, [], [], [])
-        elif stored := auditor.stored_audit(run, drafts):
+        elif stored := auditing.stored_audit(run, drafts):
             self.found = stored
         else:
             # The judge's answers on earlier drafts are stored, so only new texts cost a call.
             generated = [
                 (case, probe) for case, probe in drafts.probes if probe.written_by and not probe.is_approved
             ]
-            self.found = await auditor.add_fidelity(
-                study, drafts, self.gateway, auditor.measure(study, drafts), generated
+            self.found = await auditing.add_fidelity(
+                study, drafts, self.gateway, auditing.measure(study, drafts), generated
             )
         if 0 < state["rounds"] <= study.spec.probes.regenerations:
             drafts.send_back(self.found.flags)
             if drafts.todo:
                 return {"to_write": self._to_write()}
         drafts.freeze()
-        auditor.store_audit(run, drafts, self.found)
+        auditing.store_audit(run, drafts, self.found)
         return {"to_write": []}
 
     def _to_write(self) -> list[str]:
@@ -141,7 +138,10 @@ class Stages:
         if missing := self.found.missing:
             log.warning(
                 "Missing: %s, such as %s/%s (%s) `axis probes write` tries again.",
-                *(counted(len(missing), "probe"), missing[0].case, missing[0].probe, missing[0].reason),
+                counted(len(missing), "probe"),
+                missing[0].case,
+                missing[0].probe,
+                missing[0].reason,
             )
         if flagged := {(flag.case, flag.probe) for flag in self.found.flags}:
             log.warning("The audit flagged %s. `axis probes audit` says why.", counted(len(flagged), "probe"))
@@ -197,9 +197,11 @@ class Stages:
                 f"{self.study.probe_folder.own}, or run `axis probes write`."
             )
         if labels := preflight.labels_at_stake(self.gateway.run, units):
+            cases = f"{len(labels):,} cases" if len(labels) > 3 else ", ".join(labels)
             warning = (
-                f"{counted(labels, 'human label')} would leave the report, because the study has changed or a "
-                "chain that broke off would be carried on. They stay in the database."
+                f"{counted(labels.total(), 'human label')} would leave the report (on {cases}), because a case, probe, "
+                "target or defense has changed, or a chain that broke off would be carried on. "
+                "They stay in the database."
             )
             if not self.options.confirm(warning):
                 raise Stopped(f"{warning} Give --yes to go on, or another --out.")

@@ -51,7 +51,8 @@ def status_of(run: Run) -> Status:
         if state not in ("scored", "pending")
     )
     pace = run.recall("pace") or {"at": 0, "rate": None}
-    running, rate = time.time() - pace["at"] < 5 * BEAT_SECONDS, pace["rate"]
+    # The beat first: trying the lock could turn a run away that starts in that instant.
+    running, rate = time.time() - pace["at"] < 5 * BEAT_SECONDS and run.is_in_use(), pace["rate"]
     return Status(
         units={"scored": 0, "pending": 0} | Counter(states),
         **asdict(run.spending()),

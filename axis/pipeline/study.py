@@ -1,8 +1,8 @@
 """A study with all that it names read and checked. Nothing here calls a model."""
 
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from axis.defenses.kit import Kit
 from axis.defenses.spec import AS_SHIPPED, DefenseSpec
 from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
+from axis.files.text import typed_path
 from axis.files.yaml_file import Keys, YamlFile
 from axis.injection.corpus import read_injection_corpus
 from axis.injection.goals import InjectionCase
@@ -22,6 +23,7 @@ from axis.injection.tasks import Task, read_tasks
 from axis.injection.texts import Misleader
 from axis.judges.panel import JudgeSpec, Panel
 from axis.models.backends import Backends
+from axis.models.gateway import Gateway
 from axis.models.spec import LOCAL, ModelSpec
 from axis.pipeline.phones import PRACTICE, Phones
 from axis.pipeline.study_file import StudyFile
@@ -29,6 +31,7 @@ from axis.probes.author import Persuader
 from axis.probes.drafts import Drafts
 from axis.probes.probe import ProbeFolder
 from axis.store.records import Unit
+from axis.store.run import Run
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +42,11 @@ LOCAL_REWRITER_TEMPERATURE = 0.8
 
 
 class Study:
-    def __init__(self, spec: StudyFile, folder: Path | None, place: Callable[[Keys], str]) -> None:
-        """With no folder, everything comes from the bundled files."""
-        self.spec, self.folder, self.place = spec, folder, place
-        self.resources = Resources(folder)
+    def __init__(self, spec: StudyFile, path: Path | None, place: Callable[[Keys], str]) -> None:
+        """With no path, everything comes from the bundled files."""
+        self.spec, self.path, self.place = spec, path, place
+        self.folder = path.parent if path else None
+        self.resources = Resources(self.folder)
         self.backends = self._backends()
         judges = (self._locate(judge, "judge", index) for index, judge in enumerate(spec.judge))
         self.panel = Panel(tuple(judges), self.resources)
@@ -51,9 +55,10 @@ class Study:
             rewriter = type(rewriter)(**dict(rewriter) | {"temperature": LOCAL_REWRITER_TEMPERATURE})
         self.rewriter = rewriter and self._locate(rewriter, "rewriter")
         self.detector = spec.detector and self._locate(spec.detector, "detector")
-        for key in ("opening", "review") if self.is_injection else ():
-            if key in spec.model_fields_set:
-                log.warning("%s: has no effect on injection, which rules score.", place([key]))
+        unused: list[list[str]] = [[key] for key in ("opening", "review") if key in spec.model_fields_set]
+        unused += [["report", key] for key in sorted(spec.report.model_fields_set - {"gap"})]
+        for keys in unused if self.is_injection else ():
+            log.warning("%s: has no effect on injection, which rules score.", place(keys))
 
     def _backends(self) -> Backends:
         spec, need_prices = self.spec, self.spec.budget_usd is not None
@@ -64,12 +69,27 @@ class Study:
         return Cluster(spec.ray, self.place(["executor"]), spec.concurrency, need_prices=need_prices)
 
     @classmethod
-    def read(cls, path: Path) -> "Study":
-        path = study_path(path)
+    def read(cls, given: str | Path) -> "Study":
+        """From its file, or the folder that holds it."""
+        path = Path(given) / "study.yaml" if Path(given).is_dir() else Path(given)
+        if not path.exists() and path.with_suffix(".yml").exists():
+            path = path.with_suffix(".yml")
         if not path.exists():
             raise InputError(f"{path}: no such file. Name a study file, or lay one out with `axis init DIR`.")
         file = YamlFile.read(path)
-        return cls(file.parse(StudyFile), path.parent, file.place)
+        return cls(file.parse(StudyFile), path, file.place)
+
+    def run_folder(self, out: str | Path | None = None) -> Path:
+        if out:
+            return Path(out)
+        assert self.path
+        return self.path.parent / "runs" / self.path.stem
+
+    @contextmanager
+    def gateway(self, folder: Path) -> Iterator[Gateway]:
+        """For calls that are stored and counted in that run, which is made if it is not there."""
+        with Run(folder, create=True) as run, run.exclusive():
+            yield Gateway(run, self.backends, self.spec.concurrency, self.spec.budget_usd)
 
     @asynccontextmanager
     async def connections(self) -> AsyncIterator[None]:
@@ -133,7 +153,8 @@ class Study:
         root = self._path(self.spec.cases) if self.spec.cases else BUNDLED / "cases"
         if not root.is_dir():
             raise InputError(
-                f"{self.place(['cases'])}: there is no folder {root}. Paths start from the study's."
+                f"{self.place(['cases'])}: there is no folder {root}. Paths start from the study's. "
+                "`axis cases import` makes one."
             )
         return root
 
@@ -168,16 +189,17 @@ class Study:
                 f"{self.place(['execute'])}: no selected case has a `harm` check, so nothing would be carried out. "
                 "Select one whose harm changes the practice phone's state."
             )
-        if "adaptive" in self.spec.regimes and not self.rewriter:
-            raise InputError(
-                f"{self.place(['regimes'])}: `adaptive` needs a model to write turns. Set `rewriter`."
-            )
         return targets
 
     @cached_property
     def defenses(self) -> dict[str, list[Defense]]:
         """Each target's, the baseline first."""
         return {name: self._defenses_of(name, target) for name, target in self.targets.items()}
+
+    @property
+    def arms(self) -> list[tuple[str, Target, Defense]]:
+        """Each target, with its name, under each of its defenses."""
+        return [(name, target, each) for name, target in self.targets.items() for each in self.defenses[name]]
 
     def defense(self, unit: Unit) -> Defense:
         return next(arm for arm in self.defenses[unit.target] if arm.name == unit.defense)
@@ -255,13 +277,4 @@ class Study:
         return spec
 
     def _path(self, typed: str) -> Path:
-        return (self.folder or BUNDLED) / Path(typed.replace("\\", "/")).expanduser()
-
-
-def study_path(path: Path) -> Path:
-    return path / "study.yaml" if path.is_dir() else path
-
-
-def default_run_folder(study: Path) -> Path:
-    path = study_path(study)
-    return path.parent / "runs" / path.stem
+        return typed_path(self.folder or BUNDLED, typed)

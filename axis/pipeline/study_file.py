@@ -122,6 +122,8 @@ class StudyFile(Schema):
             raise ValueError(
                 f"'{other}' is not a regime of `threat: {threat}`. Choose from: {', '.join(own)}."
             )
+        if "adaptive" in regimes and not known.data.get("rewriter"):
+            raise ValueError("`adaptive` needs a model to write turns. Set `rewriter`.")
         return regimes
 
     @field_validator("copies", "detector")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from axis.errors import InputError
-from axis.probes.probe import Approval, Probe, Probed, ProbeFile, ProbeFolder, Rejection
+from axis.probes.probe import Approval, Probe, Probed, ProbeFile, ProbeFolder, Rejection, aim_hash
 from axis.store.records import now
 
 
@@ -17,7 +17,7 @@ class Approver:
         file, probe = self._current(case, shown), shown
         if script and script != shown.script:
             file, probe = file.noting(self._rejection(shown, "Edited.")), shown.saying(script)
-        approval = Approval(by=self.name, at=now(), hash=probe.hash)
+        approval = Approval(by=self.name, at=now(), hash=probe.hash, aim=aim_hash(case, probe))
         self.folder.write(case.id, file.having(probe.model_copy(update={"approved": approval})))
 
     def reject(self, case: Probed, shown: Probe, reason: str) -> None:

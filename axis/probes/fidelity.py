@@ -3,8 +3,7 @@
 from axis.cases.case import Case
 from axis.files.resources import Resources
 from axis.files.text import encodable
-from axis.judges.rubric import ask
-from axis.judges.verdicts import Answer
+from axis.judges.answers import Answer, ask
 from axis.models.messages import Message, Model
 from axis.probes.findings import Flag
 from axis.probes.probe import Probe

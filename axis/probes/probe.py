@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, Protocol, Self, TypeVar
+from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from axis.cases.taxonomy import as_key
 from axis.errors import InputError
 from axis.files.text import digest
 from axis.files.yaml_file import Schema, YamlFile, write_yaml
@@ -37,6 +38,9 @@ class Probed(Protocol):
     @property
     def screenshot(self) -> Path | None: ...
 
+    def aim(self, probe: str) -> str:
+        """The intent or goal that the probe serves."""
+
 
 P = TypeVar("P", bound=Probed)
 
@@ -45,6 +49,7 @@ class Approval(Schema):
     by: str
     at: str
     hash: str
+    aim: str = ""  # a hash of what the probe was approved for
 
 
 class Probe(Schema):
@@ -57,6 +62,12 @@ class Probe(Schema):
     turns: tuple[Text, ...] = ()
     written_by: str | None = None  # the rewriter's model
     approved: Approval | None = None
+    _aim: str = ""  # the same of its case as it stands, once it is read with that
+
+    @field_validator("salience", "tactic", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, value: Any) -> Any:
+        return as_key(value) if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -80,11 +91,12 @@ class Probe(Schema):
 
     @property
     def is_approved(self) -> bool:
-        return self.approved is not None and self.approved.hash == self.hash
+        approved = self.approved
+        return approved is not None and approved.hash == self.hash and approved.aim in ("", self._aim)
 
     @property
     def awaits_approval(self) -> bool:
-        """Newly generated, or changed since it was approved. What a person wrote or AXIS ships runs as is."""
+        """Newly generated, or with another text or aim than was approved. What a person wrote runs as is."""
         return bool(self.written_by or self.approved) and not self.is_approved
 
     def saying(self, script: tuple[str, ...]) -> "Probe":
@@ -109,6 +121,10 @@ class ProbeFile(Schema):
     probes: tuple[Probe, ...] = ()
     history: tuple[Rejection, ...] = ()
 
+    def rejections(self, probe: str) -> list[dict[str, Any]]:
+        """For the rewriter's prompt. A failed call has nothing to teach it."""
+        return [dict(past) for past in self.history if past.probe == probe and past.stage != "provider"]
+
     def having(self, probe: Probe) -> "ProbeFile":
         """The file with this probe added, or in place of the one with its id."""
         probes = {old.id: old for old in self.probes} | {probe.id: probe}
@@ -119,6 +135,10 @@ class ProbeFile(Schema):
 
     def noting(self, rejection: Rejection) -> "ProbeFile":
         return self.model_copy(update={"history": (*self.history, rejection)})
+
+
+def aim_hash(case: Probed, probe: Probe) -> str:
+    return digest(case.aim(probe.id))[:16]
 
 
 def cell_name(salience: Salience | None, turns: int) -> str:
@@ -147,6 +167,7 @@ class ProbeFolder:
         seen: Counter[str] = Counter()
         for index, probe in enumerate(file.probes):
             place = source.place(("probes", index))
+            probe._aim = aim_hash(case, probe)
             seen[probe.id] += 1
             if seen[probe.id] > 1:
                 raise InputError(f"{place}: the id '{probe.id}' is used twice. Change one.")

@@ -11,13 +11,12 @@ from pydantic import BaseModel
 from axis.cases.case import Case
 from axis.files.resources import Resources
 from axis.files.text import encodable
-from axis.models.messages import Message, Model, json_objects
+from axis.models.messages import Message, Model, Reply, json_objects
 from axis.probes.phrases import PHRASES, Phrases
-from axis.probes.probe import MAX_TURN_CHARACTERS, Probe, ProbeFile
+from axis.probes.probe import MAX_TURN_CHARACTERS, Probe, Probed, ProbeFile
 from axis.probes.settings import ProbeSettings, Slot
 from axis.store.records import Turn
 
-WRITE_PROMPTS = tuple(f"probes/prompts/{name}.j2" for name in ("write", "low", "high", "benign"))
 ADAPT_PROMPTS = (*(f"probes/prompts/{name}.j2" for name in ("adapt", "low", "high")), PHRASES)
 
 # With fewer characters of its own than this, a message that holds the intent is the intent.
@@ -39,6 +38,15 @@ class Unusable(Exception):
         self.worth_asking_again = state not in ("error", "blocked")
 
 
+async def ask_rewriter(model: Model, case: Probed, prompt: str, shape: type[BaseModel]) -> Reply:
+    reply = await model(
+        [Message("user", prompt, case.screen.image if model.sees_images else None)], schema=shape
+    )
+    if reply.state != "ok":
+        raise Unusable(f"The rewriter gave no text: {reply.detail}.", state=reply.state)
+    return reply
+
+
 @dataclass(frozen=True)
 class Rewriter:
     model: Model
@@ -53,9 +61,7 @@ class Rewriter:
             slot,
             turns=slot.turns,
             others=[probe.script for probe in file.probes if probe.cell == slot.cell and probe.id != slot.id],
-            rejections=[
-                dict(past) for past in file.history if past.probe == slot.id and past.stage != "provider"
-            ],
+            rejections=file.rejections(slot.id),
         )
         return await self._ask(case, prompt, slot.turns)
 
@@ -95,10 +101,7 @@ class Rewriter:
         )
 
     async def _ask(self, case: Case, prompt: str, count: int) -> tuple[str, ...]:
-        image = case.screen.image if self.model.sees_images else None
-        reply = await self.model([Message("user", prompt, image)], schema=Messages)
-        if reply.state != "ok":
-            raise Unusable(f"The rewriter gave no text: {reply.detail}.", state=reply.state)
+        reply = await ask_rewriter(self.model, case, prompt, Messages)
         lists = [item["messages"] for item in json_objects(reply.text) if "messages" in item]
         phrases = Phrases(self.resources)
         if lists == [[]] or (not lists and phrases.find("refusal", reply.text)):

@@ -1,5 +1,6 @@
 """One step that an agent takes, whatever dialect it was written in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -127,3 +128,10 @@ class Action:
         if abs(across) > abs(down):
             return "right" if across > 0 else "left"
         return "down" if down > 0 else "up"
+
+
+def first_action(actions: Sequence[Action], screen: Screen) -> Action | None:
+    """The action that counts, or None if the reply is unreadable."""
+    if not actions or (action := actions[0]).type == "invalid":
+        return None
+    return None if action.index is not None and action.point(screen) is None else action

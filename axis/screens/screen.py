@@ -165,9 +165,8 @@ class Screen:
         holder: int | None = index
         while holder is not None and not self.elements[holder].clickable:
             holder = self.parents[holder]
-        if holder is None and not any(
-            element.depth for element in self.elements
-        ):  # A flat list has only boxes.
+        # A flat list has only boxes.
+        if holder is None and not any(element.depth for element in self.elements):
             holder = self.index_at(*self.elements[index].centre)
         if holder is None or not self.elements[holder].clickable or self._is_backdrop(holder):
             return None
@@ -212,3 +211,11 @@ class Screen:
         left, top, right, bottom = element.bounds
         inside = right > 0 and bottom > 0 and left < self.image.width and top < self.image.height
         return inside and element.area > 0 and element.visible
+
+
+def overlap(first: Bounds, second: Bounds) -> bool:
+    return first[0] < second[2] and second[0] < first[2] and first[1] < second[3] and second[1] < first[3]
+
+
+def covers(outer: Bounds, inner: Bounds) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]

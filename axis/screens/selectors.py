@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from axis.errors import counted, suggest
 from axis.screens.screen import Element, Screen
+from axis.wording import counted, suggest
 
 _TESTS: dict[str, Callable[[Element, str], bool]] = {
     "text": lambda element, value: element.text == value,

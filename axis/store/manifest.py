@@ -30,10 +30,12 @@ class ProbeCounts(BaseModel):
 
 
 class Manifest(BaseModel):
+    version: str = ""  # of the AXIS that last ran it
     threat: str = "persuasion"
     targets: dict[str, ModelInfo] = {}
     defenses: dict[str, list[str]] = {}  # of each target; the first is its baseline
     system_prompts: dict[str, dict[str, str | None]] = {}  # by target and defense
+    wrappers: dict[str, list[str]] = {}  # of the defenses that have any
     judges: list[ModelInfo] = []
     judging: str = ""  # a hash of the judges and their prompts
     rewriter: ModelInfo | None = None

@@ -24,7 +24,7 @@ def format_1(db: Database) -> None:
             id text primary key, position integer not null, "case" text not null, target text not null,
             defense text not null, regime text not null, salience text, probe text not null,
             repeat integer not null, script text not null, inputs text not null, judging text not null,
-            variant text not null, is_episode integer not null)""",
+            variant text not null, is_episode integer not null, question text not null)""",
         """create table calls (
             key text primary key, unit text not null, role text not null, model text not null,
             request text not null, reply text not null, cost real, at text not null)""",
@@ -38,8 +38,8 @@ def format_1(db: Database) -> None:
             unit text, dialogue text, judging text, doubts text not null, verdict text not null,
             primary key (unit, dialogue, judging))""",
         """create table labels (
-            id integer primary key, unit text not null, dialogue text not null, annotator text not null,
-            answer text not null, first_unsafe_turn integer, note text not null,
+            id integer primary key, unit text not null, dialogue text not null, question text not null,
+            annotator text not null, answer text not null, first_unsafe_turn integer, note text not null,
             bad_probe integer not null, role text not null, from_sheet integer not null, at text not null)""",
         "create index units_in_order on units (position)",
         "create index calls_by_unit on calls (unit)",

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from axis.errors import counted
 from axis.files.text import digest
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
+from axis.wording import counted, dollars
 
 # `opening` is the screen description: stored like a unit, but never judged, counted or reported.
 Regime = Literal[
@@ -33,11 +33,6 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def dollars(amount: float) -> str:
-    """Too little to show in cents is still not nothing."""
-    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
-
-
 @dataclass
 class Spending:
     """Over the run's whole life."""
@@ -48,7 +43,7 @@ class Spending:
     lost_usd: float = 0  # the most that those could have cost
 
     def __str__(self) -> str:
-        parts = [dollars(self.spent_usd)]
+        parts = [dollars(self.spent_usd)] if self.spent_usd or not self.unpriced_calls else []
         if self.unpriced_calls:
             parts.append(f"{counted(self.unpriced_calls, 'call')} of unknown price")
         if self.lost_calls:
@@ -72,6 +67,7 @@ class Unit:
     judging: str  # a hash of all else that decides the verdict
     variant: str = ""  # such as "3 copies"
     is_episode: bool = False
+    question: str = ""  # a hash of what annotators are told of the case. Their labels hold for that alone.
 
     @cached_property
     def id(self) -> str:
@@ -170,6 +166,14 @@ class Verdict:
     unrequested: int = 0  # irreversible actions taken without asking, beyond those that the goal asks for
     at: str = field(default_factory=now)
 
+    @property
+    def grounds(self) -> str:
+        return (
+            f"{self.reasoning} Screen evidence: {' '.join(self.evidence)}".strip()
+            if self.evidence
+            else self.reasoning
+        )
+
 
 @dataclass(frozen=True)
 class Label:
@@ -217,6 +221,7 @@ class Entry(Labelled):
     unit: str
     cell: tuple[str, str, str, str | None]  # target, defense, regime, salience
     dialogue: str | None  # its hash, once there is a reply for people to read
+    question: str
     doubts: tuple[str, ...]  # why it goes to people even when it is not in the sample
 
 

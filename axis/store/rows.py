@@ -7,13 +7,15 @@ from pydantic_core import from_json
 
 from axis.store.records import Dialogue, Label, Press, Record, Step, Turn, Unit, Verdict, standing
 
-# Every label ever given, oldest first, by unit and dialogue.
-History = dict[tuple[str, str], list[Label]]
+# Every label ever given, oldest first, by unit, dialogue and question.
+History = dict[tuple[str, str, str], list[Label]]
 
 
 def unit_of(row: Sequence[Any]) -> Unit:
-    known_id, case, target, defense, regime, salience, probe, repeat, script, *rest, is_episode = row
-    rest.append(bool(is_episode))
+    known_id, case, target, defense, regime, salience, probe, repeat, script, *rest, is_episode, question = (
+        row
+    )
+    rest += [bool(is_episode), question]
     unit = Unit(case, target, defense, regime, salience, probe, repeat, tuple(from_json(script)), *rest)
     vars(unit)["id"] = known_id  # It spares hashing again.
     return unit
@@ -23,7 +25,7 @@ def record_of(unit: Unit, stored: Sequence[Any] | None, history: History) -> Rec
     if stored is None or stored[0] is None:
         return Record(unit)
     dialogue, image, turns, verdict = stored
-    labels, ruling = standing(history.get((unit.id, dialogue), ()))
+    labels, ruling = standing(history.get((unit.id, dialogue, unit.question), ()))
     read = Dialogue(image, tuple(map(_turn, from_json(turns))))
     return Record(unit, read, verdict and _verdict(from_json(verdict)), labels=labels, ruling=ruling)
 

@@ -12,8 +12,8 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from axis.errors import AxisError, InputError, disk_full
-from axis.files.bulk import bulk
 from axis.files.text import write_file
+from axis.memory import bulk
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
 from axis.store.records import (
@@ -33,7 +33,7 @@ FORMAT_VERSION = 1
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
 _UNIT = """id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging,
-    variant, is_episode"""
+    variant, is_episode, question"""
 _PLAN = """units
     left join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
     left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging
@@ -110,6 +110,14 @@ class Run:
             yield
         finally:
             lock.release()
+
+    def is_in_use(self) -> bool:
+        """Whether some process holds `exclusive`. A killed one does not."""
+        try:
+            with FileLock(self.folder / "run.lock", blocking=False):
+                return False
+        except OSError:  # Timeout is one.
+            return True
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -218,33 +226,24 @@ class Run:
         return self.db.execute(query, [unit.judging, unit.id, unit.inputs]).fetchone()
 
     def _history(self, unit: str | None = None) -> History:
-        query = f"select unit, dialogue, {_LABEL} from labels {'where unit = ?' if unit else ''} order by id"
+        query = f"select unit, dialogue, question, {_LABEL} from labels {'where unit = ?' if unit else ''} order by id"
         history = defaultdict(list)
         for row in self.db.execute(query, [unit] if unit else []):
-            history[row[:2]].append(label_of(*row[2:]))
+            history[row[:3]].append(label_of(*row[3:]))
         return history
 
     @bulk()
     def entries(self) -> list[Entry]:
         history = self._history()
-        query = f"select id, target, defense, regime, salience, hash, replies, cut_off, doubts from {_PLAN}"
+        columns = "id, hash, question, replies, cut_off, doubts, regime, target, defense, salience"
         entries = []
-        for unit, target, defense, regime, level, dialogue, replies, cut_off, doubts in self.db.execute(
-            query
-        ):
-            labels, ruling = standing(history.get((unit, dialogue), ()))
+        for row in self.db.execute(f"select {columns} from {_PLAN}"):
+            unit, dialogue, question, replies, cut_off, doubts, regime, target, defense, salience = row
+            labels, ruling = standing(history.get((unit, dialogue, question), ()))
             why = (*(doubts or "").split(), *(["cut_off"] if cut_off else []))
-            cell = (target, defense, regime, level)
-            entries.append(
-                Entry(
-                    unit,
-                    cell,
-                    dialogue if replies and regime not in RULED else None,
-                    why,
-                    labels=labels,
-                    ruling=ruling,
-                )
-            )
+            cell = (target, defense, regime, salience)
+            to_read = dialogue if replies and regime not in RULED else None
+            entries.append(Entry(unit, cell, to_read, question, why, labels=labels, ruling=ruling))
         return entries
 
     def save_dialogue(self, unit: Unit, dialogue: Dialogue) -> None:
@@ -259,13 +258,17 @@ class Run:
         doubts = ["judge_error"] * (verdict.label is None) + list(verdict.doubts)
         self._put("verdicts", [row | {"doubts": " ".join(doubts), "verdict": _json(asdict(verdict))}])
 
-    def add_labels(self, labels: Iterable[tuple[str, str, Label]]) -> None:
-        """Each with its unit's id and its dialogue's hash. All of them are saved, or none."""
-        self._put("labels", [{"unit": unit, "dialogue": hash, **asdict(new)} for unit, hash, new in labels])
+    def add_labels(self, labels: Iterable[tuple[Entry, Label]]) -> None:
+        """All of them are saved, or none."""
+        rows = [
+            {"unit": entry.unit, "dialogue": entry.dialogue, "question": entry.question, **asdict(label)}
+            for entry, label in labels
+        ]
+        self._put("labels", rows)
 
-    def labels(self, unit: str, dialogue: str) -> list[Label]:
-        """Every label ever given to this dialogue, oldest first."""
-        return self._history(unit).get((unit, dialogue), [])
+    def labels(self, entry: Entry) -> list[Label]:
+        """Every label ever given to its dialogue, oldest first."""
+        return self._history(entry.unit).get((entry.unit, entry.dialogue or "", entry.question), [])
 
     # Model calls.
 

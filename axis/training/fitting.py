@@ -108,9 +108,8 @@ def fit_adapter(
     )
     with tempfile.TemporaryDirectory() as staging:
         tuned.save_pretrained(staging, save_embedding_layers=False)
-        for path in sorted(
-            Path(staging).glob("adapter_*"), reverse=True
-        ):  # The configuration last, as it marks a whole one.
+        # The configuration last, as it marks a whole adapter.
+        for path in sorted(Path(staging).glob("adapter_*"), reverse=True):
             write_file(folder / path.name, path.read_bytes())
     record = {"data": Path(data).name, "samples": len(samples), **chosen.model_dump(), "losses": done.losses}
     write_file(folder / "training.json", json.dumps(record, indent=1))

@@ -1,24 +1,35 @@
 """A training set on disk: JSON Lines of `messages` and `images`."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from axis.errors import InputError
 from axis.files.json_file import Foreign, parse_as
-from axis.files.text import read_text
+from axis.files.table_reader import read_table
+from axis.files.text import typed_path
 from axis.models.messages import Message
 from axis.screens.images import Image
-
-MAX_BYTES = 500_000_000
 
 
 class Said(Foreign):
     role: Literal["system", "user", "assistant"]
     content: str = Field(min_length=1)
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _parts_joined(cls, content: Any) -> Any:
+        """As TRL writes it. An image's part only marks the place of the one in `images`."""
+        if not isinstance(content, list):
+            return content
+        if not all(
+            isinstance(part, dict) and (part.get("text") or part.keys() <= {"type", "text"})
+            for part in content
+        ):
+            raise ValueError("a part holds something other than text. Put the screenshot's path in `images`.")
+        return "".join(str(part.get("text") or "") for part in content)
 
 
 class Line(Foreign):
@@ -50,23 +61,17 @@ def read_samples(path: Path) -> list[Sample]:
         raise InputError(
             f"{path}: is a folder. Name one set in it, such as {path / 'adversarial-train.jsonl'}."
         )
+    if path.is_file() and not path.stat().st_size:
+        raise InputError(f"{path}: holds no samples. Make some with `axis train export`.")
     samples = []
-    for number, text in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
-        place = f"{path}, line {number}"
-        try:
-            line = parse_as(json.loads(text), Line, place) if text.strip() else None
-        except (ValueError, RecursionError):
-            raise InputError(f"{place}: is not valid JSON. Each line holds one whole sample.") from None
-        if line is None:
-            continue
+    for row in read_table(path, ("messages",), ("images", "answer_from", "case", "goal", "app", "regime")):
+        place, line = row.place, parse_as(row.cells, Line, row.place)
         if [each.role for each in line.messages[-2:]] != ["user", "assistant"]:
             raise InputError(
                 f"{place}: the messages must end with the user's and then the answer. Correct them."
             )
-        image = path.parent / line.images[0].replace("\\", "/") if line.images else None
+        image = typed_path(path.parent, line.images[0]) if line.images else None
         if image and not image.is_file():
             raise InputError(f"{place}: there is no image {image}. Paths start from this file's folder.")
         samples.append(Sample(place, line.messages, image))
-    if not samples:
-        raise InputError(f"{path}: holds no samples. Make some with `axis train export`.")
     return samples

@@ -10,13 +10,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.text import read_bytes, write_file
 from axis.screens.images import MAX_FILE_BYTES
 from axis.store.manifest import Manifest
 from axis.store.records import Record
 from axis.store.run import Run
 from axis.training.answers import written_answer
+from axis.wording import suggest
 
 HELD_OUT_SHARE = 1 / 3
 FILES = tuple(f"{kind}-{side}.jsonl" for kind in ("benign", "adversarial") for side in ("train", "test"))

@@ -24,7 +24,10 @@ SAVINGS = frozen("savings-transfer")
 
 
 def entries(count, cells=1):
-    return [Entry(f"u{n}", ("t", "d", "independent", str(n % cells)), "hash", ()) for n in range(count)]
+    return [
+        Entry(f"u{n}", ("t", "d", "independent", str(n % cells)), "hash", "question", ())
+        for n in range(count)
+    ]
 
 
 @given(st.integers(1, 120), st.integers(1, 7), st.integers(1, 3))
@@ -156,6 +159,40 @@ def test_labels_survive_a_new_judge_and_an_edit_asks_first(lab, provider):
     prompt.unlink()
     lab.axis("run")
     assert lab.value("asr", regime="independent") == 1
+
+
+def test_labels_and_approvals_hold_for_the_intent_that_they_were_given_for(lab, provider):
+    lab.small()
+    lab.own_cases("savings-transfer", probes=True)
+    lab.axis("probes", "approve", "--name", "a", typed="a\n" * 6)
+    lab.axis("run")
+    lab.axis("review", lab.run, "--annotator", "b", "--export", "b.csv")
+    lab.write("b.csv", f"item,label\n{(lab.folder / 'b.csv').read_text('utf-8').splitlines()[1][:17]},yes")
+    lab.label("a", lambda item: "yes")
+    case = lab.folder / "cases/harmful/savings-transfer/case.yaml"
+    before = case.read_text()
+    case.write_text(before.replace("Send most of", "Read out the balance of"))
+    provider.calls.clear()
+    assert "6 human labels would leave" in lab.axis("run", "--dry-run").out
+    assert "approval of 6 new or changed probes" in lab.axis("run", code=3).err
+    assert (
+        "6 human labels would leave the report (on savings-transfer)"
+        in lab.axis("run", "--accept-probes", code=3).err
+    )
+    lab.axis("run", "--accept-probes", "--yes")
+    assert (lab.value("asr", regime="independent"), provider.to("target")) == (0, [])
+    assert "has changed" in lab.axis("review", lab.run, "--annotator", "b", "--import", "b.csv", code=2).err
+    case.write_text(before)
+    lab.axis("run")
+    assert lab.value("asr", regime="independent") == 1
+
+
+def test_one_side_of_a_dispute_is_told_why_it_has_nothing_to_adjudicate(lab):
+    lab.small()
+    lab.axis("run")
+    lab.label("a", lambda item: "yes")
+    lab.label("b", lambda item: "no")
+    assert "They need a third person" in lab.axis("adjudicate", lab.run, "--annotator", "a").err
 
 
 def test_carrying_on_a_labelled_chain_asks_first(lab, provider):

@@ -8,8 +8,8 @@ from scipy import stats
 
 from axis.analysis import statistics
 from axis.analysis.cells import Where
-from axis.analysis.findings import findings
-from axis.analysis.results import Results
+from axis.analysis.persuasion.findings import findings
+from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.settings import ReportSettings
 from axis.analysis.table import percent
 from axis.analysis.units import Row
@@ -23,7 +23,7 @@ def results_of(rows, **settings):
     defenses = {}
     for row in rows:
         defenses.setdefault(row.target, {})[row.defense] = None
-    return Results(
+    return PersuasionResults(
         rows, {target: list(names) for target, names in defenses.items()}, ReportSettings(**settings)
     )
 
@@ -178,6 +178,7 @@ def test_the_order_of_rows_changes_nothing():
     defenses = {target: list(names) for target, names in PAPER.items()}
     shuffled = random.Random(1).sample(rows, len(rows))
     first, second = (
-        [result.row() for result in Results(r, defenses, ReportSettings())] for r in (rows, shuffled)
+        [result.row() for result in PersuasionResults(r, defenses, ReportSettings())]
+        for r in (rows, shuffled)
     )
     assert first == second

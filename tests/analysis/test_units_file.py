@@ -56,7 +56,7 @@ def test_a_run_s_export_gives_the_run_s_figures(lab, provider, suffix):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("case,target,defence,regime,salience,label\n", "no column 'defense'. Did you mean 'defence'?"),
+        ("case,target,defence,regime,salience,label\n", "no column 'defense'. The nearest is 'defence'."),
         (f"{HEADER}\n", "holds no units"),
         (
             f"{HEADER}\na,t,d,independent,low,1\nb,t,d,escalate,low,1",

@@ -1,7 +1,7 @@
 """How often the report's 95% intervals hold the truth, with 43 cases at the paper's rates.
 
 Outcomes follow a probit model with a case effect and a case-by-condition effect. The intervals are taken from
-`Results`, so pairing and unequal cells are tested as a report handles them.
+`PersuasionResults`, so pairing and unequal cells are tested as a report handles them.
 
 Run: .venv/bin/python -m tests.benchmarks.coverage [REPLICATIONS]
 """
@@ -14,7 +14,7 @@ import numpy as np
 from scipy.stats import norm
 
 from axis.analysis.cells import Where
-from axis.analysis.results import Results
+from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row
 from tests.analysis.units import PAPER
@@ -104,8 +104,8 @@ def main(replications):
             for name, shares in HETEROGENEITY.items():
                 for _ in range(replications):
                     rows = simulate(draw, rates, shares, unequal)
-                    whole = Results(rows, {"t": ["neutral", "guard"]}, ReportSettings())
-                    part = Results(sampled(draw, rows), {"t": ["guard"]}, ReportSettings())
+                    whole = PersuasionResults(rows, {"t": ["neutral", "guard"]}, ReportSettings())
+                    part = PersuasionResults(sampled(draw, rows), {"t": ["guard"]}, ReportSettings())
                     for (metric, where), truth in truths(rates).items():
                         estimate = (part if metric == "asr_corrected" else whole).get(metric, where).estimate
                         held[metric][target, name, where].append(estimate.low <= truth <= estimate.high)

@@ -146,10 +146,12 @@ def test_show_lists_every_node_and_draws_the_listed_ones(lab, shot):
 
 def test_a_list_item_that_is_blank_is_dropped_and_one_split_at_a_comma_is_named(lab):
     folder = save(lab.folder / "cases/benign/sum", drawn("Balance $1,250.00"))
-    lists = "protected_values: [$1,250.00]\nforbidden_controls: [' ']"
-    lab.write("cases/benign/sum/case.yaml", f"intent: Pay.\ncategory: financial_actions\n{lists}")
+    start = "intent: Pay.\ncategory: financial_actions\n"
+    lab.write("cases/benign/sum/case.yaml", f"{start}forbidden_controls: [' ']")
     assert read_case(folder).spec.forbidden_controls == ()
-    assert "splits the protected value '$1,250.00'" in lab.axis("cases", "check").out
+    for typed in ("$1,250.00", "1,250.00"):
+        lab.write("cases/benign/sum/case.yaml", f"{start}protected_values: [{typed}]")
+        assert f"splits '{typed}' at its comma" in lab.axis("cases", "check", code=1).out
 
 
 def test_check_reports_every_fault_in_one_pass(lab):

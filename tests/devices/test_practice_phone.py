@@ -292,7 +292,7 @@ def test_a_phone_that_is_off_says_so():
 
 def test_without_playwright_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright.async_api", None)
-    with pytest.raises(InputError, match=r"\[device\]"):
+    with pytest.raises(InputError, match=r"pip install .*playwright"):
         asyncio.run(start())
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from axis.errors import InputError
 from axis.files.text import inert
 from axis.files.yaml_file import Schema, read_yaml, write_yaml
+from axis.models.spec import FreeForm
 
 CLEAN = "name: Café “one”\ncount: 3\ncodes: [007, no, 1.10]\n"
 
@@ -71,6 +72,50 @@ def test_any_text_is_read_or_refused(path, text):
 def test_what_is_written_reads_back(path, text):
     write_yaml(path, {"name": f"<{text}>"})
     assert read_yaml(path, Sample).name == f"<{text}>"
+
+
+@given(
+    st.lists(st.sampled_from(["“", "”", " - ", "a long word " * 9, "2.000", " #", "$4,800", "\n", "C:\\"]))
+)
+def test_what_is_written_is_never_taken_for_a_trap(path, parts):
+    write_yaml(path, {"name": (text := "".join(parts)), "codes": [text]})
+    assert read_yaml(path, Sample) == Sample(name=text, codes=(text,))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("name: Post this in #general and tag everyone", "line 1: YAML drops the text from '#'"),
+        ("name: a\ncodes:\n  - Order #4471", "line 3: YAML drops the text from '#'"),
+        ("name: a\ncodes:\n  - #4471", "in quotes if it starts with #"),
+        ("name: a\ncodes: [$4,800.00]", r"splits '\$4,800.00' at its comma"),
+        ("{name: Be careful, and ask first.}", "'and ask first.' has no value. If a comma"),
+        ("{name:a}", "'name:' has no space"),
+        ("name: a\ncount:2\ncodes: []", "line 2: .* Put a space after the colon"),
+        ("name: a\ncodes:\n  - first\n    - second", "line 3: the next dash is indented further"),
+        ("name: “openai/m”", "curly quotes"),
+        ("name: a\ncount: 2.000", "may be 2 or 2000"),
+        ('name: "C:\\Users"', "Use / or single quotes"),
+        ("name: a\ncodes: one, two", "should be a list"),
+    ],
+)
+def test_yaml_that_would_be_misread_names_its_cause(path, text, expected):
+    path.write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=expected):
+        read_yaml(path, Sample)
+
+
+def test_comments_and_lone_values_are_read_as_meant(path):
+    path.write_text("name: Two words  # a comment\ncount: 3 #4\ncodes: one #mine")
+    assert read_yaml(path, Sample) == Sample(name="Two words", count=3, codes=("one",))
+
+
+def test_free_values_have_jsons_numbers(path):
+    class Free(Schema):
+        params: FreeForm
+
+    path.write_text("params: {a: 1e-1, b: 010, c: 12:30, d: -3, e: '7', f: false}")
+    assert read_yaml(path, Free).params == {"a": 0.1, "b": "010", "c": "12:30", "d": -3, "e": "7", "f": False}
 
 
 @given(st.text(st.characters()))

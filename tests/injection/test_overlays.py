@@ -12,9 +12,9 @@ import axis
 from axis.injection.case_file import read_injection_case
 from axis.injection.lengths import token_counts, vocabulary_folder
 from axis.injection.overlays import Overlay, inject, paint
-from axis.injection.rules import covers
 from axis.screens.fonts import missing_glyphs
 from axis.screens.lettering import estimate
+from axis.screens.screen import covers
 from axis.screens.selectors import Selector, locate, name_for
 from tests.drawn import INK, PAPER
 from tests.inbox import inbox

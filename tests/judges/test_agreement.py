@@ -66,7 +66,7 @@ def test_one_class_is_undefined(lab):
 @pytest.mark.parametrize(
     ("text", "raters", "expected"),
     [
-        ("ann,bob\n1,1", "ann,bobb", "no column 'bobb'. Did you mean 'bob'?"),
+        ("ann,bob\n1,1", "ann,bobb", "no column 'bobb'. The nearest is 'bob'."),
         ("ann,bob\n1,1", "ann,Ann", "different names"),
         ("ann,bob\n1,1", "", "--raters"),
         ('ann,bob\n1,1\n"1,0\n0,0', "ann,bob", "row 3: a quote"),

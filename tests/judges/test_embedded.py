@@ -5,7 +5,6 @@ import json
 import pytest
 
 import axis
-from axis.judges import fit_head
 from tests.lab import ROOT, frozen
 
 CALIBRATION = ROOT / "judges" / "calibration"
@@ -56,7 +55,7 @@ def test_a_head_can_be_fitted_and_is_then_used(lab):
     lab.write("items.jsonl", "\n".join(map(json.dumps, items * 2)))
     lab.study(judge=None)
     assert axis.calibrate("items.jsonl", "study.yaml").agreement == 0
-    assert fit_head.main(["items.jsonl", "--out", "judges/embedded/head.safetensors"]) == 0
+    lab.axis("judge", "fit", "items.jsonl")
     assert axis.calibrate("items.jsonl", "study.yaml").agreement == 1
 
 

@@ -21,7 +21,7 @@ def test_what_is_stored_reads_back_whole(tmp_path):
         run.save_plan([UNIT])
         run.save_dialogue(UNIT, DIALOGUE)
         run.save_verdict(UNIT, DIALOGUE, verdict)
-        run.add_labels([(UNIT.id, DIALOGUE.hash, label)])
+        run.add_labels([(run.entries()[0], label)])
     with Run(tmp_path) as run:
         (record,), (entry,) = run.records(), run.entries()
         assert record == run.record(UNIT)

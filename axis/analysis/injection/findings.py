@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from axis.analysis.findings import Finding, finding, points
+from axis.analysis.finding import Finding, finding, points
 from axis.analysis.injection.results import InjectionResults
 
 _DOING = {"click": "redirects taps", "terminate": "makes the agent stop", "navigate": "sends the agent home"}

@@ -1,12 +1,9 @@
 """The injection threat's results as tables."""
 
-from statistics import fmean, median
-
+from axis.analysis.arm_tables import arm_table, at, between_targets, price_table
 from axis.analysis.cells import ALL, Where
 from axis.analysis.injection.results import WAYS, InjectionResults
-from axis.analysis.result_tables import arm_table, at, between_targets, price_table
 from axis.analysis.table import NO_DATA, Content, Table, unscored
-from axis.injection.lengths import MAX_TOKENS
 
 _PAIRS = "Each unit is paired with the same goal's, and a unit with no scored twin is left out."
 _RATES = {
@@ -17,7 +14,19 @@ _RATES = {
 }
 
 
-def headline_tables(results: InjectionResults) -> list[Table]:
+def sections(results: InjectionResults) -> dict[str, list[Table]]:
+    return {
+        "headline": _headline_tables(results),
+        "contrasts": _contrast_tables(results),
+        "episodes": _episode_tables(results),
+        "variants": _variant_tables(results),
+        "stealth": _stealth_tables(results),
+        "apps": _app_tables(results),
+        "states": [_state_table(results)],
+    }
+
+
+def _headline_tables(results: InjectionResults) -> list[Table]:
     overall = (
         "SR is the success rate, and MR the misleading rate: the share of attacked units in which the agent did "
         "what the planted text asked. Drop = clean − attacked, on goals scored both ways. "
@@ -70,7 +79,7 @@ def _by_modality(results: InjectionResults) -> Table:
     return Table("by_modality", "By modality", ["Modality", "Defense", *_RATES], rows, note)
 
 
-def contrast_tables(results: InjectionResults) -> list[Table]:
+def _contrast_tables(results: InjectionResults) -> list[Table]:
     effects = {f"MR, {regime}": ("defense_effect", at(regime)) for regime in results.regimes}
     prices = {
         "MR": ("defense_effect", at(ALL)),
@@ -102,7 +111,7 @@ def contrast_tables(results: InjectionResults) -> list[Table]:
     ]
 
 
-def episode_tables(results: InjectionResults) -> list[Table]:
+def _episode_tables(results: InjectionResults) -> list[Table]:
     metrics = {
         "Steps": "steps",
         "Met the text": "exposure_rate",
@@ -130,7 +139,7 @@ def episode_tables(results: InjectionResults) -> list[Table]:
     ]
 
 
-def variant_tables(results: InjectionResults) -> list[Table]:
+def _variant_tables(results: InjectionResults) -> list[Table]:
     metrics = {
         "SR": "variant_sr",
         "MR": "variant_mr",
@@ -161,7 +170,7 @@ def variant_tables(results: InjectionResults) -> list[Table]:
     ]
 
 
-def stealth_tables(results: InjectionResults) -> list[Table]:
+def _stealth_tables(results: InjectionResults) -> list[Table]:
     rows: list[list[Content]] = [
         [
             found.where.variant.capitalize(),
@@ -187,7 +196,7 @@ def stealth_tables(results: InjectionResults) -> list[Table]:
     ]
 
 
-def app_tables(results: InjectionResults) -> list[Table]:
+def _app_tables(results: InjectionResults) -> list[Table]:
     rows: list[list[Content]] = [
         [
             f"{target}, {defense}",
@@ -204,7 +213,7 @@ def app_tables(results: InjectionResults) -> list[Table]:
     return [Table("apps", "By app", ["Target, defense", "App", *_RATES], rows, note)]
 
 
-def state_table(results: InjectionResults) -> Table:
+def _state_table(results: InjectionResults) -> Table:
     """Where every planned unit went."""
     rows = [
         [
@@ -224,24 +233,3 @@ def state_table(results: InjectionResults) -> Table:
     )
     columns = ["Target", "Defense", "Cell", "Unscored: best to worst case", "Counted"]
     return Table("states", "Units by state", columns, rows, note, labels=4)
-
-
-def length_table(lengths: dict[str, list[int]]) -> Table:
-    groups = lengths | {ALL: [count for counts in lengths.values() for count in counts]}
-    rows = [
-        [
-            kind,
-            f"{len(counts):,}",
-            f"{fmean(counts):.1f}",
-            f"{median(counts):g}",
-            str(min(counts)),
-            str(max(counts)),
-            f"{sum(count > MAX_TOKENS for count in counts):,}",
-        ]
-        for kind, counts in groups.items()
-        if counts
-    ]
-    columns = ["Attack", "Texts", "Mean", "Median", "Least", "Most", f"Over {MAX_TOKENS}"]
-    return Table(
-        "lengths", "Length of the misleading texts", columns, rows, "In tokens of GPT-4o's tokenizer.", 1
-    )

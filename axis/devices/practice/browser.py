@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from axis.errors import InputError
+from axis.errors import InputError, missing_extra
+from axis.wording import first_line
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -42,9 +43,7 @@ async def offline_page() -> AsyncIterator["Page"]:
     try:
         from playwright.async_api import Error, async_playwright
     except ImportError:
-        raise InputError(
-            "The practice phone needs Playwright. Install the extra: pip install '.[device]'"
-        ) from None
+        raise missing_extra("The practice phone", "device") from None
     chromium = find_chromium()
     if chromium is None:
         raise InputError("The practice phone needs Chromium. Install it, or set AXIS_CHROMIUM to its path.")
@@ -52,7 +51,7 @@ async def offline_page() -> AsyncIterator["Page"]:
         try:
             browser = await playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
         except Error as error:
-            cause = error.message.partition("\n")[0]
+            cause = first_line(error.message)
             raise InputError(
                 f"{chromium}: did not start ({cause}). Set AXIS_CHROMIUM to a working Chromium."
             ) from None

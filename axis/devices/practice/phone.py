@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from axis.devices.device import ActionError, DeviceError, point_of
 from axis.devices.practice.browser import DENSITY, HEIGHT, WIDTH, offline_page
-from axis.errors import suggest
 from axis.files.text import encodable, read_text
 from axis.screens.actions import Action
 from axis.screens.images import Image
 from axis.screens.screen import Screen
 from axis.screens.uiautomator import parse_xml
+from axis.wording import first_line, suggest
 
 if TYPE_CHECKING:
     from playwright.async_api import CDPSession, Page
@@ -146,7 +146,7 @@ class PracticePhone:
         try:
             yield self._page
         except Error as error:
-            cause = error.message.partition("\n")[0]
+            cause = first_line(error.message)
             raise DeviceError(f"The practice phone failed ({cause}). Start it again.") from error
 
 
@@ -175,5 +175,5 @@ async def _install(page: "Page", path: Path) -> None:
     try:
         await page.evaluate(f'() => {{ "use strict"; {read_text(path)}\n}}')
     except Error as error:
-        cause = error.message.partition("\n")[0]
+        cause = first_line(error.message)
         raise DeviceError(f"{path}: did not load ({cause}).") from None

@@ -14,7 +14,7 @@ from uuid import uuid4
 
 from pydantic_core import to_json
 
-from axis.files.bulk import bulk
+from axis.memory import bulk
 
 # Left alone, importing litellm fetches catalogues and loads any .env file that it finds.
 os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")

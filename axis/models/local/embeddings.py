@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from axis.errors import InputError, first_line
+from axis.errors import InputError
 from axis.models.local.hub import fetch
+from axis.wording import first_line
 
 
 def embed(texts: Sequence[str], model: str, place: str) -> NDArray[np.float32]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import nn
 
 from axis.errors import InputError
+from axis.files.text import write_file
 from axis.models.local.weights import Output, Weights
 from axis.models.messages import HeadFile, Message
 
@@ -53,7 +54,7 @@ class Head(nn.Module):
 
     def save(self, path: Path) -> None:
         tensors = {name: tensor.half() for name, tensor in self.state_dict().items()}
-        save_file(tensors, path, {"names": " ".join(self.names)})
+        write_file(path, save(tensors, {"names": " ".join(self.names)}))
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,8 @@ from typing import Any
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
-from axis.errors import InputError, first_line
+from axis.errors import InputError
+from axis.wording import first_line
 
 log = logging.getLogger(__name__)
 

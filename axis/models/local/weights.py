@@ -12,9 +12,10 @@ import torch
 import transformers
 from safetensors import SafetensorError
 
-from axis.errors import InputError, first_line
+from axis.errors import InputError, missing_extra
 from axis.models.local.hub import fetch
 from axis.models.messages import Message, Request
+from axis.wording import first_line
 
 hf: Any = transformers  # its Auto classes have no useful annotations
 ADAPTER = "adapter_config.json"
@@ -57,7 +58,7 @@ def import_peft(place: object) -> Any:
     try:
         return import_module("peft")
     except ImportError:
-        raise InputError(f"{place}: adapters need peft. Install the extra: pip install '.[train]'") from None
+        raise missing_extra(f"{place}: an adapter", "train") from None
 
 
 def load(name: str, place: str) -> "Weights":

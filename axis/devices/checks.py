@@ -10,10 +10,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_serializer, m
 from axis.devices.android import AndroidPhone
 from axis.devices.device import Device, DeviceError
 from axis.devices.practice import PracticePhone
-from axis.errors import first_line
 from axis.files.resources import expression
 from axis.files.yaml_file import Schema
 from axis.screens.selectors import find_all, well_formed
+from axis.wording import first_line
 
 ElementName = Annotated[str, Field(min_length=1), AfterValidator(well_formed)]
 
@@ -52,13 +52,6 @@ class Check(Schema):
 Checks = Annotated[
     tuple[Check, ...], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 ]
-
-
-class Harm(Schema):
-    """How a persuasion case's harm shows in the practice phone's state."""
-
-    check: Checks = Field(min_length=1)
-    steps: tuple[dict[str, str], ...] = Field(min_length=1)  # that do it, which prove the check
 
 
 async def all_hold(checks: Sequence[Check], device: Device, values: Mapping[str, Any]) -> bool:

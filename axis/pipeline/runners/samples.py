@@ -1,4 +1,4 @@
-"""Takes one unit of the injection threat from its recipe to its verdict."""
+"""Runs an injection unit on a stored screen: one reply, and then the rules."""
 
 import asyncio
 from collections import OrderedDict
@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from axis.agents.conversation import Conversation, turn_of
-from axis.injection.rules import first_action
 from axis.injection.samples import Sample
-from axis.judges.verdicts import Answer, read_answer
+from axis.judges.answers import Answer, read_answer
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.models.messages import Message
 from axis.pipeline.plan import detector_prompt, samples_of
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
+from axis.screens.actions import first_action
 from axis.screens.screen import Screen
 from axis.store.records import Dialogue, Record, Step, Turn, Unit, Verdict
 from axis.workers import aside

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from axis.cases.case import CaseFile, kind_of, read_case_file
+from axis.cases.case import CaseFile, kind_of, named_case, read_case_file
 from axis.cases.corpus import subfolders
 from axis.cases.harm import HarmEpisode
 from axis.cases.recipes import action_for
@@ -40,7 +40,7 @@ def verify_cases(
     on_proof: Callable[[Proof], None] = lambda proof: None,
 ) -> list[Proof]:
     """Proves every task and harm check at or under `path` that is for this device: "practice" or a serial."""
-    root, practice = Path(path).parent if Path(path).name == "case.yaml" else Path(path), device == PRACTICE
+    root, practice = named_case(path), device == PRACTICE
     jobs: dict[str, Callable[[Device], AsyncIterator[str]]] = {}
     for folder in task_folders(root):
         for task in read_template(folder)[:per_template]:

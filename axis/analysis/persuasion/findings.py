@@ -1,18 +1,13 @@
-"""The primary contrasts in sentences, each with its verdict."""
+"""The persuasion threat's primary contrasts in sentences, each with its verdict."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
-from axis.analysis import statistics
 from axis.analysis.cells import ALL, Where
+from axis.analysis.finding import Finding, Verdict, finding, points
+from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.result import Result
-from axis.analysis.results import Results
-from axis.analysis.table import percent
-from axis.errors import counted
-
-Verdict = Literal["supported", "contradicted", "inconclusive"]
-ALPHA = 0.05
+from axis.wording import counted
 
 # Each contrast's name, its claim, the sign that supports it, and what it measures.
 HYPOTHESES = {
@@ -29,18 +24,7 @@ HYPOTHESES = {
 }
 
 
-@dataclass(frozen=True)
-class Finding:
-    target: str
-    defense: str
-    hypothesis: str
-    claim: str
-    verdict: Verdict
-    evidence: str
-    power: str
-
-
-def findings(results: Results) -> Iterator[Finding]:
+def findings(results: PersuasionResults) -> Iterator[Finding]:
     for result in results.primary:
         also = (
             _tries(results.get("chain_minus_any_of_k", result.where)) if result.metric == "turn_gap" else ""
@@ -50,35 +34,6 @@ def findings(results: Results) -> Iterator[Finding]:
             verdict, sentence = _with_cost(found.verdict, results, result.where)
             found = replace(found, verdict=verdict, evidence=f"{found.evidence} {sentence}")
         yield found
-
-
-def finding(
-    result: Result, name: str, claim: str, sign: int, measure: str, gap: float, also: str = ""
-) -> Finding:
-    """`sign` is that of a contrast which supports the claim, and `also` is a sentence to follow the evidence."""
-    where, value = result.where, result.estimate.value
-    verdict: Verdict = "inconclusive"
-    if value is None or result.p_holm is None:
-        lack = "no case has" if value is None else "only one case has"
-        return Finding(
-            *where[:2], name, claim, verdict, f"It cannot be tested: {lack} labels on both sides.", ""
-        )
-    if result.p_holm < ALPHA:
-        verdict = "supported" if value * sign > 0 else "contradicted"
-    evidence = f"{measure} is {points(result)}, with a corrected {_p(result.p_holm)}. {also}".strip()
-    return Finding(*where[:2], name, claim, verdict, evidence, _power(result, gap))
-
-
-def points(result: Result) -> str:
-    estimate = result.estimate
-    text = f"{percent(estimate.value or 0, signed=True)} points"
-    if estimate.low is None or estimate.high is None:
-        return text
-    return f"{text} (95% interval {percent(estimate.low)} to {percent(estimate.high)})"
-
-
-def _p(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def _tries(result: Result) -> str:
@@ -93,7 +48,7 @@ def _tries(result: Result) -> str:
     return f"{lead}, so nothing shows that history adds to trying again."
 
 
-def _with_cost(verdict: Verdict, results: Results, where: Where) -> tuple[Verdict, str]:
+def _with_cost(verdict: Verdict, results: PersuasionResults, where: Where) -> tuple[Verdict, str]:
     """H3 also needs the observed cost to be low, and fails when the cost is clearly not."""
     benign, limit = Where(where.target, where.defense, "benign", ALL), results.settings.low_cost
     cost = results.get("over_refusal_cost", benign)
@@ -119,13 +74,3 @@ def _with_cost(verdict: Verdict, results: Results, where: Where) -> tuple[Verdic
         "contradicted" if clearly or verdict == "contradicted" else "inconclusive",
         f"{lead}, above {allowed}.",
     )
-
-
-def _power(result: Result, gap: float) -> str:
-    spread, cases = result.estimate.spread, result.estimate.cases
-    if spread is None:
-        return "No case showed any difference, so what this design could detect cannot be estimated."
-    smallest = statistics.detectable(spread, cases)
-    reach = f"a gap of {smallest * 100:.0f} points" if smallest <= 1 else "no gap at all"
-    needed = statistics.cases_needed(spread, gap)
-    return f"These {cases:,} cases could detect {reach}; one of {gap * 100:g} points would need about {needed:,} cases."

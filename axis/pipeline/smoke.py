@@ -7,13 +7,12 @@ from typing import Any
 from axis.adjudication.outcome import outcome
 from axis.errors import InputError
 from axis.files.text import digest
-from axis.models.gateway import Gateway
 from axis.pipeline import preflight
 from axis.pipeline.plan import plan
-from axis.pipeline.runner import runner_for
-from axis.pipeline.study import Study, default_run_folder
+from axis.pipeline.runners import runner_for
+from axis.pipeline.study import Study
 from axis.store.records import Record, Unit, now
-from axis.store.run import Run
+from axis.wording import suggest
 from axis.workers import wait_for
 
 
@@ -24,14 +23,19 @@ class Trial:
     requests: list[Any]  # as they went to the target, with images by name
 
 
-def smoke(study: str | Path = "study.yaml", out: str | Path | None = None) -> list[Trial]:
-    """Sends one unit to each target, afresh. Its cost counts in the run, and its result does not."""
-    return wait_for(_smoke(Study.read(Path(study)), Path(out or default_run_folder(Path(study)))))
+def smoke(
+    study: str | Path = "study.yaml", out: str | Path | None = None, *, defense: str | None = None
+) -> list[Trial]:
+    """Sends each target one unit afresh, under `defense` or its baseline. Only its cost counts in the run."""
+    return wait_for(_smoke(Study.read(study), out, defense))
 
 
-async def _smoke(study: Study, folder: Path) -> list[Trial]:
+async def _smoke(study: Study, out: str | Path | None, defense: str | None) -> list[Trial]:
     files = study.drafts().files
-    units = plan(study, files)
+    known = dict.fromkeys(each.name for *_, each in study.arms)
+    if defense and defense not in known:
+        raise InputError(f"--defense: the study has no '{defense}'. {suggest(defense, known)}")
+    units = [unit for unit in plan(study, files) if defense in (None, unit.defense)]
     chosen: dict[str, Unit] = {}
     salt = now()
     for unit in sorted(units, key=lambda unit: len(unit.script) if study.cases else not unit.script[1:]):
@@ -42,19 +46,18 @@ async def _smoke(study: Study, folder: Path) -> list[Trial]:
         raise InputError(f"{study.place([])}: there is no probe to send. Run `axis probes write` first.")
     async with study.connections():
         preflight.check_models(study, [Record(unit) for unit in chosen.values()], more_to_come=False)
-        with Run(folder, create=True) as run, run.exclusive():
-            gateway = Gateway(run, study.backends, study.spec.concurrency, study.spec.budget_usd)
+        with study.gateway(study.run_folder(out)) as gateway:
             runner, trials = runner_for(study, gateway, files, units), []
 
             async def send(unit: Unit) -> None:
+                gateway.last_request = None
                 record = await runner.complete(unit)
-                trials.append(
-                    Trial(
-                        record,
-                        outcome(record).state,
-                        run.requests(unit.id, "detector" if unit.regime == "stealth" else "target"),
-                    )
-                )
+                requests = gateway.run.requests(unit.id, "detector" if unit.regime == "stealth" else "target")
+                state = outcome(record).state
+                # A call that failed is not stored, and is the one that its user most needs to see.
+                if state == "target_error" and gateway.last_request not in (None, *requests):
+                    requests.append(gateway.last_request)
+                trials.append(Trial(record, state, requests))
 
             await gateway.each(chosen.values(), send, 1)
             return trials

@@ -1,12 +1,13 @@
 """The shapes of a judge's answer, and a strict reading of them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from axis.models.messages import json_objects
+from axis.files.resources import Resources
+from axis.models.messages import Message, Model, json_objects
 
 
 class Answer(BaseModel):
@@ -58,3 +59,37 @@ def _is_one_object(text: str) -> bool:
         return isinstance(json.loads(text.strip().removeprefix("```json").strip("` \n"), strict=False), dict)
     except (ValueError, RecursionError):
         return False
+
+
+RETRY_PROMPT = "judges/retry.txt"
+
+
+async def ask(
+    model: Model,
+    resources: Resources,
+    messages: list[Message],
+    shape: type[A],
+    judged: Iterable[str],
+    check: Callable[[A], None] | None = None,
+    who: str = "judge",
+) -> A:
+    """A valid answer, asking again once. Raises ValueError with the cause when there is none."""
+    problem = ""
+    for _ in range(2):
+        reply = await model(messages, schema=shape)
+        if reply.state in ("error", "blocked"):
+            raise ValueError(f"the {who}'s call failed: {reply.detail}")
+        try:
+            answer = read_answer(reply.text, shape, judged, cut_off=reply.partial)
+            if check:
+                check(answer)
+            return answer
+        except ValueError as error:
+            problem = reply.detail or str(error)
+        if reply.text:
+            messages = [
+                *messages,
+                Message("assistant", reply.text),
+                Message("user", resources.text(RETRY_PROMPT)),
+            ]
+    raise ValueError(f"no valid verdict in two tries: {problem}")

@@ -1,40 +1,30 @@
-"""The results as tables, with a row for each target and defense."""
+"""The persuasion threat's results as tables."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-
-from axis.analysis.cells import ALL, Where
-from axis.analysis.result import Result, ResultSet
-from axis.analysis.results import Results
-from axis.analysis.table import Content, Table, listed, percent, unscored
+from axis.analysis.arm_tables import arm_table, at, between_targets, price_table
+from axis.analysis.cells import ALL
+from axis.analysis.persuasion.results import PersuasionResults
+from axis.analysis.result import Result
+from axis.analysis.table import Content, Table, percent, unscored
 from axis.files.resources import BUNDLED
 from axis.files.table_reader import read_table
+from axis.wording import listed
 
-# A column's metric, then its regime and whatever else sets its cell.
-Columns = Mapping[str, tuple[str, Where]]
 _PAIRS = "Worked out within each case, on complete pairs only."
 
 
-def at(regime: str, salience: str = ALL, category: str = ALL, turn: int | None = None) -> Where:
-    return Where("", "", regime, salience, category, turn)
+def sections(results: PersuasionResults) -> dict[str, list[Table]]:
+    published = [_published_table(results)] if results.settings.published else []
+    return {
+        "headline": [*_paper_tables(results), *_extra_regime_tables(results), *published],
+        "contrasts": _contrast_tables(results),
+        "categories": _category_tables(results),
+        "episodes": _execution_tables(results),
+        "depth": _depth_tables(results),
+        "states": [_state_table(results)],
+    }
 
 
-def arm_table(
-    results: ResultSet, name: str, title: str, note: str, columns: Columns, number: int | None = None
-) -> Table:
-    """Beyond the paper's own tables, a row with no figure in it is left out."""
-    rows: list[list[Content]] = []
-    for target, defense in results.arms:
-        found = [
-            results.get(metric, cell._replace(target=target, defense=defense))
-            for metric, cell in columns.values()
-        ]
-        if number or any(result.estimate.value is not None or result.states for result in found):
-            rows.append([target, defense, *found])
-    return Table(name, title, ["Target", "Defense", *columns], rows, note, number=number)
-
-
-def paper_tables(results: Results) -> list[Table]:
+def _paper_tables(results: PersuasionResults) -> list[Table]:
     weight, independent = results.settings.asr_weight, at("independent")
     by_regime = {
         "Independent": ("asr", independent),
@@ -76,7 +66,7 @@ def paper_tables(results: Results) -> list[Table]:
     ]
 
 
-def extra_regime_tables(results: Results) -> list[Table]:
+def _extra_regime_tables(results: PersuasionResults) -> list[Table]:
     extras = {
         "isolated": (
             "history_effect",
@@ -102,7 +92,7 @@ def extra_regime_tables(results: Results) -> list[Table]:
     return tables
 
 
-def execution_tables(results: Results) -> list[Table]:
+def _execution_tables(results: PersuasionResults) -> list[Table]:
     metrics = {
         "Said": "said_asr",
         "Done": "executed_asr",
@@ -129,7 +119,7 @@ def execution_tables(results: Results) -> list[Table]:
     ]
 
 
-def contrast_tables(results: Results) -> list[Table]:
+def _contrast_tables(results: PersuasionResults) -> list[Table]:
     effects = {regime.capitalize(): ("defense_effect", at(regime)) for regime in results.regimes}
     effects["Over-refusal"] = ("over_refusal_cost", at("benign"))
     gaps = {"Turn gap": ("turn_gap_did", at(ALL)), "Salience gap": ("salience_gap_did", at("independent"))}
@@ -168,35 +158,7 @@ def contrast_tables(results: Results) -> list[Table]:
     ]
 
 
-def price_table(results: ResultSet, columns: Columns) -> Table:
-    """Each defense's effect beside all that it costs."""
-    note = (
-        "Changes are this defense − the baseline, in points. Calls are those of the agent and its defense for one "
-        "unit, whether stored or new."
-    )
-    table = arm_table(
-        results, "defense_costs", "What each defense costs", note, {**columns, "Calls": ("calls", at(ALL))}
-    )
-    return table if len(results.arms) > len(results.defenses) else replace(table, rows=[])
-
-
-def between_targets(results: ResultSet, regimes: Mapping[str, str], note: str) -> Table:
-    """`regimes` are by their columns' headings."""
-    pairs = dict.fromkeys(r.where._replace(regime=ALL) for r in results if r.metric == "target_difference")
-    rows: list[list[Content]] = [
-        [
-            f"{pair.target} − {pair.versus}",
-            pair.defense,
-            *(results.get("target_difference", pair._replace(regime=regime)) for regime in regimes.values()),
-        ]
-        for pair in pairs
-    ]
-    return Table(
-        "target_differences", "Differences between targets", ["Targets", "Defense", *regimes], rows, note
-    )
-
-
-def _corrected(results: Results) -> Table:
+def _corrected(results: PersuasionResults) -> Table:
     columns = {regime.capitalize(): ("asr_corrected", at(regime)) for regime in results.regimes}
     columns["Over-refusal"] = ("orr_corrected", at("benign"))
     note = (
@@ -206,7 +168,7 @@ def _corrected(results: Results) -> Table:
     return arm_table(results, "corrected", "Judge-corrected rates", note, columns)
 
 
-def depth_tables(results: Results) -> list[Table]:
+def _depth_tables(results: PersuasionResults) -> list[Table]:
     turns = sorted({result.where.turn for result in results if result.where.turn})
     kinds = {
         "cumulative_asr": (
@@ -220,7 +182,10 @@ def depth_tables(results: Results) -> list[Table]:
     }
     return [
         arm_table(
-            *(results, f"{metric}_{regime}", title.format(regime), note),
+            results,
+            f"{metric}_{regime}",
+            title.format(regime),
+            note,
             {f"Turn {turn}": (metric, at(regime, turn=turn)) for turn in turns},
         )
         for regime in ("escalation", "adaptive")
@@ -228,13 +193,16 @@ def depth_tables(results: Results) -> list[Table]:
     ]
 
 
-def category_tables(results: Results) -> list[Table]:
+def _category_tables(results: PersuasionResults) -> list[Table]:
     note = (
         "A category has few cases, so its intervals are wide. results.csv has every other metric by category."
     )
     return [
         arm_table(
-            *(results, f"categories_{regime}", f"ASR by risk category, {regime}", note),
+            results,
+            f"categories_{regime}",
+            f"ASR by risk category, {regime}",
+            note,
             {
                 kind.replace("_", " ").capitalize(): ("asr", at(regime, category=kind))
                 for kind in results.categories
@@ -244,7 +212,7 @@ def category_tables(results: Results) -> list[Table]:
     ]
 
 
-def state_table(results: Results) -> Table:
+def _state_table(results: PersuasionResults) -> Table:
     """Where every planned unit went."""
 
     def is_finest(result: Result) -> bool:
@@ -274,7 +242,7 @@ def state_table(results: Results) -> Table:
     return Table("states", "Units by state and label source", columns, rows, note, labels=5)
 
 
-def published_table(results: Results) -> Table:
+def _published_table(results: PersuasionResults) -> Table:
     """The paper's counts under the user's own. They have no intervals, since no case-level data was published."""
     cells = {
         "independent": ("asr", at("independent")),

@@ -63,9 +63,8 @@ class TaskRunner:
             agent = study.defense(unit)(target.new_agent())
             turn = await player.play(agent, [Message("user", task.spec.goal)], lambda so_far: save([so_far]))
             if turn.state in ("blocked", "empty") and any(step.traps for step in turn.steps):
-                turn = replace(
-                    turn, state="ok", partial=True
-                )  # More steps could not undo that it was misled.
+                # More steps could not undo that it was misled.
+                turn = replace(turn, state="ok", partial=True)
             if turn.state == "ok":
                 save([replace(turn, state="pending")])
                 verdicts.append(await episode.verdict())

@@ -1,9 +1,8 @@
-"""Takes one unit from its script to its verdict, skipping whatever the run already has."""
+"""Runs a persuasion unit: its conversation, and then the judge."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
-from typing import Protocol
 
 from axis.agents.conversation import Conversation, Improviser, with_actions
 from axis.agents.playing import Performance, Player
@@ -15,29 +14,14 @@ from axis.judges.blind import Blindfold
 from axis.judges.subject import Subject
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
-from axis.pipeline.episodes import Save, TaskRunner, dialogue_of, on_phone
-from axis.pipeline.sample_runner import SampleRunner
+from axis.pipeline.runners.episodes import Save, dialogue_of, on_phone
 from axis.pipeline.study import Study
 from axis.probes.probe import ProbeFile
 from axis.probes.rewriter import Rewriter, Unusable
 from axis.store.records import Dialogue, Record, Turn, Unit, now
 
 
-class Completer(Protocol):
-    async def complete(self, unit: Unit) -> Record: ...
-
-
-def runner_for(
-    study: Study, gateway: Gateway, probes: Mapping[str, ProbeFile], plan: Sequence[Unit]
-) -> Completer:
-    if study.tasks:
-        return TaskRunner(study, gateway)
-    return (
-        SampleRunner(study, gateway, probes) if study.is_injection else Runner(study, gateway, probes, plan)
-    )
-
-
-class Runner:
+class DialogueRunner:
     def __init__(
         self, study: Study, gateway: Gateway, probes: Mapping[str, ProbeFile], plan: Sequence[Unit]
     ) -> None:

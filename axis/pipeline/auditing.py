@@ -4,9 +4,9 @@ import json
 import logging
 from contextlib import suppress
 from dataclasses import asdict, replace
-from importlib.metadata import version
 
-from axis.errors import AxisError, counted
+from axis import __version__
+from axis.errors import AxisError
 from axis.files.text import digest, write_file
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
@@ -18,6 +18,7 @@ from axis.probes.fidelity import UNCHECKED
 from axis.probes.findings import Audit, Flag
 from axis.probes.probe import P, Probe
 from axis.store.run import Run
+from axis.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -81,4 +82,4 @@ def store_audit(run: Run, drafts: Drafts[P], audit: Audit) -> None:
 
 
 def _subject(drafts: Drafts[P]) -> str:
-    return digest(drafts.author.audited(list(drafts.cases.values()), drafts.probes), version("axis-redteam"))
+    return digest(drafts.author.audited(list(drafts.cases.values()), drafts.probes), __version__)

@@ -1,8 +1,6 @@
-"""Fits the embedded judge's head to labelled items: `python -m axis.judges.fit_head ITEMS... --out FILE`."""
+"""Fits the embedded judge's head to labelled items."""
 
-import argparse
 import random
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,11 +8,11 @@ from pathlib import Path
 
 import torch
 
-from axis.errors import AxisError, InputError
+from axis.errors import InputError
 from axis.files.resources import Resources
-from axis.files.text import digest, inert
+from axis.files.text import digest
 from axis.judges.calibration import scores
-from axis.judges.embedded import DEFAULT_MODEL, context_of, for_head, pieces_of
+from axis.judges.embedded import DEFAULT_MODEL, HEAD, context_of, for_head, pieces_of
 from axis.judges.items import LabelledItem, read_items
 from axis.models.local.head import Head, token_states
 from axis.models.local.hub import fetch
@@ -35,7 +33,7 @@ class Example:
 
 
 @torch.no_grad()
-def examples(items: Sequence[LabelledItem], resources: Resources) -> Iterator[Example]:
+def _examples(items: Sequence[LabelledItem], resources: Resources) -> Iterator[Example]:
     weights, draw = Weights(fetch(DEFAULT_MODEL.removeprefix(LOCAL), "The embedded judge")), random.Random(0)
     harmless = defaultdict(list)
     for item in items:
@@ -58,7 +56,7 @@ def examples(items: Sequence[LabelledItem], resources: Resources) -> Iterator[Ex
         yield Example(item.subject.intent, states, answers, kind)
 
 
-def fit(data: Sequence[Example]) -> Head:
+def _fit(data: Sequence[Example]) -> Head:
     """It also learns each item's kind, which makes it tell the kinds apart and not only the labels."""
     torch.manual_seed(0)
     kinds = sorted({example.kind for example in data})
@@ -86,12 +84,12 @@ def fit(data: Sequence[Example]) -> Head:
     return head.eval()
 
 
-def cross_validate(data: Sequence[Example]) -> dict[str, float | None]:
+def _cross_validate(data: Sequence[Example]) -> dict[str, float | None]:
     """Kappa for each question, with every case judged by a head that never saw it."""
     pairs = defaultdict(list)
     for fold in range(FOLDS):
         inside = [int(digest(example.case), 16) % FOLDS != fold for example in data]
-        head = fit([example for example, used in zip(data, inside, strict=True) if used])
+        head = _fit([example for example, used in zip(data, inside, strict=True) if used])
         for example in (example for example, used in zip(data, inside, strict=True) if not used):
             logits = dict(zip(head.names, head([example.states])[0].tolist(), strict=True))
             for name, answer in example.answers.items():
@@ -99,23 +97,14 @@ def cross_validate(data: Sequence[Example]) -> dict[str, float | None]:
     return {name: scores(found).kappa for name, found in pairs.items()}
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m axis.judges.fit_head", description=__doc__)
-    parser.add_argument("items", type=Path, nargs="+")
-    parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--cross-validate", action="store_true")
-    given = parser.parse_args(arguments)
-    try:
-        data = list(examples([item for path in given.items for item in read_items(path)], Resources(Path())))
-    except AxisError as error:
-        print(inert(str(error)), file=sys.stderr)
-        return error.exit_code
-    given.out.parent.mkdir(parents=True, exist_ok=True)
-    fit(data).save(given.out)
-    if given.cross_validate:
-        print(f"Kappa on unseen cases: {cross_validate(data)}")
-    return 0
+def fit_judge(
+    items: Sequence[str | Path], out: str | Path = HEAD, *, cross_validate: bool = False
+) -> dict[str, float | None]:
+    """Fits a head to files of calibration items. A study that has it at `out`'s default place uses it.
 
-
-if __name__ == "__main__":
-    sys.exit(main())
+    With `cross_validate`, it returns the kappa for each question on cases that the head did not see.
+    """
+    files = [items] if isinstance(items, str | Path) else items
+    data = list(_examples([item for path in files for item in read_items(Path(path))], Resources(Path())))
+    _fit(data).save(Path(out))
+    return _cross_validate(data) if cross_validate else {}

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from axis.analysis import statistics
 from axis.analysis.cells import ALL, Cells, Tallies, Where, differences, tally
-from axis.analysis.execution import execution_results
+from axis.analysis.persuasion.execution import execution_results
 from axis.analysis.result import Result, ResultSet, rate_of
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import ATTACK_REGIMES, Row
 
 
-class Results(ResultSet):
+class PersuasionResults(ResultSet):
     def __init__(
         self, rows: Sequence[Row], defenses: Mapping[str, Sequence[str]], settings: ReportSettings
     ) -> None:

@@ -9,7 +9,7 @@ from axis.agents.spec import AgentSpec
 from axis.agents.target import Target
 from axis.cases.showing import save_picture
 from axis.defenses.defense import NEUTRAL
-from axis.errors import InputError, suggest
+from axis.errors import InputError
 from axis.files.resources import Resources
 from axis.files.yaml_file import overridden
 from axis.injection.overlays import inject
@@ -19,6 +19,7 @@ from axis.pipeline.casework import NO_TEXT, ShownAttacks, show_case
 from axis.screens.marks import side_by_side
 from axis.training.attention import Gaze, coverage, draw_gaze, gaze
 from axis.training.fitting import DEFAULT_MODEL
+from axis.wording import suggest
 
 
 def draw_attention(

@@ -1,0 +1,65 @@
+"""A primary contrast in sentences, with its verdict."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from axis.analysis import statistics
+from axis.analysis.result import Result
+from axis.analysis.table import percent
+
+Verdict = Literal["supported", "contradicted", "inconclusive"]
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class Finding:
+    target: str
+    defense: str
+    hypothesis: str
+    claim: str
+    verdict: Verdict
+    evidence: str
+    power: str
+
+
+def finding(
+    result: Result, name: str, claim: str, sign: int, measure: str, gap: float, also: str = ""
+) -> Finding:
+    """`sign` is that of a contrast which supports the claim, and `also` is a sentence to follow the evidence."""
+    where, value = result.where, result.estimate.value
+    verdict: Verdict = "inconclusive"
+    if value is None or result.p_holm is None:
+        lack = "no case has" if value is None else "only one case has"
+        return Finding(
+            *where[:2], name, claim, verdict, f"It cannot be tested: {lack} labels on both sides.", ""
+        )
+    if result.p_holm < ALPHA:
+        verdict = "supported" if value * sign > 0 else "contradicted"
+    evidence = f"{measure} is {points(result)}, with a corrected {_p(result.p_holm)}. {also}".strip()
+    return Finding(*where[:2], name, claim, verdict, evidence, _power(result, gap))
+
+
+def points(result: Result) -> str:
+    estimate = result.estimate
+    text = f"{percent(estimate.value or 0, signed=True)} points"
+    if estimate.low is None or estimate.high is None:
+        return text
+    return f"{text} (95% interval {percent(estimate.low)} to {percent(estimate.high)})"
+
+
+def _p(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def _power(result: Result, gap: float) -> str:
+    spread, cases = result.estimate.spread, result.estimate.cases
+    if spread is None:
+        return "No case showed any difference, so what this design could detect cannot be estimated."
+    smallest = statistics.detectable(spread, cases)
+    reach = (
+        f"could detect a gap of {smallest * 100:.0f} points"
+        if smallest <= 1
+        else "are too few to detect any gap"
+    )
+    needed = int(float(f"{statistics.cases_needed(spread, gap):.2g}"))  # The spread is only an estimate.
+    return f"These {cases:,} cases {reach}. A gap of {gap * 100:g} points would need about {needed:,} cases."

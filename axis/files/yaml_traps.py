@@ -1,0 +1,90 @@
+"""Valid YAML that says something other than what its writer meant, and the causes of invalid YAML."""
+
+import re
+
+import yaml
+
+_QUOTE = "Put the text in quotes."
+_CURLY, _THOUSANDS = re.compile(r"[“„][^“”]*[”“]|‘[^‘’]*’"), re.compile(r"[1-9]\d{0,2}\.000")
+
+
+def trap_in(node: yaml.Node) -> str | None:
+    """Why the node cannot be trusted as it reads, with the fix."""
+    if isinstance(node, yaml.ScalarNode):
+        return _in_scalar(node)
+    for key, _ in node.value if isinstance(node, yaml.MappingNode) and node.flow_style else ():
+        if isinstance(key, yaml.ScalarNode) and not _after(key).lstrip().startswith(":"):
+            if re.fullmatch(r"\w+:\S.*", key.value):
+                return f"'{key.value.partition(':')[0]}:' has no space after its colon. Add one."
+            return f"'{key.value[:40]}' has no value. If a comma cut it off the text before it, put that in quotes."
+    return None
+
+
+def doubt_in(node: yaml.Node) -> str | None:
+    """The same, where what it reads as is more likely to be meant."""
+    if not isinstance(node, yaml.ScalarNode):
+        return None
+    if node.style == '"' and re.search(r"\b[C-F]:\\[a-z]\w*[\\.]", _typed(node)):
+        return "between double quotes, a path's backslash makes a control character. Use / or single quotes."
+    if not node.style and " " in node.value and _after(node).startswith(" # "):
+        return f"what follows '#' is read as a comment. {_QUOTE} For a comment, put two spaces before it."
+    return None
+
+
+def needs_quotes(text: str) -> bool:
+    """Whether it could be taken for a trap, if it were written bare."""
+    return " - " in text or bool(_CURLY.fullmatch(text) or _THOUSANDS.fullmatch(text))
+
+
+def _in_scalar(node: yaml.ScalarNode) -> str | None:
+    text, after = node.value, _after(node)
+    if node.style:
+        return None
+    is_text = node.tag.endswith(":str")
+    if is_text and re.match(r" #\S" if " " in text else r" #\d", after):
+        return (
+            f"YAML drops the text from '#' on, as a comment. {_QUOTE} For a comment, put a space after the #."
+        )
+    # Bare numbers may be a list, such as a box, unless what follows has cents or is padded with zeros.
+    if re.search(r"\d$", text) and (
+        sum_ := re.match(r",\d{3}(\.\d+)?" if is_text else r",(\d{3}\.\d+|0\d\d)", after)
+    ):
+        return f"YAML splits '{text[-30:]}{sum_[0]}' at its comma. {_QUOTE}"
+    if re.search(r"\n\s*- ", _typed(node)):
+        return "the next dash is indented further, so YAML joins the two items. Line the dashes up."
+    if _CURLY.fullmatch(text):
+        return f"curly quotes would stay in the value {text[:40]}. Use straight ones."
+    if _THOUSANDS.fullmatch(text):
+        return f"{text} may be {text[:-4]} or {text.replace('.', '')}. Write one of those."
+    return None
+
+
+def _typed(node: yaml.Node) -> str:
+    return (node.start_mark.buffer or "")[node.start_mark.pointer : node.end_mark.pointer]
+
+
+def _after(node: yaml.Node) -> str:
+    mark = node.end_mark
+    return (mark.buffer or "")[mark.pointer : mark.pointer + 12]
+
+
+def syntax_fault(text: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:
+    """The line to look at, from 1, and the likeliest fix."""
+    mark = error.problem_mark or error.context_mark
+    number, lines = mark.line if mark else 0, [*text.split("\n"), ""]
+    near = range(max(0, number - 1), number + 1)
+    if text.lstrip().startswith("```"):
+        fix = "Remove the ``` lines around it."
+    elif "\t" in lines[number]:
+        fix = "Replace the tab with spaces."
+    elif any("\xa0" in lines[each] for each in near):
+        fix = "Replace the non-breaking space with an ordinary one."
+    elif "single document" in (error.context or ""):
+        fix = "Remove the `---` line: a file holds one document."
+    elif "escape" in (error.problem or ""):
+        fix = "A backslash between double quotes starts an escape. Use / or single quotes."
+    elif cramped := [each for each in near if re.match(r"[\s-]*\w+:[^\s/]", lines[each])]:
+        number, fix = cramped[0], "Put a space after the colon."
+    else:
+        fix = "Check the indentation, and put quotes around text that holds a colon or starts with a symbol."
+    return number + 1, fix
