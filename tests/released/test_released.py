@@ -1,0 +1,89 @@
+"""What each release stored, and all that it let users name, still works. Never edit the folders beside this file.
+
+Each was made by its release's wheel, against a scripted provider on loopback, and labelled by scripts.
+"""
+
+import csv
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import axis
+from axis.models.gateway import Gateway
+from axis.store.run import FORMAT_VERSION
+from tests import interface
+
+HERE = Path(__file__).parent
+STUDIES = ("study", "injection", "episodes")
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format-{}".format)
+def stored(request, lab, monkeypatch):
+    """A copy, as the current folder. Its provider is gone, so any call fails the test."""
+
+    async def attempt(_, call):
+        pytest.fail(f"A stored reply of {call.spec.model} was asked for again.")
+
+    monkeypatch.setattr(Gateway, "attempt", attempt)
+    return shutil.copytree(HERE / f"format-{request.param}", lab.folder, dirs_exist_ok=True)
+
+
+def lines(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+
+
+def assert_units_as_released(name):
+    axis.export(f"runs/{name}", "now.jsonl")
+    expected = lines(f"expected/{name}.jsonl")
+    assert [{key: row[key] for key in expected[0]} for row in lines("now.jsonl")] == expected
+
+
+def figures(path):
+    factors = ("metric", "target", "defense", "regime", "salience", "category", "turn", "variant")
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["value"]]
+    return {tuple(map(row.get, factors)): (round(float(row["value"]), 9), row["n"]) for row in rows}
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_run_and_its_units_table_give_the_released_figures(stored, name):
+    assert_units_as_released(name)
+    expected = figures(f"expected/{name}.csv")
+    for source in (f"runs/{name}", f"expected/{name}.jsonl"):
+        assert expected and expected.items() <= figures(axis.report(source).folder / "results.csv").items()
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_study_resumes_with_no_call_and_no_label_lost(stored, name):
+    forecast = axis.dry_run(f"{name}.yaml")
+    assert (forecast.done, forecast.labels_at_stake) == (sum(forecast.units.values()), 0)
+    axis.run(f"{name}.yaml")
+    assert_units_as_released(name)
+
+
+def test_stored_calls_are_found_again(stored):
+    axis.status("runs/study")  # which migrates it
+    with closing(sqlite3.connect("runs/study/run.db")) as db:
+        # Not those whose screenshot a defense drew on, since its bytes depend on the machine's zlib.
+        plain = "select id from units where defense != 'layered'"
+        db.executescript(f"delete from verdicts; delete from dialogues where unit in ({plain})")
+    axis.run("study.yaml")
+    assert_units_as_released("study")
+
+
+def test_a_review_can_be_finished_with_a_sheet_that_was_out(stored):
+    assert axis.approve_probes("study.yaml", name="anyone") == []
+    assert not axis.report("runs/study").is_final
+    with axis.review("runs/study", "script-b") as desk:
+        assert axis.import_sheet(desk, "script-b.csv").saved == 1
+    assert axis.report("runs/study", final=True).is_final
+    assert [check.name for check in axis.gate("runs/study").checks if not check.passed] == ["worst-cell ASR"]
+
+
+def test_every_released_name_is_kept(stored):
+    released = (stored / "interface.txt").read_text(encoding="utf-8").splitlines()
+    assert released and sorted(set(released) - set(interface.names())) == []
