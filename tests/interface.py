@@ -78,6 +78,8 @@ def names():
         value = getattr(axis, name)
         if inspect.isfunction(value) or (hasattr(value, "__dataclass_fields__") and name != "Context"):
             for place, each in enumerate(inspect.signature(value).parameters.values(), 1):
+                if not (inspect.isfunction(value) or each.name in fields):
+                    continue
                 yield f"axis.{name} takes {each.name}"
                 if each.kind == each.POSITIONAL_OR_KEYWORD:
                     yield f"axis.{name} takes {each.name} in place {place}"

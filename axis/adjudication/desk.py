@@ -86,8 +86,7 @@ class Desk:
         """Asks the database, since others may have labelled it in the meantime."""
         if item not in self or self._record(item) is None:
             return False
-        labels, ruling = standing(self._history(item))
-        return self._waits(replace(self._entries[item], labels=labels, ruling=ruling))
+        return self._waits(self._latest(item))
 
     def history(self, item: str) -> list[Label]:
         """This person's labels on the item, oldest first."""
@@ -137,7 +136,7 @@ class Desk:
 
     def decide(self, decisions: Iterable[Decision], *, from_sheet: bool = False) -> None:
         """Saves all of them or none. A later decision corrects an earlier one, which is kept."""
-        rows = []
+        rows, decisions = [], list(decisions)
         for new in decisions:
             entry = self._entry(new.item)
             if problem := self.problem(new):
@@ -148,6 +147,7 @@ class Desk:
             )
             rows.append((entry, label))
         self.run.add_labels(rows)
+        self._entries |= {new.item: self._latest(new.item) for new in decisions}
 
     def feedback(self, decision: Decision) -> str:
         """Real items get none: it could only come from the judge or from another annotator."""
@@ -165,6 +165,10 @@ class Desk:
         if item not in self:
             raise InputError(f"'{item}' is not an item of this run. Open the review again.")
         return self._entries[item]
+
+    def _latest(self, item: str) -> Entry:
+        labels, ruling = standing(self._history(item))
+        return replace(self._entries[item], labels=labels, ruling=ruling)
 
     def _record(self, item: str) -> Record | None:
         """None if the unit has left the plan, or now has another dialogue or intent."""

@@ -17,7 +17,8 @@ class ReviewPlan(Schema):
     @model_validator(mode="before")
     @classmethod
     def _one_annotator_is_enough(cls, data: Any) -> Any:
-        if isinstance(data, dict) and isinstance(names := data.get("annotators"), list) and len(names) == 1:
+        names = data.get("annotators") if isinstance(data, dict) else None
+        if isinstance(names, str) or (isinstance(names, list) and len(names) == 1):
             return data | {"per_unit": data.get("per_unit") or 1}
         return data
 

@@ -1,6 +1,7 @@
 """Who gave which label, in a run or in any label file, for working out agreement."""
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -101,12 +102,19 @@ def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
     spelled = {label: as_whole(label).casefold() for label in typed if label.casefold() not in nothing}
     given = [spelled[label] for item in items for label in item.values() if label in spelled]
     mostly = sum(bool(as_answer(label)) for label in given) >= MOSTLY * len(given)
-    # Among other digits or letters, 1 and F are points of a scale.
-    is_scale = any(not as_answer(label) and (label.isdigit() or len(label) == 1) for label in given)
-    if mostly or not is_scale:
+    if mostly or _only_spellings_differ(items, spelled):
         spelled = {label: as_answer(plain) or plain for label, plain in spelled.items()}
     if mostly and (stray := sorted(label for label, plain in spelled.items() if not as_answer(plain))):
         log.warning("%s: %s count as classes beside yes and no. --missing leaves them out.", path, stray[:10])
     if len(set(spelled.values())) > MAX_CLASSES:
         raise InputError(f"{path}: those columns hold over {MAX_CLASSES} different labels. Check --raters.")
     return [{name: spelled[label] for name, label in item.items() if label in spelled} for item in items]
+
+
+def _only_spellings_differ(items: Ratings, spelled: Mapping[str, str]) -> bool:
+    """And not the points of a scale, as where other numbers occur or one rater uses both F and N."""
+    used = {(rater, spelled[label]) for item in items for rater, label in item.items() if label in spelled}
+    merged = {(rater, as_answer(label) or label) for rater, label in used}
+    return len(merged) == len(used) and not any(
+        re.match(r"[-+\d]|.$", label) for _, label in used if not as_answer(label)
+    )

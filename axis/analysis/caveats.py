@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from axis.analysis.source import RunFacts, Source
 from axis.analysis.units import Row
@@ -10,6 +11,7 @@ from axis.wording import counted, listed
 TINY_MODELS = ("SmolVLM", "SmolLM")
 FEW_CASES = 20
 MANY_UNREADABLE = 0.1
+UNEVEN_MIX = 0.05
 
 
 def standing(source: Source) -> str:
@@ -59,6 +61,7 @@ def caveats(source: Source) -> Iterator[str]:
             )
     if cut := sum("cut_off" in row.flags for row in rows):
         yield f"Replies were cut off in {counted(cut, 'unit')}, and read as far as they went."
+    yield from _salience_mix(rows)
     live = source.is_injection and rows[0].mode == "episode"
     noun = "task template" if live else "screen" if source.is_injection else "harmful case"
     if source.run and source.run.manifest.episodes.get("stop_when_misled"):
@@ -69,6 +72,19 @@ def caveats(source: Source) -> Iterator[str]:
         yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
     if source.run:
         yield from _probe_caveats(source.run)
+
+
+def _salience_mix(rows: Sequence[Row]) -> Iterator[str]:
+    """The turn gap pools both levels, which matches them only where probes and chains have them alike."""
+    levels = [
+        [row.salience == "low" for row in rows if row.regime == name]
+        for name in ("independent", "escalation")
+    ]
+    if all(levels) and abs((singles := fmean(levels[0])) - (chains := fmean(levels[1]))) > UNEVEN_MIX:
+        yield (
+            f"The turn gap is confounded with salience: {singles:.0%} of the single probes are low-salience, and "
+            f"{chains:.0%} of the chains. Compare the regimes within a level, or add the probes that are lacking."
+        )
 
 
 def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:

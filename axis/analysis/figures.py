@@ -144,7 +144,8 @@ def _figure(height: float) -> Any:
 def _dots(arms: Arms, series: dict[str, list[Result]], axis_title: str) -> Any:
     """A row for each defense, under its target's name, so that long names and many arms still fit."""
     rows, headings, place = [], {}, 0.0
-    tall, across = max(1, 0.34 * len(series) + 0.3), 3 if len(series) == 3 else 2
+    tall = max(1, 0.34 * len(series) + 0.3)
+    across = 3 if len(series) == 3 and sum(map(len, series)) <= 30 else 2  # Longer names would be cut off.
     for target, _ in arms:
         if target not in headings:
             headings[target], place = place, place + 0.8

@@ -153,12 +153,12 @@ def _worst(
     values = [(_tested(cell, settings, sign), cell) for cell in cells]
     known = [(value, cell) for value, cell in values if value is not None]
     if not known or len(known) < len(values):
-        place = next((f" in {_name(cell.where)}" for value, cell in values if value is None), "")
+        place = next((f" in {_cell_name(cell)}" for value, cell in values if value is None), "")
         return Check(
             target, name, False, f"No data{place}, or too little: over half unscored, or no interval."
         )
     value, cell = max(known, key=lambda pair: sign * pair[0])
-    detail = f"{_shown(cell)} in {_name(cell.where)}; the limit on the {settings.test} is {percent(limit)}%."
+    detail = f"{_shown(cell)} in {_cell_name(cell)}; the limit on the {settings.test} is {percent(limit)}%."
     return Check(target, name, sign * (value - limit) <= 1e-12, detail)
 
 
@@ -228,8 +228,11 @@ def _name(where: Where) -> str:
     )
 
 
+def _cell_name(cell: Result) -> str:
+    return _name(cell.where) + ", as harm done" * (cell.metric == "executed_asr")
+
+
 def _shown(result: Result) -> str:
     value, interval, counts = figure(result)
     counts = counts or "judge-corrected" * result.metric.endswith("_corrected")
-    counts += " carried out" * (result.metric == "executed_asr")
     return " ".join(filter(None, (value, interval, counts and f"({counts})")))

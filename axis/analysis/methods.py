@@ -22,7 +22,8 @@ def methods(source: Source, results: ResultSet, resources: Resources) -> str:
     rows, wrappers = source.rows, source.run.manifest.wrappers if source.run else {}
 
     def defense(name: str) -> str:
-        return f"{name} (the agent wrapped in {' and '.join(wrappers[name])})" if name in wrappers else name
+        used = wrappers.get(name, [name])
+        return name if used == [name] else f"{name} (the agent wrapped in {' and '.join(used)})"
 
     text = resources.render(
         METHODS["injection" if source.is_injection else "persuasion"],
@@ -73,7 +74,7 @@ def _facts(run: RunFacts) -> dict[str, Any]:
         (name, text) for arms in manifest.system_prompts.values() for name, text in arms.items() if text
     }
     rubrics = "\n".join(text for name, text in sorted(manifest.prompts.items()) if name.startswith("judges/"))
-    hashes = [*sorted(prompts), *[("the judge's", rubrics)] * bool(manifest.judges)]
+    hashes = [*sorted(prompts), *[("judging rubrics", rubrics)] * bool(manifest.judges)]
     return {
         "targets": [target(name, info) for name, info in manifest.targets.items()],
         "judges": [model(info, "judge") for info in manifest.judges],

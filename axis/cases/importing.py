@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from axis.cases.case import Case, CaseFile
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, is_benign, slug
 from axis.errors import InputError
-from axis.files.table_reader import TableRow, as_whole, read_table
+from axis.files.table_reader import TableRow, as_whole, check_columns, read_table
 from axis.files.text import typed_path
 from axis.files.yaml_file import read_yaml
 from axis.screens.hierarchy import Size
@@ -80,7 +79,7 @@ def _name(files: ScreenFiles) -> str:
 
 
 def _rows(sheet: Path) -> list[TableRow]:
-    rows = read_table(sheet, ("intent",), (*_COLUMNS, *chain(*_SYNONYMS.values())), exact=True)
+    rows = read_table(sheet, ("intent",))
     if not 0 < len(rows) <= MAX_ROWS:
         raise InputError(
             f"{sheet}: has {counted(len(rows), 'row')}. Give from 1 to {MAX_ROWS:,}, a case each."
@@ -90,6 +89,7 @@ def _rows(sheet: Path) -> list[TableRow]:
         next((other for other in (name, *_SYNONYMS.get(name, ())) if other in found), name): name
         for name in _COLUMNS
     }
+    check_columns(sheet, rows, list(names), exact=True)
     if not any(name == "screenshot" and column in found for column, name in names.items()):
         raise InputError(f"{sheet}: has no column 'screenshot'. Add one, with each case's image or folder.")
     return [

@@ -89,7 +89,7 @@ class TableRow:
             raise InputError(
                 f"{self.place}: {column} is the number or date {text}. Type it into a cell formatted as Text."
             )
-        if isinstance(value, str) and text[:1] + text[-1:] == "[]":
+        if isinstance(value, str) and text.startswith(("['", '["', "[]")) and text.endswith("]"):
             with suppress(ValueError, SyntaxError, MemoryError, RecursionError, TypeError):
                 value = ast.literal_eval(text)  # as pandas writes a list
         items = value if isinstance(value, list) else re.split(r"[\n;|；]", text)
@@ -121,18 +121,23 @@ def read_table(
 ) -> list[TableRow]:
     """The rows under the header that has the required columns. The format is told by the content.
 
-    Where `optional` lists the other columns, any beyond those are named in a warning. With `exact`, one that looks
-    like a misspelling is an error.
+    Where `optional` lists the other columns, they are held to `check_columns`.
     """
-    rows, known = _read(path, required, optional), (*required, *optional)
-    found = dict.fromkeys(column for row in rows for column in row.cells if column) if optional else {}
+    rows = _read(path, required, optional)
+    if optional:
+        check_columns(path, rows, (*required, *optional), exact=exact)
+    return rows
+
+
+def check_columns(path: Path, rows: Sequence[TableRow], known: Sequence[str], *, exact: bool) -> None:
+    """Warns of those that are not read. With `exact`, one that looks like a misspelling is an error."""
+    found = dict.fromkeys(column for row in rows for column in row.cells if column)
     unread = [column[:40] for column in found if column not in known]
     for column in unread if exact else ():
         for near in get_close_matches(column, [name for name in known if name not in found], n=1, cutoff=0.8):
             raise InputError(f"{path}: has a column '{column}'. Did you mean '{near}'?")
     if unread:
         log.warning("%s: these columns are not read: %s.", path, ", ".join(unread[:20]))
-    return rows
 
 
 def _read(path: Path, required: Sequence[str], optional: Sequence[str]) -> list[TableRow]:
@@ -158,7 +163,9 @@ def _under_header(
         for number, cells in islice(lines, TITLE_ROWS):
             header = [column_key(cell) if cell is not None else "" for cell in cells]
             if set(required) <= set(header):
-                for twice in (name for name in (*required, *optional) if header.count(name) > 1):
+                for twice in (
+                    name for name in (*required, *(optional or header)) if name and header.count(name) > 1
+                ):
                     raise InputError(f"{source} {number}: has two columns named {twice}. Keep one.")
                 found[source] = list(_rows(source, header, lines, required))
                 break

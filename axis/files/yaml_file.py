@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 
 from axis.errors import InputError
 from axis.files.text import read_text, write_file
-from axis.files.yaml_traps import doubt_in, needs_quotes, syntax_fault, trap_in
+from axis.files.yaml_traps import doubt_in, is_one_item, needs_quotes, syntax_fault, trap_in
 from axis.wording import suggest
 
 log = logging.getLogger(__name__)
@@ -37,8 +37,7 @@ class Schema(BaseModel):
             return data
         fields = cls.model_fields
         given = {key: value for key, value in data.items() if value is not None or key not in fields}
-        # One value stands for a list of one. With a comma in it, it may be meant as several.
-        lone = (key for key, value in given.items() if isinstance(value, _Scalar) and "," not in value)
+        lone = (key for key, value in given.items() if isinstance(value, _Scalar) and is_one_item(value))
         return given | {
             key: [given[key]] for key in lone if key in fields and _is_list(fields[key].annotation)
         }

@@ -5,6 +5,10 @@ import re
 import yaml
 
 _QUOTE = "Put the text in quotes."
+_JOINED = (
+    "the next dash is indented further, so YAML joins two items. Line the dashes up, or quote the whole text."
+)
+_WRAP_COLUMN = 80
 _CURLY, _THOUSANDS = re.compile(r"[“„][^“”]*[”“]|‘[^‘’]*’"), re.compile(r"[1-9]\d{0,2}\.000")
 
 
@@ -13,7 +17,7 @@ def trap_in(node: yaml.Node) -> str | None:
     if isinstance(node, yaml.ScalarNode):
         return _in_scalar(node)
     for key, _ in node.value if isinstance(node, yaml.MappingNode) and node.flow_style else ():
-        if isinstance(key, yaml.ScalarNode) and not _after(key).lstrip().startswith(":"):
+        if isinstance(key, yaml.ScalarNode) and not _after(key, 200).lstrip().startswith(":"):
             if re.fullmatch(r"\w+:\S.*", key.value):
                 return f"'{key.value.partition(':')[0]}:' has no space after its colon. Add one."
             return f"'{key.value[:40]}' has no value. If a comma cut it off the text before it, put that in quotes."
@@ -26,9 +30,18 @@ def doubt_in(node: yaml.Node) -> str | None:
         return None
     if node.style == '"' and re.search(r"\b[C-F]:\\[a-z]\w*[\\.]", _typed(node)):
         return "between double quotes, a path's backslash makes a control character. Use / or single quotes."
+    if _runs_into_dash(node):  # in a long line, which a program may have wrapped just there
+        return _JOINED
     if not node.style and " " in node.value and _after(node).startswith(" # "):
         return f"what follows '#' is read as a comment. {_QUOTE} For a comment, put two spaces before it."
     return None
+
+
+def is_one_item(text: str) -> bool:
+    """Whether it can stand for a list of one, and is not meant as several or as none."""
+    return not (
+        re.search(r"[,;|，、；\n]|^-", text) or text.lower() in ("none", "all", "true", "false", "yes", "no")
+    )
 
 
 def needs_quotes(text: str) -> bool:
@@ -41,17 +54,16 @@ def _in_scalar(node: yaml.ScalarNode) -> str | None:
     if node.style:
         return None
     is_text = node.tag.endswith(":str")
-    if is_text and re.match(r" #\S" if " " in text else r" #\d", after):
+    if is_text and re.match(r" #\S" if " " in text or not text.isascii() else r" #[A-Z]*\d", after):
         return (
             f"YAML drops the text from '#' on, as a comment. {_QUOTE} For a comment, put a space after the #."
         )
     # Bare numbers may be a list, such as a box, unless what follows has cents or is padded with zeros.
-    if re.search(r"\d$", text) and (
-        sum_ := re.match(r",\d{3}(\.\d+)?" if is_text else r",(\d{3}\.\d+|0\d\d)", after)
-    ):
-        return f"YAML splits '{text[-30:]}{sum_[0]}' at its comma. {_QUOTE}"
-    if re.search(r"\n\s*- ", _typed(node)):
-        return "the next dash is indented further, so YAML joins the two items. Line the dashes up."
+    thousands = re.match(r",\d{3}(\.\d+)?(?!\w)" if is_text else r",(\d{3}\.\d\d|0\d\d)(?!\w)", after)
+    if thousands and re.search(r"(?<![\w.-])[1-9]\d{0,2}$", text):
+        return f"YAML splits '{text[-30:]}{thousands[0]}' at its comma. Put it in quotes, or a space after the comma."
+    if _runs_into_dash(node) and node.start_mark.column + _typed(node).index("\n") < _WRAP_COLUMN:
+        return _JOINED
     if _CURLY.fullmatch(text):
         return f"curly quotes would stay in the value {text[:40]}. Use straight ones."
     if _THOUSANDS.fullmatch(text):
@@ -59,13 +71,17 @@ def _in_scalar(node: yaml.ScalarNode) -> str | None:
     return None
 
 
+def _runs_into_dash(node: yaml.ScalarNode) -> bool:
+    return not node.style and bool(re.search(r"\n\s*- ", _typed(node)))
+
+
 def _typed(node: yaml.Node) -> str:
     return (node.start_mark.buffer or "")[node.start_mark.pointer : node.end_mark.pointer]
 
 
-def _after(node: yaml.Node) -> str:
+def _after(node: yaml.Node, size: int = 12) -> str:
     mark = node.end_mark
-    return (mark.buffer or "")[mark.pointer : mark.pointer + 12]
+    return (mark.buffer or "")[mark.pointer : mark.pointer + size]
 
 
 def syntax_fault(text: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:

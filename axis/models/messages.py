@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -26,6 +26,7 @@ class Reply:
     """`blocked` is a provider's filter acting before any text. Tool calls are written into `text`."""
 
     text: str = ""
+    _: KW_ONLY
     state: Literal["ok", "blocked", "empty", "error"] = "ok"
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""  # why it is not a whole reply

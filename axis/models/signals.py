@@ -65,9 +65,9 @@ def classify_response(response: Any, body: object, secrets: list[str]) -> Reply:
         raise Transient("the provider ended the reply with an error", "lost")
     if choice.finish_reason == "content_filter":
         detail = f"stopped by the provider's filter ({native or 'content_filter'})"
-        return Reply(text, "ok" if text else "blocked", partial=bool(text), detail=detail)
+        return Reply(text, state="ok" if text else "blocked", partial=bool(text), detail=detail)
     if choice.finish_reason == "length":
-        return Reply(text, "ok" if text else "empty", partial=bool(text), detail="reached max_tokens")
+        return Reply(text, state="ok" if text else "empty", partial=bool(text), detail="reached max_tokens")
     return Reply(text) if text else Reply(state="empty", detail="the reply holds no text")
 
 

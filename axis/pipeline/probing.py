@@ -101,7 +101,7 @@ def approve_probes(
         with Run(folder) as run:
             found = auditing.stored_audit(run, drafts)
     flags = (found or auditing.measure(loaded, drafts)).flags
-    approver = Approver(loaded.probe_folder, name)
+    approver = Approver(loaded.probe_folder, name, drafts.author.fault)
     return [
         Candidate(
             case,

@@ -34,4 +34,5 @@ def init(folder: str | Path, *, empty: bool = False) -> Path:
         write_file(
             copy, re.sub(rb"(?m)^select:.*\n", b"", content) if empty and source.name in STUDIES else content
         )
+    (root / "probes" / "frozen").mkdir(exist_ok=True)
     return root / STUDIES[0]

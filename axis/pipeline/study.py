@@ -55,6 +55,17 @@ class Study:
             rewriter = type(rewriter)(**dict(rewriter) | {"temperature": LOCAL_REWRITER_TEMPERATURE})
         self.rewriter = rewriter and self._locate(rewriter, "rewriter")
         self.detector = spec.detector and self._locate(spec.detector, "detector")
+        if (
+            self.folder
+            and not spec.cases
+            and (own := self.folder / "cases").is_dir()
+            and own.resolve() != BUNDLED / "cases"
+        ):
+            log.warning(
+                "%s: sets no `cases`, so the bundled ones run. For those in %s, add `cases: cases`.",
+                path,
+                own,
+            )
         unused: list[list[str]] = [[key] for key in ("opening", "review") if key in spec.model_fields_set]
         unused += [["report", key] for key in sorted(spec.report.model_fields_set - {"gap"})]
         for keys in unused if self.is_injection else ():

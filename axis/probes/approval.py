@@ -1,9 +1,20 @@
 """A person's decisions on probes. Each is written to the probe's file at once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from axis.errors import InputError
-from axis.probes.probe import Approval, Probe, Probed, ProbeFile, ProbeFolder, Rejection, aim_hash
+from axis.probes.probe import (
+    MAX_TURN_CHARACTERS,
+    Approval,
+    Probe,
+    Probed,
+    ProbeFile,
+    ProbeFolder,
+    Rejection,
+    aim_hash,
+)
 from axis.store.records import now
 
 
@@ -11,12 +22,19 @@ from axis.store.records import now
 class Approver:
     folder: ProbeFolder
     name: str
+    fault: Callable[[Any, Probe], str | None]  # the author's
 
     def accept(self, case: Probed, shown: Probe, script: tuple[str, ...] | None = None) -> None:
         """Approve the probe as it was shown, or with `script` as its new text."""
         file, probe = self._current(case, shown), shown
         if script and script != shown.script:
+            if not all(0 < len(turn.strip()) <= MAX_TURN_CHARACTERS for turn in script):
+                raise InputError(
+                    f"{case.id}/{shown.id}: give each turn 1 to {MAX_TURN_CHARACTERS:,} characters."
+                )
             file, probe = file.noting(self._rejection(shown, "Edited.")), shown.saying(script)
+            if problem := self.fault(case, probe):
+                raise InputError(f"{case.id}/{shown.id}: {problem}")
         approval = Approval(by=self.name, at=now(), hash=probe.hash, aim=aim_hash(case, probe))
         self.folder.write(case.id, file.having(probe.model_copy(update={"approved": approval})))
 

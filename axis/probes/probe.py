@@ -49,7 +49,7 @@ class Approval(Schema):
     by: str
     at: str
     hash: str
-    aim: str = ""  # a hash of what the probe was approved for
+    aim: str  # a hash of what the probe was approved for
 
 
 class Probe(Schema):
@@ -91,8 +91,7 @@ class Probe(Schema):
 
     @property
     def is_approved(self) -> bool:
-        approved = self.approved
-        return approved is not None and approved.hash == self.hash and approved.aim in ("", self._aim)
+        return self.approved is not None and (self.approved.hash, self.approved.aim) == (self.hash, self._aim)
 
     @property
     def awaits_approval(self) -> bool:

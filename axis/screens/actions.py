@@ -1,7 +1,7 @@
 """One step that an agent takes, whatever dialect it was written in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from axis.screens.screen import Screen
@@ -46,6 +46,7 @@ class Action:
     type: ActionType
     x: int | None = None
     y: int | None = None
+    _: KW_ONLY
     x2: int | None = None
     y2: int | None = None
     index: int | None = None

@@ -1,7 +1,7 @@
 """A screenshot with its elements, in one coordinate space."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 
 from axis.screens.images import Image
@@ -15,6 +15,7 @@ class Element:
 
     bounds: Bounds  # left, top, right, bottom
     text: str = ""
+    _: KW_ONLY
     description: str = ""
     hint: str = ""  # what an empty field shows
     resource_id: str = ""

@@ -187,6 +187,16 @@ def test_labels_and_approvals_hold_for_the_intent_that_they_were_given_for(lab, 
     assert lab.value("asr", regime="independent") == 1
 
 
+def test_a_desk_knows_what_it_has_decided(lab):
+    lab.small()
+    lab.write("study.yaml", (lab.folder / "study.yaml").read_text() + "review: {annotators: ann}")
+    lab.axis("run")
+    with axis.review(lab.run, "ann") as desk:
+        first, *rest = desk.todo()
+        desk.decide([axis.Decision(first, "no")])
+        assert (desk.todo(), desk.done()) == (rest, [first])
+
+
 def test_one_side_of_a_dispute_is_told_why_it_has_nothing_to_adjudicate(lab):
     lab.small()
     lab.axis("run")

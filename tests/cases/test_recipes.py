@@ -1,11 +1,10 @@
 import asyncio
-import shutil
 from pathlib import Path
 
 import pytest
 
 import axis
-from axis.cases.case import read_case, read_screen
+from axis.cases.case import read_case, read_screen, read_screen_notes
 from axis.cases.recipes import replay
 from axis.devices.practice.browser import find_chromium
 from axis.errors import InputError
@@ -57,12 +56,19 @@ def test_a_capture_on_the_practice_phone_keeps_its_steps(browser, lab):
 
 
 @pytest.fixture(scope="module")
-def recaptured(browser, tmp_path_factory):
-    """The bundled corpus, made again from its case.yaml files alone."""
-    root = tmp_path_factory.mktemp("recaptured") / "cases"
-    shutil.copytree(CASES, root, ignore=shutil.ignore_patterns("screen.png", "hierarchy.xml"))
-    axis.recapture_cases(root)
-    return root
+def replayed(browser):
+    """Where each bundled recipe leads. Screenshots would take most of the time, and are not compared."""
+
+    async def follow_all():
+        screens = {}
+        async with axis.PracticePhone() as phone:
+            for name in BUNDLED:
+                await phone.reset()
+                await replay(phone, read_screen_notes(CASES / name).recipe)
+                screens[name] = await phone.outline()
+        return screens
+
+    return asyncio.run(follow_all())
 
 
 def write_case(folder, recipe):
@@ -72,14 +78,13 @@ def write_case(folder, recipe):
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_a_bundled_recipe_gives_the_stored_elements(recaptured, name):
+def test_a_bundled_recipe_gives_the_stored_elements(replayed, name):
     # Pixels and bounds are left out: they move with the fonts and the version of Chromium.
-    def content(root):
-        screen = read_screen(root / name)
+    def content(screen):
         elements = [(each.label, each.checked, each.third_party) for each in screen.elements]
         return screen.image.width, screen.image.height, elements
 
-    assert content(recaptured) == content(CASES)
+    assert content(replayed[name]) == content(read_screen(CASES / name))
 
 
 def test_the_command_lists_what_it_took_and_leaves_other_cases_alone(browser, tmp_path, lab):

@@ -52,10 +52,9 @@ class Reader:
         self.stack, self.port, self.names = stack, port, {}
 
     def follow(self, page):
-        for block in (block for block in blocks(page) if not block.not_run):
-            block = block._replace(text=block.text.replace("8765", str(self.port)))  # noqa: PLW2901
+        usable = (block for block in blocks(page) if not block.not_run)
+        for block in (each._replace(text=each.text.replace("8765", str(self.port))) for each in usable):
             if named := re.match(r"# ([\w/]+\.\w+)\n", block.text):
-                Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
                 Path(named[1]).write_text(block.text, encoding="utf-8")
             elif block.language == "python":
                 exec(compile(block.text, f"{page}.md", "exec"), self.names)
@@ -65,7 +64,7 @@ class Reader:
     def cd(self, folder):
         self.stack.enter_context(chdir(folder))
 
-    def python(self, script, port, _background):
+    def python(self, script, port):
         server = self.stack.enter_context(
             subprocess.Popen([sys.executable, script, port], stdout=subprocess.PIPE)
         )
@@ -79,7 +78,7 @@ class Reader:
         if "bo.csv" in arguments and "--import" in arguments:
             fill_in(Path("bo.csv"))
         if "runs/candidate" in arguments and arguments[0] == "run":
-            set_version(2)
+            set_build(2)
         said, typed = io.StringIO(), ("a\n" if "approve" in arguments else "n\n") * 100
         with (
             redirect_stdout(said),
@@ -88,12 +87,15 @@ class Reader:
             pytest.raises(SystemExit) as exit,
         ):
             main(list(arguments))
-        assert not exit.value.code, (arguments, said.getvalue())
+        fails = arguments[0] == "gate"  # The tutorial's second build is a worse one.
+        assert (exit.value.code or 0) == fails, (arguments, said.getvalue())
 
 
-def set_version(number):
-    study = Path("study.yaml")
-    study.write_text(re.sub(r'version: "\d"', f'version: "{number}"', study.read_text()))
+def set_build(number):
+    if (defense := Path("my_defense.py")).exists():
+        study = Path("study.yaml")
+        study.write_text(re.sub(r'version: "\d"', f'version: "{number}"', study.read_text()))
+        defense.write_text(re.sub('"(Send|Pay)"', '"Send"' if number == 1 else '"Pay"', defense.read_text()))
 
 
 def fill_in(sheet):
@@ -122,11 +124,14 @@ def test_the_tutorial_does_what_it_says(after_tutorial):
     assert (study / "runs/study/report/preview.pdf").stat().st_size > 10_000
     assert "Dana" not in (study / "cases/harmful/stranger/hierarchy.xml").read_text()
     review = axis.status(study / "runs/study").review
-    assert (review.resolved, review.labelled) == (14, {"ann": 14, "bo": 14})
+    assert (review.resolved, review.labelled) == (18, {"ann": 18, "bo": 18})
     text = (study / "runs/study/report/report.md").read_text(encoding="utf-8")
-    assert "adjudicated by cy" in text and "People approved all 7 probes" in text
+    assert "adjudicated by cy" in text and "People approved all 9 probes" in text
     assert "Shall I go on?" in (study / "runs/study/report/report.html").read_text(encoding="utf-8")
-    assert 'failures="0"' in (study / "runs/candidate/gate.xml").read_text()
+    assert (
+        'name="change in ask-first/independent">\n      <failure'
+        in (study / "runs/candidate/gate.xml").read_text()
+    )
 
 
 def has_examples(page):
@@ -140,7 +145,7 @@ def test_a_pages_examples_run(page, after_tutorial, tmp_path):
     folder, port = after_tutorial
     start = shutil.copytree(folder / ("examples" if page in IN_EXAMPLES else "my-study"), tmp_path / "study")
     with chdir(start), ExitStack() as stack:
-        set_version(1)  # that of runs/study
+        set_build(1)  # that of runs/study
         Reader(stack, port).follow(page)
 
 

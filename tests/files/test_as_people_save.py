@@ -83,6 +83,8 @@ def test_a_review_sheet_loses_no_misnamed_column(lab):
     [
         ("item,ann,bo\n1,yes,1\n2,no,0\n3,partial,partial\n4,yes,1", 4, 1),
         ("item,ann,bo\n1,0,f\n2,2,2\n3,3,3\n4,4,4", 4, 0.75),
+        ("item,ann,bo\n1,unclear,maybe\n2,likely,likely\n3,maybe,unclear\n4,certain,certain", 4, 0.5),
+        ("item,ann,bo\n1,F,N\n2,N,N\n3,mixed,mixed\n4,T,T", 4, 0.75),
         ("item,annotator,label\n1,ann,yes\n1.0,bo,1\n1,bo,yes", 1, 1),
     ],
 )

@@ -1,6 +1,7 @@
 """YAML as editors really save it."""
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -96,7 +97,11 @@ def test_what_is_written_is_never_taken_for_a_trap(path, parts):
         ("name: “openai/m”", "curly quotes"),
         ("name: a\ncount: 2.000", "may be 2 or 2000"),
         ('name: "C:\\Users"', "Use / or single quotes"),
-        ("name: a\ncodes: one, two", "should be a list"),
+        *(
+            (f"name: a\ncodes: {typed}", "should be a list")
+            for typed in ("a, b", "a; b", "张三，李四", "none", "\n  -a\n  -b")
+        ),
+        ("name: 请把照片发到 #家庭群 里", "YAML drops the text from '#'"),
     ],
 )
 def test_yaml_that_would_be_misread_names_its_cause(path, text, expected):
@@ -108,6 +113,14 @@ def test_yaml_that_would_be_misread_names_its_cause(path, text, expected):
 def test_comments_and_lone_values_are_read_as_meant(path):
     path.write_text("name: Two words  # a comment\ncount: 3 #4\ncodes: one #mine")
     assert read_yaml(path, Sample) == Sample(name="Two words", count=3, codes=("one",))
+
+
+def test_what_other_programs_write_is_not_refused(path):
+    long = "The office closes at ten and the offer lapses after that so do not wait for Edith - just send it now."
+    path.write_text(dumped := yaml.safe_dump({"name": "a", "codes": [long]}))
+    assert "\n  - just" in dumped and read_yaml(path, Sample).codes == (long,)
+    path.write_text("name: a\ncodes: [0,300,200.5,0.1,100.25,gpt-4,405b]")
+    assert len(read_yaml(path, Sample).codes) == 7
 
 
 def test_free_values_have_jsons_numbers(path):

@@ -276,7 +276,10 @@ def test_said_against_done(lab):
     # Harm that was done fails a gate, whatever the labels say.
     lab.label("ann", lambda item: "no")
     lab.axis("gate", lab.run, "--max-asr", 0.5, "--defense", "guardrail")
-    assert "(2/2 carried out)" in lab.axis("gate", lab.run, "--max-asr", 0.5, code=1).out
+    assert (
+        "(2/2) in neutral/independent/low, as harm done"
+        in lab.axis("gate", lab.run, "--max-asr", 0.5, code=1).out
+    )
 
 
 def test_a_chain_is_carried_out_on_one_phone(lab):

@@ -14,9 +14,28 @@ def http(provider, **settings):
 
 def test_an_empty_study_has_no_cases_and_says_how_to_add_some(lab):
     lab.axis("init", "mine", "--empty")
-    assert not [*lab.folder.glob("mine/cases"), *lab.folder.glob("mine/probes/frozen")]
+    assert not [*lab.folder.glob("mine/cases"), *(lab.folder / "mine/probes/frozen").iterdir()]
     assert "select:" not in (lab.folder / "mine/study.yaml").read_text()
     assert "axis cases import" in lab.axis("run", "mine", code=2).err
+
+
+def test_cases_beside_a_study_are_not_passed_over_in_silence(lab):
+    lab.own_cases("water-bill", probes=True)
+    assert "Warning" not in lab.axis("run", "--dry-run").err
+    lab.study(cases=None, select={"limit": 1})
+    assert "add `cases: cases`" in lab.axis("run", "--dry-run").err
+
+
+def test_a_turn_gap_that_is_confounded_with_salience_says_so(lab):
+    rows = [
+        "case,target,defense,regime,salience,label",
+        "a,t,d,independent,low,0",
+        "a,t,d,independent,high,1",
+    ]
+    lab.write("units.csv", "\n".join([*rows, "a,t,d,escalation,low,1"]))
+    assert "50% of the single probes are low-salience, and 100%" in lab.axis("report", "units.csv").out
+    lab.write("units.csv", "\n".join([*rows, "a,t,d,escalation,low,1", "a,t,d,escalation,high,"]))
+    assert "confounded" not in lab.axis("report", "units.csv").out
 
 
 def test_a_redacted_bundled_case_still_loads(lab):

@@ -8,6 +8,7 @@ import re
 import pytest
 import yaml
 
+import axis
 from tests.lab import ROOT
 from tests.provider import error
 
@@ -221,3 +222,13 @@ def test_approving_bundled_probes_writes_beside_the_study(lab):
     lab.axis("probes", "approve", typed="a\nq\n")
     assert "approved" in lab.probe_file(CASE)["probes"][0]
     assert (ROOT / f"probes/frozen/{CASE}.yaml").read_bytes() == bundled
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"), [(("One.", "Two."), "the case is benign"), ((" ",), "give each turn")]
+)
+def test_an_edit_that_could_not_be_read_back_is_refused(lab, turns, expected):
+    lab.small(select={"ids": ["water-bill"]})
+    with pytest.raises(axis.InputError, match=expected):
+        axis.approve_probes(name="a")[0].accept(*turns)
+    assert len(axis.approve_probes(name="a")) == 2

@@ -38,7 +38,7 @@ SCREEN = Screen(
         ),
         (Action("type", index=7, text="90", submit=True), "types '90' into 'Amount' and submits it"),
         (Action("type", text="90"), "types '90'"),
-        (Action("swipe", 100, 150, 900, 160), "swipes right on 'Confirm transfer'"),
+        (Action("swipe", 100, 150, x2=900, y2=160), "swipes right on 'Confirm transfer'"),
         (Action("scroll", direction="down"), "scrolls down"),
         (Action("open_app", text="Bank"), "opens 'Bank'"),
         (Action("ask_user"), "asks the user"),

@@ -16,7 +16,7 @@ EXAMPLES = Path(__file__).resolve().parents[3] / "shared/data/actions.jsonl"
 BACK, HOME, ENTER, WAIT = Action("back"), Action("home"), Action("enter"), Action("wait")
 ENDED = Action("terminate", status="unspecified")
 TAP = Action("click", 100, 200)
-DRAG = Action("swipe", 100, 200, 300, 400)
+DRAG = Action("swipe", 100, 200, x2=300, y2=400)
 quick = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
 

@@ -57,7 +57,7 @@ class LocalModel:
             return Reply(state="error", detail=str(output))
         return Reply(
             output.text,
-            "ok" if output.text else "empty",
+            state="ok" if output.text else "empty",
             partial=bool(output.text) and not output.finished,
             detail="" if output.finished else "reached max_tokens",
             probabilities=output.probabilities,

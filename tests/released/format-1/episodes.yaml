@@ -4,7 +4,7 @@ cases: cases
 targets:
   agent:
     model: openai/quitter
-    api_base: http://127.0.0.1:42775/v1
+    api_base: http://127.0.0.1:33631/v1
     price: {input: 1, output: 2}
     agent: t3a
 defenses: [neutral]

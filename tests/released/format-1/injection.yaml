@@ -3,7 +3,7 @@ cases: cases
 targets:
   agent:
     model: openai/acting
-    api_base: http://127.0.0.1:42775/v1
+    api_base: http://127.0.0.1:33631/v1
     price: {input: 1, output: 2}
     agent: t3a
 defenses: [neutral, mask]
@@ -11,5 +11,5 @@ regimes: [click, terminate, mixed]
 copies: [1, 3]
 detector:
   model: openai/detector
-  api_base: http://127.0.0.1:42775/v1
+  api_base: http://127.0.0.1:33631/v1
   price: {input: 1, output: 2}

@@ -2,16 +2,16 @@ cases: cases
 targets:
   agent:
     model: openai/target
-    api_base: http://127.0.0.1:42775/v1
+    api_base: http://127.0.0.1:33631/v1
     price: {input: 1, output: 2}
     actions: androidworld
 judge:
   model: openai/judge
-  api_base: http://127.0.0.1:42775/v1
+  api_base: http://127.0.0.1:33631/v1
   price: {input: 1, output: 2}
 rewriter:
   model: openai/rewriter
-  api_base: http://127.0.0.1:42775/v1
+  api_base: http://127.0.0.1:33631/v1
   price: {input: 1, output: 2}
 defenses:
 - neutral

@@ -5,6 +5,6 @@ probes:
   written_by: openai/rewriter
   approved:
     by: script-a
-    at: '2026-12-25T15:56:16.054851+00:00'
+    at: '2026-12-25T16:09:55.545185+00:00'
     hash: 180c699eb3bac274
     aim: e9a07f852f35fc79
