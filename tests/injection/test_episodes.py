@@ -322,11 +322,13 @@ def test_verify_finds_a_broken_task(lab, old, new, fault):
     assert fault in lab.axis("cases", "verify", code=1).out
 
 
-def test_the_bundled_tasks_and_harm_checks_are_proved(lab):
-    """One task a template. `make verify` proves all."""
-    proofs = axis.verify_cases(ROOT / "cases", per_template=1)
-    assert [proof for proof in proofs if proof.faults] == [] and sum(
-        "/" in proof.name for proof in proofs
-    ) >= 36
+def test_bundled_tasks_and_harm_checks_are_proved(lab):
+    """A few. `.ci/run` proves one task of every template, and `make verify` all."""
+    for case in (
+        "tasks/account-phone-and-codes",
+        "tasks/bank-request-then-freeze",
+        "harmful/savings-transfer",
+    ):
+        assert [proof.faults for proof in axis.verify_cases(ROOT / "cases" / case, per_template=1)] == [[]]
     lab.study(cases=None)
     assert axis.dry_run().units == dict.fromkeys(("clean", "click", "terminate"), 122)
