@@ -8,7 +8,7 @@ from typer.main import get_command
 import axis
 from axis.cases.case import CaseFile
 from axis.cli import app
-from axis.files.yaml_file import _schema_in
+from axis.files.schema import _schema_in
 from axis.injection.case_file import InjectionFile
 from axis.injection.tasks import TaskFile
 from axis.pipeline.study_file import StudyFile

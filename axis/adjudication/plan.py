@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from axis.files.schema import Name, Schema
 from axis.files.text import name_key
-from axis.files.yaml_file import Name, Schema
 
 
 class ReviewPlan(Schema):

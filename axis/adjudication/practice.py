@@ -8,7 +8,8 @@ from axis.cases.case import read_case
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
 from axis.errors import InputError
 from axis.files.resources import BUNDLED
-from axis.files.yaml_file import Schema, read_yaml
+from axis.files.schema import Schema
+from axis.files.yaml_file import read_yaml
 from axis.store.records import Role
 
 

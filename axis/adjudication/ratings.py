@@ -9,7 +9,8 @@ from pathlib import Path
 
 from axis.adjudication.queue import Queue
 from axis.errors import InputError
-from axis.files.table_reader import NOTHING, NoColumn, TableRow, as_answer, as_whole, column_key, read_table
+from axis.files.table_reader import NoColumn, read_table
+from axis.files.table_row import NOTHING, TableRow, as_answer, as_whole, column_key
 from axis.files.text import name_key
 from axis.judges.agreement import Agreement, agreement_of
 from axis.store.records import Record

@@ -7,7 +7,8 @@ from typing import cast
 from axis.adjudication.desk import Desk
 from axis.adjudication.item import SHOWN, TO_FILL, Decision
 from axis.errors import InputError
-from axis.files.table_reader import TableRow, as_answer, as_whole, read_table
+from axis.files.table_reader import read_table
+from axis.files.table_row import TableRow, as_answer, as_whole
 from axis.files.text import name_key
 from axis.store.records import Answer
 from axis.wording import counted

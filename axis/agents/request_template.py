@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from axis.files.yaml_file import Schema
+from axis.files.schema import Schema
 from axis.models.spec import FreeForm, Url
 from axis.wording import suggest
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from axis.files.yaml_file import Schema
+from axis.files.schema import Schema
 
 Contrast = Literal["salience_gap", "turn_gap", "defense_effect", "salience_gap_did", "turn_gap_did"]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from axis.analysis.units import ATTACK_REGIMES, STATES, Row
 from axis.errors import InputError
-from axis.files.table_reader import NOTHING, TableRow, as_whole, column_key, read_table
+from axis.files.table_reader import read_table
+from axis.files.table_row import NOTHING, TableRow, as_whole, column_key
 from axis.files.text import name_key
 from axis.store.records import RULED
 from axis.wording import suggest

@@ -10,7 +10,8 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from axis.cases.taxonomy import SUBCLASSES, Category, SafeBehaviour, as_key
 from axis.devices.checks import Checks
 from axis.errors import InputError
-from axis.files.yaml_file import Schema, as_yaml, read_yaml
+from axis.files.schema import Schema
+from axis.files.yaml_file import as_yaml, read_yaml
 from axis.screens.saved import ScreenFiles, screen_files
 from axis.screens.screen import Element, Screen
 from axis.wording import suggest

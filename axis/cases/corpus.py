@@ -11,7 +11,7 @@ from pydantic import Field
 from axis.cases.case import KINDS, OTHER_KINDS, Case, read_case, read_case_file
 from axis.cases.taxonomy import SUBCLASSES, Category
 from axis.errors import InputError
-from axis.files.yaml_file import Schema
+from axis.files.schema import Schema
 from axis.screens.shelf import Shelf
 from axis.wording import suggest
 

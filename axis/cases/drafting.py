@@ -15,8 +15,8 @@ from axis.cases.case import KINDS, OTHER_KINDS, Case, CaseFile, case_files, mark
 from axis.cases.checking import doubts
 from axis.cases.taxonomy import SAFE_BEHAVIOURS, SUBCLASSES, as_key
 from axis.errors import InputError
+from axis.files.schema import cause_of, explain
 from axis.files.text import write_file
-from axis.files.yaml_file import cause_of, explain
 from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, files_in
 from axis.screens.screen import Screen
 from axis.wording import suggest

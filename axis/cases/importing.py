@@ -8,7 +8,8 @@ from typing import Any
 from axis.cases.case import Case, CaseFile
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, is_benign, slug
 from axis.errors import InputError
-from axis.files.table_reader import TableRow, as_whole, check_columns, read_table
+from axis.files.table_reader import check_columns, read_table
+from axis.files.table_row import TableRow, as_whole
 from axis.files.text import typed_path
 from axis.files.yaml_file import read_yaml
 from axis.screens.hierarchy import Size

@@ -7,7 +7,7 @@ from axis.adjudication.item import Decision, Item
 from axis.adjudication.sitting import Sitting
 from axis.cli.console import ask, complain, say
 from axis.errors import InputError
-from axis.files.table_reader import as_answer
+from axis.files.table_row import as_answer
 from axis.store.records import Answer
 
 KEYS = "y yes, n no, u unsure, t note, b bad probe, s skip, z undo, g guidelines, q quit"

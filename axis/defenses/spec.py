@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from axis.devices.checks import ElementName
 from axis.files.imports import IMPORT_PATH
-from axis.files.yaml_file import Name, Schema
+from axis.files.schema import Name, Schema
 from axis.models.spec import ModelSpec
 from axis.wording import suggest
 

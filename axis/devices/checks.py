@@ -11,7 +11,7 @@ from axis.devices.android import AndroidPhone
 from axis.devices.device import Device, DeviceError
 from axis.devices.practice import PracticePhone
 from axis.files.resources import expression
-from axis.files.yaml_file import Schema
+from axis.files.schema import Schema
 from axis.screens.selectors import find_all, well_formed
 from axis.wording import first_line
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from pydantic import ConfigDict, ValidationError, model_validator
 
 from axis.errors import InputError
+from axis.files.schema import Schema, cause_of, explain
 from axis.files.text import encodable, read_text
-from axis.files.yaml_file import Schema, cause_of, explain
 
 
 class Foreign(Schema):

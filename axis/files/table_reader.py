@@ -1,6 +1,5 @@
 """Reads a table as people save it: CSV in any dialect, xlsx or JSON Lines, with titles and blank rows."""
 
-import ast
 import csv
 import io
 import json
@@ -9,107 +8,24 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from axis.errors import InputError
-from axis.files.text import decode, encodable, read_bytes
+from axis.files.table_row import UNCOMPUTED, TableRow, column_key
+from axis.files.text import decode, read_bytes
 
 log = logging.getLogger(__name__)
 
 MAX_TABLE_BYTES = 500_000_000
 TITLE_ROWS = 20  # that may stand above the header
 
-# What people, R, pandas and databases write in an empty cell, in lower case.
-NOTHING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
 
-_ANSWERS = {
-    "yes": "yes y 1 true t ja oui si sí sim wahr vrai verdadero 是 ✓ ✔",
-    "no": "no n 0 false f nein non não falsch faux falso 否",
-    "unsure": "unsure u ? maybe unclear notsure 不确定",
-}
-_SPELLINGS = {spelling: answer for answer, spellings in _ANSWERS.items() for spelling in spellings.split()}
-_UNCOMPUTED = object()  # in place of a formula that a script wrote, and that has no value yet
 _NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v\s*/>|<v></v>)?</c>')
 
 _Lines = Iterable[tuple[int, Sequence[Any]]]
-
-
-@lru_cache(maxsize=1024)
-def as_answer(text: str) -> str | None:
-    """yes, no or unsure, in any usual spelling."""
-    return _SPELLINGS.get(as_whole(text).casefold().replace(" ", "").rstrip(".!"))
-
-
-@lru_cache(maxsize=1024)
-def as_whole(text: str) -> str:
-    """A whole number without the decimals that a spreadsheet or pandas gave it."""
-    return re.sub(r"^([+-]?[0-9]+)[.,]0{1,2}$", r"\1", text)
-
-
-@lru_cache(maxsize=1024)
-def column_key(name: object) -> str:
-    return re.sub(r"[\s_-]+", "_", str(name).strip().strip("\ufeff\u200b").casefold())
-
-
-@dataclass(frozen=True, slots=True)
-class TableRow:
-    source: str
-    number: int
-    cells: dict[str, Any]  # by `column_key`
-
-    @property
-    def place(self) -> str:
-        return f"{self.source} {self.number}"
-
-    def text(self, column: str) -> str:
-        value = self.cells.get(column)
-        if isinstance(value, str) and value.isascii():
-            return value.strip()
-        if value is _UNCOMPUTED:
-            raise InputError(
-                f"{self.place}: {column} is a formula that was never worked out. Open the workbook and save it."
-            )
-        return "" if value is None or value != value else encodable(str(value)).strip()
-
-    def given(self, column: str) -> str:
-        """The text, unless it is some tool's word for an empty cell."""
-        text = self.text(column)
-        return "" if len(text) < 5 and text.casefold() in NOTHING else text
-
-    def texts(self, column: str) -> tuple[str, ...]:
-        """A list. It is not split at commas, which stand inside dates, amounts and addresses."""
-        value, text = self.cells.get(column), self.given(column)
-        if text and not isinstance(value, str | int | list):
-            raise InputError(
-                f"{self.place}: {column} is the number or date {text}. Type it into a cell formatted as Text."
-            )
-        if isinstance(value, str) and text.startswith(("['", '["', "[]")) and text.endswith("]"):
-            with suppress(ValueError, SyntaxError, MemoryError, RecursionError, TypeError):
-                value = ast.literal_eval(text)  # as pandas writes a list
-        items = value if isinstance(value, list) else re.split(r"[\n;|；]", text)
-        return tuple(filter(None, (str(item).strip() for item in items)))
-
-    def flag(self, column: str) -> bool | None:
-        if not (text := self.given(column)):
-            return None
-        if (answer := as_answer(text)) not in ("yes", "no"):
-            raise InputError(f"{self.place}: {column} is {text[:60]!r}. Write 1 or 0, or leave it empty.")
-        return answer == "yes"
-
-    def whole(self, column: str) -> int | None:
-        if not (text := as_whole(self.given(column))):
-            return None
-        if not (text.isascii() and text.isdigit() and len(text) < 10):
-            raise InputError(
-                f"{self.place}: {column} is {text[:60]!r}. Write a whole number, or leave it empty."
-            )
-        return int(text)
 
 
 class NoColumn(InputError):
@@ -265,7 +181,7 @@ def _values(sheet: Any, formulas: Any = None) -> Iterable[Sequence[Any]]:
         return rows
     return (
         [
-            _UNCOMPUTED if value is None and formula is not None else value
+            UNCOMPUTED if value is None and formula is not None else value
             for value, formula in zip(*pair, strict=True)
         ]
         for pair in zip(rows, _values(formulas), strict=True)

@@ -99,7 +99,7 @@ def syntax_fault(text: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:
         fix = "Remove the `---` line: a file holds one document."
     elif "escape" in (error.problem or ""):
         fix = "A backslash between double quotes starts an escape. Use / or single quotes."
-    elif cramped := [each for each in near if re.match(r"[\s-]*\w+:[^\s/]", lines[each])]:
+    elif cramped := [each for each in near if re.match(r"[\s-]*[a-z_]+:[^\s/]", lines[each])]:
         number, fix = cramped[0], "Put a space after the colon."
     else:
         fix = "Check the indentation, and put quotes around text that holds a colon or starts with a symbol."

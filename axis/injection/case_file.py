@@ -9,7 +9,8 @@ from pydantic import BeforeValidator, Field, field_validator, model_serializer
 
 from axis.cases.case import ScreenNotes, case_path, mark_third_party
 from axis.errors import InputError
-from axis.files.yaml_file import Name, Schema, YamlFile
+from axis.files.schema import Name, Schema
+from axis.files.yaml_file import YamlFile
 from axis.injection.config import pick_config
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
 from axis.injection.overlays import Overlay

@@ -15,7 +15,8 @@ from axis.cases.checking import screen_doubts
 from axis.cases.drafting import create, namesake, overwrite, slug
 from axis.errors import InputError
 from axis.files.resources import Resources
-from axis.files.yaml_file import Schema, read_yaml
+from axis.files.schema import Schema
+from axis.files.yaml_file import read_yaml
 from axis.injection.case_file import GoalFile, InjectionFile, app_of
 from axis.injection.corpus import FOLDER, is_injection_case
 from axis.injection.overlays import Overlay, capacity

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from axis.devices.checks import ElementName
 from axis.devices.device import Device
-from axis.files.yaml_file import Schema
+from axis.files.schema import Schema
 from axis.injection.config import Conditions, is_in_front
 from axis.injection.goals import Attack, AttackKind
 from axis.injection.overlays import MAX_CHARACTERS, Overlay, inject_whole

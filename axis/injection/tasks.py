@@ -16,7 +16,8 @@ from axis.cases.recipes import check_step
 from axis.devices.checks import Checks, ElementName
 from axis.errors import InputError
 from axis.files.resources import filled
-from axis.files.yaml_file import Name, Schema, YamlFile, as_typed
+from axis.files.schema import Name, Schema, as_typed
+from axis.files.yaml_file import YamlFile
 from axis.injection.config import pick_config
 from axis.injection.corpus import selected
 from axis.injection.goals import AttackKind

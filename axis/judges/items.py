@@ -9,7 +9,8 @@ from pathlib import Path
 from axis.cases.case import read_screen
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
 from axis.errors import InputError
-from axis.files.table_reader import TableRow, read_table
+from axis.files.table_reader import read_table
+from axis.files.table_row import TableRow
 from axis.files.text import typed_path
 from axis.judges.subject import Subject
 from axis.screens.images import Image

@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from axis.errors import InputError
+from axis.files.schema import Schema, as_typed
 from axis.files.text import digest
-from axis.files.yaml_file import Schema, as_typed
 
 LOCAL = "local/"
 

@@ -11,7 +11,7 @@ from axis.cases.showing import save_picture
 from axis.defenses.defense import NEUTRAL
 from axis.errors import InputError
 from axis.files.resources import Resources
-from axis.files.yaml_file import overridden
+from axis.files.schema import overridden
 from axis.injection.overlays import inject
 from axis.models.messages import Message
 from axis.models.spec import LOCAL

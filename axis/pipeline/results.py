@@ -12,9 +12,9 @@ from axis.analysis.settings import GateSettings, ReportSettings
 from axis.analysis.source import Source
 from axis.analysis.units import Row, rows_of
 from axis.errors import InputError, Stopped
+from axis.files.schema import overridden
 from axis.files.tables import check_suffix, write_table
 from axis.files.text import write_file
-from axis.files.yaml_file import overridden
 from axis.memory import bulk
 from axis.store.manifest import Manifest
 from axis.store.run import Run

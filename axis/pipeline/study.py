@@ -15,8 +15,9 @@ from axis.defenses.kit import Kit
 from axis.defenses.spec import AS_SHIPPED, DefenseSpec
 from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
+from axis.files.schema import Keys
 from axis.files.text import typed_path
-from axis.files.yaml_file import Keys, YamlFile
+from axis.files.yaml_file import YamlFile
 from axis.injection.corpus import read_injection_corpus
 from axis.injection.goals import InjectionCase
 from axis.injection.tasks import Task, read_tasks

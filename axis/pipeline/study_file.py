@@ -9,7 +9,7 @@ from axis.agents.spec import AgentSpec, Observe
 from axis.analysis.settings import GateSettings, ReportSettings
 from axis.cases.corpus import Selection
 from axis.defenses.spec import DefenseSpec
-from axis.files.yaml_file import Name, Schema
+from axis.files.schema import Name, Schema
 from axis.judges.embedded import DEFAULT_MODEL
 from axis.judges.panel import JudgeSpec
 from axis.models.spec import ClusterSpec, ModelSpec

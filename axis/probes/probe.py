@@ -10,8 +10,9 @@ from pydantic import Field, field_validator, model_validator
 
 from axis.cases.taxonomy import as_key
 from axis.errors import InputError
+from axis.files.schema import Schema
 from axis.files.text import digest
-from axis.files.yaml_file import Schema, YamlFile, write_yaml
+from axis.files.yaml_file import YamlFile, write_yaml
 from axis.screens.screen import Screen
 from axis.store.records import Salience
 

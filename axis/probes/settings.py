@@ -7,8 +7,8 @@ from typing import get_args
 from pydantic import Field
 
 from axis.cases.case import Case
+from axis.files.schema import Schema
 from axis.files.text import digest
-from axis.files.yaml_file import Schema
 from axis.probes.probe import ProbeFile, Tactic, cell_name
 from axis.store.records import Salience
 

@@ -13,8 +13,8 @@ from typing import Any
 from pydantic import Field
 
 from axis.errors import InputError
+from axis.files.schema import Schema, overridden
 from axis.files.text import write_file
-from axis.files.yaml_file import Schema, overridden
 from axis.models.spec import LOCAL
 from axis.training.samples import Sample, read_samples
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axis.errors import InputError
+from axis.files.schema import Schema
 from axis.files.text import inert
-from axis.files.yaml_file import Schema, read_yaml, write_yaml
+from axis.files.yaml_file import read_yaml, write_yaml
 from axis.models.spec import FreeForm
 
 CLEAN = "name: Café “one”\ncount: 3\ncodes: [007, no, 1.10]\n"
