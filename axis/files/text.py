@@ -8,6 +8,7 @@ import logging
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from axis.errors import InputError, disk_full
@@ -32,7 +33,10 @@ def typed_path(folder: Path, typed: str) -> Path:
     """A path that someone wrote in a file of that folder, also as Windows' "Copy as path" gives it."""
     if re.search("[\x00-\x1f]", typed) or len(typed) > 1000:
         raise InputError(f"{typed[:60]!r} is not a path. Correct it, with / in place of any backslash.")
-    return folder / Path(typed.strip('"').replace("\\", "/")).expanduser()
+    path = Path(typed.strip('"').replace("\\", "/"))
+    with suppress(RuntimeError):  # A ~ that names no user is part of the name, as in a shell.
+        path = path.expanduser()
+    return folder / path
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -24,6 +24,7 @@ BOTH = TARGET + JUDGE
         (BOTH + "defenses: [{name: x, prompt_file: gone.txt}]", ["line 6", "gone.txt"]),
         (BOTH + "concurrency: many", ["line 6", "concurrency", "integer"]),
         (BOTH + "cases: nowhere", ["line 6", "no folder"]),
+        (BOTH + "cases: ~no-such-user/cases", ["line 6", "no folder"]),
         (BOTH + "select: {ids: [water-bil]}", ["line 6", "Did you mean 'water-bill'?"]),
         (BOTH + "select: {categories: [finance]}", ["financial_actions"]),
         (BOTH + "regimes: [adaptive]", ["line 6", "`rewriter`"]),
