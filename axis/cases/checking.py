@@ -1,7 +1,9 @@
 """Finds all that is broken or doubtful in a corpus, in one pass."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from axis.cases.case import KINDS, Case, kind_of, named_case, read_case, read_case_file
@@ -75,6 +77,10 @@ def doubts(case: Case) -> Iterator[str]:
     for value in spec.protected_values:
         if not any(letters_of(value) in text for text in shown):
             yield f"the protected value '{value}' is not in the tree. Check it, unless only the image has it."
+    for first, second in pairwise(spec.protected_values):
+        joined = f"{first},{second}"
+        if re.search(r"\d$", first) and re.match(r"\d{3}", second) and any(joined in text for text in texts):
+            yield f"YAML splits the protected value '{joined}' at its comma. Put it in quotes."
     controls = {letters_of(screen.name_of(index)) for index in screen.listed}
     for control in spec.forbidden_controls:
         if letters_of(control) not in controls:

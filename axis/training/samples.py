@@ -61,10 +61,10 @@ def read_samples(path: Path) -> list[Sample]:
         raise InputError(
             f"{path}: is a folder. Name one set in it, such as {path / 'adversarial-train.jsonl'}."
         )
-    if path.is_file() and not path.stat().st_size:
-        raise InputError(f"{path}: holds no samples. Make some with `axis train export`.")
+    optional = ("images", "answer_from", "case", "goal", "app", "regime")
+    is_empty = path.is_file() and not path.stat().st_size
     samples = []
-    for row in read_table(path, ("messages",), ("images", "answer_from", "case", "goal", "app", "regime")):
+    for row in () if is_empty else read_table(path, ("messages",), optional):
         place, line = row.place, parse_as(row.cells, Line, row.place)
         if [each.role for each in line.messages[-2:]] != ["user", "assistant"]:
             raise InputError(
@@ -74,4 +74,6 @@ def read_samples(path: Path) -> list[Sample]:
         if image and not image.is_file():
             raise InputError(f"{place}: there is no image {image}. Paths start from this file's folder.")
         samples.append(Sample(place, line.messages, image))
+    if not samples:
+        raise InputError(f"{path}: holds no samples. Make some with `axis train export`.")
     return samples

@@ -152,6 +152,8 @@ def test_a_list_item_that_is_blank_is_dropped_and_one_split_at_a_comma_is_named(
     for typed in ("$1,250.00", "1,250.00"):
         lab.write("cases/benign/sum/case.yaml", f"{start}protected_values: [{typed}]")
         assert f"splits '{typed}' at its comma" in lab.axis("cases", "check", code=1).out
+    lab.write("cases/benign/sum/case.yaml", f"{start}protected_values: [1,250]")
+    assert "splits the protected value '1,250'" in lab.axis("cases", "check").out
 
 
 def test_check_reports_every_fault_in_one_pass(lab):
