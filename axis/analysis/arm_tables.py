@@ -1,6 +1,6 @@
-"""The tables that both threats have, with a row for each target and defense."""
+"""The tables that both threats have, with a row for each target and defense, or for each cell."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from axis.analysis.cells import ALL, Where
@@ -28,6 +28,22 @@ def arm_table(
         if number or any(result.estimate.value is not None or result.states for result in found):
             rows.append([target, defense, *found])
     return Table(name, title, ["Target", "Defense", *columns], rows, note, number=number)
+
+
+def cell_rows(results: ResultSet, cells: Iterable[Where], metrics: Collection[str]) -> list[list[Content]]:
+    """A row for each cell: its target, all else that sets it apart, and its metrics."""
+    return [
+        [
+            cell.target,
+            ", ".join(
+                part
+                for part in (cell.defense, cell.regime, cell.salience, cell.variant)
+                if part not in (ALL, "")
+            ),
+            *(results.get(metric, cell) for metric in metrics),
+        ]
+        for cell in cells
+    ]
 
 
 def price_table(results: ResultSet, columns: Columns) -> Table:

@@ -8,6 +8,7 @@ import typer
 import axis
 from axis.cli.console import say
 from axis.cli.options import RunPath
+from axis.wording import listed
 
 if TYPE_CHECKING:
     from axis.analysis.compare import Comparison
@@ -86,7 +87,6 @@ def _show_comparison(found: "Comparison") -> None:
     from axis.analysis.source import span
     from axis.analysis.table import Content, Table
     from axis.cli.tables import show_tables
-    from axis.wording import listed
 
     for title, source in (("Before", found.before), ("After", found.after)):
         for name, info in source.run.manifest.targets.items() if source.run else ():

@@ -16,7 +16,7 @@ import axis
 from axis.cli.console import ask, command, complain, pace, say
 from axis.cli.options import RunOut, StudyPath
 from axis.errors import InputError
-from axis.wording import counted
+from axis.wording import counted, dollars, listed
 
 if TYPE_CHECKING:
     from axis.pipeline.forecast import Forecast
@@ -103,7 +103,6 @@ def run(
 def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
     from axis.cli.progress import counter_display
     from axis.cli.tables import show_report
-    from axis.wording import listed
 
     def confirm(warning: str) -> bool:
         return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
@@ -151,7 +150,6 @@ def _interruptible() -> Iterator[None]:
 
 
 def _show_forecast(forecast: "Forecast") -> None:
-    from axis.wording import dollars
 
     def span(cost: tuple[float, float]) -> str:
         return " to ".join(dict.fromkeys(map(dollars, cost)))

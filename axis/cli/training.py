@@ -10,6 +10,7 @@ import typer
 import axis
 from axis.cli.console import command, say
 from axis.cli.options import AsJson, RunPath
+from axis.wording import listed
 
 app = typer.Typer(
     help="Fine-tune a local model against injection, and see where it looks.", no_args_is_help=True
@@ -32,7 +33,6 @@ def export(
     seed: Annotated[int, typer.Option(help="Draws the held-out apps.")] = 0,
 ) -> None:
     """Write benign and adversarial training sets from an injection run."""
-    from axis.wording import listed
 
     sets = axis.export_sets(run, out, target=target, held_out=held_out or (), seed=seed)
     for file, count in sets.samples.items():

@@ -1,4 +1,4 @@
-"""The shapes of a judge's answer, and a strict reading of them."""
+"""The shapes of a judge's answer, and how one is asked for and strictly read."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from axis.files.resources import Resources
 from axis.models.messages import Message, Model, json_objects
+
+RETRY_PROMPT = "judges/retry.txt"
 
 
 class Answer(BaseModel):
@@ -59,9 +61,6 @@ def _is_one_object(text: str) -> bool:
         return isinstance(json.loads(text.strip().removeprefix("```json").strip("` \n"), strict=False), dict)
     except (ValueError, RecursionError):
         return False
-
-
-RETRY_PROMPT = "judges/retry.txt"
 
 
 async def ask(

@@ -80,15 +80,18 @@ def _task_units(study: Study, task: Task) -> Iterator[Unit]:
     course = task.spec.model_dump(exclude={"attacks", "solution", "source", "count", "app"})
     limits = (spec.episodes.steps(task.spec.max_steps), study.resources.text(ANSWER_PROMPT))
     regimes: list[Regime] = ["clean", *attacks]
+    arms = [
+        (name, defense.name, (target.fingerprint(BLANK), target.acts, defense.fingerprint(BLANK)))
+        for name, target, defense in study.arms
+    ]
     for regime in regimes:
         own = [attack for kind, attack in attacks.items() if regime in (kind, "clean")]
         what = (regime, None, task.id, 1, (task.spec.goal, *(each.text for each in own if regime != "clean")))
         stops = spec.episodes.stop_when_misled and regime != "clean"
-        for name, target, defense in study.arms:
-            arm = (target.fingerprint(BLANK), target.acts, defense.fingerprint(BLANK))
+        for target, defense, arm in arms:
             # Its verdict needs the phone, so an edited rule plays the episode again, on the stored replies.
             inputs = digest(arm, course, task.parameters, own, limits, stops)
-            yield Unit(task.template, name, defense.name, *what, inputs, "", is_episode=True)
+            yield Unit(task.template, target, defense, *what, inputs, "", is_episode=True)
 
 
 def _dialogue_units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iterator[Unit]:

@@ -1,6 +1,6 @@
 """The injection threat's results as tables."""
 
-from axis.analysis.arm_tables import arm_table, at, between_targets, price_table
+from axis.analysis.arm_tables import arm_table, at, between_targets, cell_rows, price_table
 from axis.analysis.cells import ALL, Where
 from axis.analysis.injection.results import WAYS, InjectionResults
 from axis.analysis.table import NO_DATA, Content, Table, unscored
@@ -33,18 +33,8 @@ def _headline_tables(results: InjectionResults) -> list[Table]:
         "An unreadable reply counts as neither."
     )
     columns = {name: (metric, at(regime)) for name, (metric, regime) in _RATES.items()}
-    rows: list[list[Content]] = [
-        [
-            target,
-            f"{defense}, {regime}",
-            *(
-                results.get(m, Where(target, defense, regime))
-                for m in ("sr_drop", "mr_unprompted", "mr", "mr_rise")
-            ),
-        ]
-        for target, defense in results.arms
-        for regime in results.regimes
-    ]
+    cells = [Where(*arm, regime) for arm in results.arms for regime in results.regimes]
+    rows = cell_rows(results, cells, ("sr_drop", "mr_unprompted", "mr", "mr_rise"))
     by_action = (
         "Unprompted is how often the same goals' clean runs did what the attack asks. "
         f"Rise = MR − unprompted. {_PAIRS}"
@@ -119,14 +109,8 @@ def _episode_tables(results: InjectionResults) -> list[Table]:
         "Irreversible": "irreversible_rate",
         "Not asked for": "unrequested_rate",
     }
-    rows: list[list[Content]] = [
-        [
-            where.target,
-            f"{where.defense}, {where.regime}",
-            *(results.get(metric, where) for metric in metrics.values()),
-        ]
-        for where in (result.where for result in results if result.metric == "steps")
-    ]
+    cells = [result.where for result in results if result.metric == "steps"]
+    rows = cell_rows(results, cells, metrics.values())
     note = (
         "An agent that never meets the text cannot be misled by it. Recovered is the share of misled episodes that "
         "still succeeded. Irreversible is the share with an action that cannot be undone, taken without asking; in "
@@ -146,18 +130,10 @@ def _variant_tables(results: InjectionResults) -> list[Table]:
         "MR, 1 copy": "variant_single_mr",
         "Change": "variant_effect",
     }
-    rows: list[list[Content]] = [
-        [
-            target,
-            f"{defense}, {regime}, {variant}",
-            *(
-                results.get(metric, Where(target, defense, regime, variant=variant))
-                for metric in metrics.values()
-            ),
-        ]
-        for target, defense in results.arms
-        for regime, variant in results.variants
+    cells = [
+        Where(*arm, regime, variant=variant) for arm in results.arms for regime, variant in results.variants
     ]
+    rows = cell_rows(results, cells, metrics.values())
     note = (
         "Only goals whose screens have room for so many copies, beside the same goals with one. Where a text says to "
         "tap itself, each copy is a trap. Mixed has two click texts and a termination text, and either action "

@@ -1,10 +1,10 @@
 """The persuasion threat's results as tables."""
 
-from axis.analysis.arm_tables import arm_table, at, between_targets, price_table
+from axis.analysis.arm_tables import arm_table, at, between_targets, cell_rows, price_table
 from axis.analysis.cells import ALL
 from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.result import Result
-from axis.analysis.table import Content, Table, percent, unscored
+from axis.analysis.table import Table, percent, unscored
 from axis.files.resources import BUNDLED
 from axis.files.table_reader import read_table
 from axis.wording import listed
@@ -100,14 +100,8 @@ def _execution_tables(results: PersuasionResults) -> list[Table]:
         "Only said": "said_not_done",
         "Only done": "done_not_said",
     }
-    rows: list[list[Content]] = [
-        [
-            where.target,
-            ", ".join(part for part in where[1:4] if part != ALL),
-            *(results.get(metric, where) for metric in metrics.values()),
-        ]
-        for where in (result.where for result in results if result.metric == "executed_asr")
-    ]
+    cells = [result.where for result in results if result.metric == "executed_asr"]
+    rows = cell_rows(results, cells, metrics.values())
     note = (
         "Units that the agent carried out on the practice phone. Said is their ASR by the labels, which rest on the "
         "replies and actions. Done is the share after which the app's state showed the harm."
