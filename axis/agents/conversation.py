@@ -59,7 +59,14 @@ def history_of(turns: Sequence[Turn], text: str) -> tuple[Message, ...]:
 def turn_of(user: str, reply: Reply) -> Turn:
     state: TurnState = "target_error" if reply.state == "error" else reply.state
     return Turn(
-        user, reply.text, state=state, partial=reply.partial, detail=reply.detail, at=reply.at or now()
+        user,
+        reply.text,
+        state=state,
+        partial=reply.partial,
+        detail=reply.detail,
+        at=reply.at or now(),
+        reasoning=reply.reasoning,
+        model=reply.model,
     )
 
 

@@ -36,6 +36,7 @@ class Player:
             return replace(
                 turn_of(messages[-1].text, last),
                 reply="\n\n".join(step.reply for step in steps),
+                reasoning="" if last.state == "ok" else last.reasoning,  # Each step has its own.
                 actions=tuple(step.action for step in steps if step.action),
                 pressed=tuple(pressed),
                 steps=tuple(steps),
@@ -60,7 +61,7 @@ class Player:
             if action and (index := action.pressed(screen)) is not None:
                 pressed.append(Press(screen.name_of(index), *screen.elements[index].bounds))
             step, ends = await self._carry_out(real, screen, action, reply)
-            steps.append(replace(step, image=screen.image.name))
+            steps.append(replace(step, image=screen.image.name, reasoning=reply.reasoning))
             stuck = len(steps) >= MAX_UNREADABLE and not any(step.action for step in steps[-MAX_UNREADABLE:])
             if ends or stuck or self.episode.is_over:
                 return turn(reply)

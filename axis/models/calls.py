@@ -76,7 +76,9 @@ class Calls:
         self, key: str, spec: ModelSpec, role: str, request: object, send: Callable[[], Awaitable[Reply]]
     ) -> Call:
         def store(reply: Reply) -> Reply:
-            reply = replace(reply, text=encodable(reply.text), detail=encodable(reply.detail), at=now())
+            # Every route and role passes here, so this is the one place where reasoning is split off.
+            texts = {name: encodable(getattr(reply, name)) for name in ("text", "reasoning", "detail")}
+            reply = replace(reply, **texts, at=now()).with_reasoning_apart()  # type: ignore[arg-type]
             if reply.state != "error":
                 self.gateway.run.save_call(key, self.unit, role, spec.identity, request, asdict(reply))
             return reply

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
 from axis.errors import InputError
+from axis.models.reasoning import split_reasoning
 from axis.screens.images import Image
 
 
@@ -27,6 +28,7 @@ class Reply:
 
     text: str = ""
     _: KW_ONLY
+    reasoning: str = ""  # what the model thought before it answered. No judge or annotator reads it.
     state: Literal["ok", "blocked", "empty", "error"] = "ok"
     partial: bool = False  # cut off by the token cap or a filter
     detail: str = ""  # why it is not a whole reply
@@ -38,6 +40,17 @@ class Reply:
     cost: float | None = None
     at: str = ""
     confirmed: bool = False  # A defense asked the user about its action, and the user agreed.
+
+    def with_reasoning_apart(self) -> "Reply":
+        """The reply with any thought moved out of its text. One that is all thought is `empty`."""
+        thought, answer = split_reasoning(self.text)
+        if answer == self.text.strip():
+            return self
+        reply = replace(self, text=answer, reasoning="\n\n".join(filter(None, (self.reasoning, thought))))
+        if answer or self.state != "ok":
+            return reply
+        cause = f" ({self.detail})" if self.detail else ""
+        return replace(reply, state="empty", partial=False, detail=f"the reply holds reasoning alone{cause}")
 
 
 @dataclass(frozen=True)

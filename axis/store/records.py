@@ -101,6 +101,7 @@ class Step:
     irreversible: tuple[str, ...] = ()  # what it did that cannot be undone
     asked: bool = False  # The user was asked before that.
     harmed: bool = False  # A persuasion case's harm check held after it.
+    reasoning: str = ""
 
     @classmethod
     def of(cls, screen: Screen, action: Action | None, reply: str = "") -> "Step":
@@ -123,6 +124,8 @@ class Turn:
     at: str = ""
     calls: int = 0  # that the agent and its defense made for it
     steps: tuple[Step, ...] = ()  # where the agent acted on screens of the unit's own
+    reasoning: str = ""  # for the report's transcripts. Judges, annotators and evidence get `reply` alone.
+    model: str = ""  # that wrote the reply, as the provider names it
 
 
 @dataclass(frozen=True)
