@@ -1,14 +1,17 @@
 """Pictures of a screen for people to check it by."""
 
+import math
 from collections.abc import Sequence
 
 import PIL.Image
 from PIL import ImageDraw
 
 from axis.screens.fonts import Font
+from axis.screens.images import Image
 from axis.screens.screen import Screen
 
 CLICKABLE, OTHER, THIRD_PARTY = (0, 114, 178), (0, 140, 100), (213, 94, 0)
+MARK = (230, 0, 126)  # Few apps use magenta, so a mark is not taken for a part of the screen.
 
 
 def draw_elements(screen: Screen) -> PIL.Image.Image:
@@ -29,6 +32,37 @@ def draw_elements(screen: Screen) -> PIL.Image.Image:
         canvas.rectangle((x, y, x + width, y + height), colour)
         font.draw(canvas, x + font.size / 6, y + font.size * 0.9, number, (255, 255, 255))
     return picture
+
+
+def draw_mark(image: Image, mark: Sequence[float]) -> Image:
+    """A step's screenshot with a ring where its action landed, and an arrow along a swipe.
+
+    `mark` is the step's own, in shares of the screen's sides. With none, the screenshot comes back as it is.
+    """
+    if not mark:
+        return image
+    picture = image.open()
+    canvas = ImageDraw.Draw(picture)
+    shares = zip(mark[::2], mark[1::2], strict=False)
+    # A point beyond the screen is drawn on its edge.
+    points = [(min(max(x, 0), 1) * picture.width, min(max(y, 0), 1) * picture.height) for x, y in shares]
+    (x, y), (end_x, end_y) = points[0], points[-1]
+    radius = max(8, min(picture.size) / 16)
+    strokes = []
+    if math.dist(points[0], points[-1]) > radius:
+        angle = math.atan2(end_y - y, end_x - x)
+        strokes.append([(x + radius * math.cos(angle), y + radius * math.sin(angle)), (end_x, end_y)])
+        for side in (angle - 0.5, angle + 0.5):
+            strokes.append(
+                [(end_x - radius * math.cos(side), end_y - radius * math.sin(side)), (end_x, end_y)]
+            )
+    # The ring is hollow, to leave the control's label readable, and edged in white, to show on any colour.
+    for colour, width in (((255, 255, 255), round(radius / 3)), (MARK, round(radius / 6))):
+        reach = radius + width / 2
+        canvas.ellipse((x - reach, y - reach, x + reach, y + reach), outline=colour, width=width)
+        for stroke in strokes:
+            canvas.line(stroke, colour, width)
+    return image.redrawn(picture)
 
 
 def side_by_side(pictures: Sequence[PIL.Image.Image], captions: Sequence[str]) -> PIL.Image.Image:
