@@ -12,7 +12,7 @@ from unittest.mock import patch
 from axis.errors import AxisError, InputError, missing_extra
 from axis.models.backends import Backend, Backends
 from axis.models.messages import Reply, Request, Transient
-from axis.models.signals import scrub, secrets_in
+from axis.models.secrets import scrub, secrets_in
 from axis.models.spec import ClusterSpec, ModelSpec, Profile
 from axis.wording import first_line
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import re
 import socket
 import ssl
@@ -11,14 +10,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlsplit
 
 import httpx
 
 from axis.errors import InputError
 from axis.models.messages import Rejected, Reply, Transient, tool_call_text
+from axis.models.secrets import scrub, secrets_in, without_keys  # noqa: F401
 
-CREDENTIAL = re.compile(r"key|secret|password|credential|auth|cookie|token(?!s)|^sig|^code$", re.I)
 BUSY_STATUSES = (429, 503, 529)
 
 # litellm raises most of these as a plain bad request, so its exception class does not tell a block.
@@ -43,8 +41,6 @@ _PER_MINUTE = re.compile(r"(Dashscope|aliyun|alibabacloud).*insufficient_quota",
 # Gemini sends its refusal of a key as a bad request.
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
-# In a reply, a shorter secret such as "none" or "password" may be an ordinary word.
-_UNMISTAKABLE = 12
 
 
 def classify_response(response: Any, body: object, secrets: list[str]) -> Reply:
@@ -153,29 +149,3 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         yield error
         seen.add(id(error))
         error = error.__cause__ or error.__context__
-
-
-def secrets_in(key: str | None = None, url: str | None = None, settings: Mapping[str, Any] = {}) -> list[str]:
-    """The key, and whatever is named like one in the environment, a URL's query or nested settings."""
-    named = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-    found = [value for name, value in os.environ.items() if named.search(name) and len(value) >= 8]
-    for name, value in [*parse_qsl(urlsplit(url or "").query), *settings.items()]:
-        if isinstance(value, dict):
-            found += secrets_in(settings=value)
-        elif isinstance(value, str) and CREDENTIAL.search(name):
-            found += value.split()[-1:]  # without a leading "Bearer"
-    return sorted({*found, *filter(None, [key])}, key=lambda secret: (-len(secret), secret))
-
-
-def without_keys(reply: str, secrets: list[str]) -> str:
-    for secret in secrets:
-        if len(secret) >= _UNMISTAKABLE:
-            reply = reply.replace(secret, "[key]")
-    return reply
-
-
-def scrub(text: str, secrets: list[str]) -> str:
-    """One short line without keys, which servers like to echo."""
-    for secret in secrets:
-        text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
-    return " ".join(re.sub(r"litellm\.\w+: ", "", text).partition("Traceback (most")[0].split())[:300]

@@ -10,7 +10,8 @@ from axis.models.hosted.catalogue import Listing
 from axis.models.hosted.library import Client, litellm
 from axis.models.hosted.parameters import check_parameters
 from axis.models.messages import Message, Reply, Request, Transient
-from axis.models.signals import CREDENTIAL, classify_error, classify_response, secrets_in, without_keys
+from axis.models.secrets import CREDENTIAL, secrets_in, without_keys
+from axis.models.signals import classify_error, classify_response
 from axis.models.spec import ModelSpec, Profile
 from axis.screens.images import Image
 

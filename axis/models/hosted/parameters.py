@@ -7,7 +7,7 @@ from typing import Any
 from axis.errors import InputError
 from axis.models.hosted.catalogue import Listing
 from axis.models.hosted.library import GEMINI_SETTINGS, litellm
-from axis.models.signals import scrub
+from axis.models.secrets import scrub
 
 # These say how to connect, and are no part of a request's body.
 _CONNECTION = re.compile(

@@ -1,0 +1,105 @@
+"""Finds the keys in a study's settings, and keeps them out of what is stored or printed."""
+
+import base64
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import parse_qsl, quote, quote_plus, unquote
+
+HIDDEN = "[key]"
+CREDENTIAL = re.compile(
+    r"key|secret|passw(or)?d|passphrase|credential|auth|bearer|cookie|jwt|token(?!s)|^sig|signature|^code$|^pwd$",
+    re.I,
+)
+# How providers' keys, JSON web tokens and the values of Authorization headers begin.
+_KEY_SHAPED = re.compile(r"(?:(?:Bearer|Basic) +|(?=sk[-_]|gsk_|xai-|hf_|AIza|eyJ))([\w.~+/=-]{12,})")
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
+# These describe the model's tools and replies, where "key" and "code" are ordinary names.
+_DESCRIPTIONS = ("parameters", "input_schema", "response_format", "json_schema")
+# In a reply, a shorter secret such as "none" or "password" may be an ordinary word.
+_UNMISTAKABLE = 12
+
+
+def secrets_in(key: str | None = None, url: str | None = None, settings: Mapping[str, Any] = {}) -> list[str]:
+    """The key, and whatever is named or shaped like one in the environment, a URL or nested settings."""
+    found = {
+        value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name) and value[7:]
+    }
+    found |= {key or "", *_in_url(url or ""), *_in_setting("", settings)}
+    return sorted(found - {""}, key=lambda secret: (-len(secret), secret))
+
+
+def _in_url(url: str) -> Iterator[str]:
+    if not (address := re.match(r"\w+://(?:([^/?#]*)@)?[^?#]*(?:\?([^#]*))?", url)):
+        return
+    if user := address[1]:
+        name, _, password = unquote(user).partition(":")
+        yield password or name
+        yield base64.b64encode(f"{name}:{password}".encode()).decode()  # as a client sends it
+    for name, value in parse_qsl(address[2] or ""):
+        yield from _in_setting(name, value)
+    yield from (part for part in re.split("[/?]", url) if _KEY_SHAPED.fullmatch(part))
+
+
+def _in_setting(name: str, value: object) -> Iterator[str]:
+    """Everything under a credential's name is secret, however deep."""
+    is_named = CREDENTIAL.search(name)
+    if isinstance(value, Mapping):
+        for inner, each in value.items():
+            if inner not in _DESCRIPTIONS:
+                # A header can have any name, so one that is long enough to be a key is taken for one.
+                is_header = "headers" in name.lower() and re.fullmatch(r"(?=.*\d)[\w.=+-]{20,}", str(each))
+                yield from _in_setting("key" if is_named or is_header else str(inner), each)
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from _in_setting(name, each)
+    elif isinstance(value, str):
+        yield from _in_url(value)
+        if shaped := _KEY_SHAPED.fullmatch(value):
+            yield shaped[1]
+        elif is_named:
+            yield from value.split()[-1:]  # without a leading "Bearer"
+            yield from re.findall(r"=([^;\s]{8,})", value)  # each cookie
+
+
+def redacted(setting: Any, secrets: list[str], name: str = "") -> Any:
+    """A setting of any depth as a run and its report may show it."""
+    if isinstance(setting, Mapping):
+        inherited = name if CREDENTIAL.search(name) else ""
+        return {
+            inner: each if inner in _DESCRIPTIONS else redacted(each, secrets, inherited or str(inner))
+            for inner, each in setting.items()
+        }
+    if isinstance(setting, list | tuple):
+        return [redacted(each, secrets, name) for each in setting]
+    if isinstance(setting, str):
+        return (
+            HIDDEN if CREDENTIAL.search(name) else without_keys(_hide(setting, [*_in_url(setting)]), secrets)
+        )
+    return setting
+
+
+def without_keys(reply: str, secrets: list[str]) -> str:
+    return _hide(reply, [secret for secret in secrets if len(secret) >= _UNMISTAKABLE])
+
+
+def scrub(text: str, secrets: list[str]) -> str:
+    """One short line without keys, which servers like to echo."""
+    text = re.sub(r"litellm\.\w+: ", "", _hide(text, secrets)).partition("Traceback (most")[0]
+    return " ".join(text.split())[:300]
+
+
+def _hide(text: str, secrets: list[str]) -> str:
+    for secret in secrets:
+        in_json = json.dumps(secret)[1:-1]
+        for spelling in (
+            secret,
+            quote(secret, safe=""),
+            quote_plus(secret),
+            in_json,
+            in_json.replace("/", r"\/"),
+        ):
+            text = text.replace(spelling, HIDDEN)
+    return text
