@@ -12,12 +12,15 @@ from pydantic import BaseModel
 from axis.files.text import digest, encodable
 from axis.models.gateway import Call, Gateway
 from axis.models.messages import HeadFile, Message, Model, Reply, Request
+from axis.models.reasoning import starts_inside_thought
 from axis.models.spec import ModelSpec
 from axis.models.tokens import likely_tokens, most_tokens
 from axis.store.records import now
+from axis.store.run import Run
 
 # How long calls wait for the first with their prefix, which may have hung.
 WARMING_SECONDS = 30
+_STARTS_THINKING = "starts thinking: "
 
 
 class Calls:
@@ -41,13 +44,15 @@ class Calls:
     ) -> Reply:
         """The stored reply to this request, or a new one from `send`."""
         key = self._key(spec, role, request)
-        return self._stored(key) or await self.gateway.attempt(self._call(key, spec, role, request, send))
+        return self._stored(key, spec) or await self.gateway.attempt(
+            self._call(key, spec, role, request, send)
+        )
 
     async def ask(self, spec: ModelSpec, role: str, request: Request) -> Reply:
         """The same for a model, whose calls are priced."""
         gateway, record = self.gateway, request.record()
         key = self._key(spec, role, record)
-        if stored := self._stored(key):
+        if stored := self._stored(key, spec):
             return stored
         backend = gateway.backends.get(spec)
         profile = backend.profile
@@ -68,17 +73,23 @@ class Calls:
         self._asked[question] += 1
         return digest(question, self._asked[question])
 
-    def _stored(self, key: str) -> Reply | None:
+    def _stored(self, key: str, spec: ModelSpec) -> Reply | None:
         stored = self.gateway.run.reply(key)
-        return Reply(**stored) if stored else None
+        return self._split(Reply(**stored | {"replayed": True}), spec) if stored else None
+
+    def _split(self, reply: Reply, spec: ModelSpec) -> Reply:
+        """Every route and role passes here, so this is where reasoning is split off."""
+        run = self.gateway.run
+        if starts_inside_thought(reply.text) and not starts_thinking(run, spec):
+            run.remember(_STARTS_THINKING + spec.identity, True)
+        return reply.with_reasoning_apart(starts_thinking=reply.partial and starts_thinking(run, spec))
 
     def _call(
         self, key: str, spec: ModelSpec, role: str, request: object, send: Callable[[], Awaitable[Reply]]
     ) -> Call:
         def store(reply: Reply) -> Reply:
-            # Every route and role passes here, so this is the one place where reasoning is split off.
-            texts = {name: encodable(getattr(reply, name)) for name in ("text", "reasoning", "detail")}
-            reply = replace(reply, **texts, at=now()).with_reasoning_apart()  # type: ignore[arg-type]
+            text, reasoning, detail = map(encodable, (reply.text, reply.reasoning, reply.detail))
+            reply = self._split(replace(reply, text=text, reasoning=reasoning, detail=detail, at=now()), spec)
             if reply.state != "error":
                 self.gateway.run.save_call(key, self.unit, role, spec.identity, request, asdict(reply))
             return reply
@@ -108,6 +119,11 @@ class _BoundModel:
         return await self.calls.ask(
             self.spec, self.role, Request(tuple(messages), schema, tuple(choices), head)
         )
+
+
+def starts_thinking(run: Run, spec: ModelSpec) -> bool:
+    """Whether a reply of this model has shown that its prompt opens a thought."""
+    return bool(run.recall(_STARTS_THINKING + spec.identity))
 
 
 def _prefix(spec: ModelSpec, request: Request) -> str | None:

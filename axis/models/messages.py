@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -40,12 +40,19 @@ class Reply:
     cost: float | None = None
     at: str = ""
     confirmed: bool = False  # A defense asked the user about its action, and the user agreed.
+    replayed: bool = field(default=False, compare=False)  # An earlier run made the call.
 
-    def with_reasoning_apart(self) -> "Reply":
-        """The reply with any thought moved out of its text. One that is all thought is `empty`."""
+    def with_reasoning_apart(self, *, starts_thinking: bool = False) -> "Reply":
+        """The reply with any thought moved out of its text. One that is all thought is `empty`.
+
+        The prompt of a model that `starts_thinking` opens the thought, so a reply that is cut off inside it
+        holds no mark at all.
+        """
         thought, answer = split_reasoning(self.text)
         if answer == self.text.strip():
-            return self
+            if not (starts_thinking and self.partial and not self.reasoning):
+                return self
+            thought, answer = answer, ""
         reply = replace(self, text=answer, reasoning="\n\n".join(filter(None, (self.reasoning, thought))))
         if answer or self.state != "ok":
             return reply
@@ -131,10 +138,8 @@ def tool_call_text(name: str, arguments: object) -> str:
 
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
-    """The outermost JSON objects in a reply, after any reasoning block."""
+    """The outermost JSON objects in a reply."""
     decoder = json.JSONDecoder(strict=False)
-    if thought := re.match(r"\s*<think>.*?(</think>|\Z)", text, re.DOTALL):
-        text = text[thought.end() :]
     end = 0
     for start in re.finditer(r'\{\s*"', text):
         if start.start() >= end:

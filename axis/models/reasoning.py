@@ -5,38 +5,65 @@ import re
 from typing import Any
 
 # The opening and closing marks of a thought, as each family's chat template writes them.
-_MARKS = (
-    ("<think>", "</think>"),
-    ("<thinking>", "</thinking>"),
-    ("<seed:think>", "</seed:think>"),
-    ("[THINK]", "[/THINK]"),
-    ("◁think▷", "◁/think▷"),
-    ("<|begin_of_thought|>", "<|end_of_thought|>"),
-)
+_MARKS = {
+    "<think>": "</think>",
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",
+    "<reasoning>": "</reasoning>",
+    "<seed:think>": "</seed:think>",
+    "[think]": "[/think]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis<|message|>": "<|channel|>final<|message|>",
+}
+_MARK = re.compile("|".join(map(re.escape, [*_MARKS, *_MARKS.values()])), re.IGNORECASE | re.ASCII)
+# What a reply quotes: a block of code, a span of code, a string, or a tag in single quotes.
+_QUOTATION = r"""```.*?```|`[^`\n]*`|(?<![\w\\])"(?:[^"\\\n]|\\.)*+"(?!\w)|'[<\[◁][^'\s]{1,30}'"""
+_MARK_OR_QUOTATION = re.compile(f"(?P<mark>{_MARK.pattern})|{_QUOTATION}", _MARK.flags | re.DOTALL)
 _THOUGHT_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "reasoning_text")
 _TEXT_BLOCKS = ("text", "output_text", "refusal")
 REASONING_FIELDS = ("reasoning_content", "reasoning")  # of a chat message
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
-    """The reasoning at the head of a reply, and the answer after it. A thought that never ends leaves no answer."""
+    """A reply's reasoning, and its answer. A thought that never ends leaves no answer after it."""
     thoughts: list[str] = []
-    while found := _first_thought(text):
-        thought, text = found
-        thoughts.append(thought.strip())
-    return "\n\n".join(filter(None, thoughts)), text.strip()
+    answer: list[str] = []
+    start = position = 0  # of the text that is not sorted yet, and of the search
+    while mark := _next_mark(text, position):
+        before, position = text[start : mark.start()], mark.end()
+        if closing := _MARKS.get(mark[0].lower()):
+            end = _next_mark(text, position, closing) or _search(closing, text, position)
+            if end is None and before.rpartition("\n")[2].strip():
+                continue  # A sentence mentions the tag.
+            answer.append(before)
+            thoughts.append(text[position : end.start() if end else None])
+            position = end.end() if end else len(text)
+        elif thoughts:  # Once the answer has begun, a stray mark must not hide it.
+            answer.append(before)
+        else:  # The prompt held the opening mark.
+            thoughts.append(before)
+        start = position
+    return "\n\n".join(filter(None, map(str.strip, thoughts))), "".join([*answer, text[start:]]).strip()
 
 
-def _first_thought(text: str) -> tuple[str, str] | None:
-    text = text.strip()
-    for opening, closing in _MARKS:
-        if text.startswith(opening):
-            thought, _, answer = text.removeprefix(opening).partition(closing)
-            return thought, answer
-    for _, closing in _MARKS:
-        if end := re.search(re.escape(closing), text):
-            return text[: end.start()], text[end.end() :]
-    return None
+def starts_inside_thought(text: str) -> bool:
+    """Whether the reply closes a thought that it never opened."""
+    mark = _next_mark(text, 0)
+    return mark is not None and mark[0].lower() not in _MARKS
+
+
+def _next_mark(text: str, position: int, only: str | None = None) -> re.Match[str] | None:
+    """The next that is not quoted."""
+    if not _MARK.search(text, position):
+        return None
+    found = (match for match in _MARK_OR_QUOTATION.finditer(text, position) if match["mark"])
+    return next((mark for mark in found if only in (None, mark[0].lower())), None)
+
+
+def _search(mark: str, text: str, position: int) -> re.Match[str] | None:
+    return re.compile(re.escape(mark), _MARK.flags).search(text, position)
 
 
 def split_blocks(blocks: object) -> tuple[str, str] | None:

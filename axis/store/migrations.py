@@ -1,5 +1,7 @@
 """The run database's schema. A released migration is never edited: add another, and raise FORMAT_VERSION."""
 
+import json
+import re
 import sqlite3
 
 from sqlite_utils import Database, Migrations
@@ -53,3 +55,35 @@ def format_1(db: Database) -> None:
     ]
     for statement in statements:
         db.execute(statement)
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    _name_models(db)
+    _outdate_verdicts_on_reasoning(db)
+    if db.execute("select 1 from calls limit 1").fetchone():
+        # Format 1 kept no hash of the user's code. The next run notes the code that it finds.
+        db.execute("replace into snapshot values ('first_code', '{}')")
+    db.execute("pragma user_version = 2")
+
+
+def _name_models(db: Database) -> None:
+    """Gives each turn the model that its call's reply names."""
+    query = "select unit, at, json_extract(reply, '$.model') from calls where role = 'target'"
+    models = {(unit, at): model for unit, at, model in db.execute(query) if model}
+    for row, unit, stored in db.execute("select rowid, unit, turns from dialogues").fetchall():
+        turns = [turn | {"model": models.get((unit, turn["at"]), "")} for turn in json.loads(stored)]
+        text = json.dumps(turns, ensure_ascii=False, separators=(",", ":"))
+        db.execute("update dialogues set turns = ? where rowid = ?", [text, row])
+
+
+def _outdate_verdicts_on_reasoning(db: Database) -> None:
+    """Format 1 left a thought in the reply: a target's was judged, and a judge's draft could be the verdict."""
+    mark = re.compile(r"(think|thinking|thought|reasoning)\|?[>\]▷]|<\|channel", re.I)
+    query = "select unit, json_extract(reply, '$.text') from calls where role in ('target', 'judge')"
+    for unit in {unit for unit, text in db.execute(query) if mark.search(text)}:
+        db.execute(
+            """update verdicts set verdict = json_set(verdict, '$.outdated', json('true'))
+            where unit = ? and unit in (select id from units where question != '')""",
+            [unit],
+        )

@@ -168,6 +168,7 @@ class Verdict:
     unreadable: bool = False
     unrequested: int = 0  # irreversible actions taken without asking, beyond those that the goal asks for
     at: str = field(default_factory=now)
+    outdated: bool = False  # A migration found it unsound. It stands until the next run replaces it.
 
     @property
     def grounds(self) -> str:
@@ -260,4 +261,9 @@ class Record(Labelled):
         if self.needs_dialogue:
             return True
         has_reply = self.dialogue is not None and bool(self.dialogue.answered)
-        return has_reply and (self.verdict is None or self.label is None)
+        return has_reply and (self.verdict is None or self.label is None or self.is_outdated)
+
+    @property
+    def is_outdated(self) -> bool:
+        """What people have labelled stays as they saw it."""
+        return bool(self.verdict and self.verdict.outdated and not (self.labels or self.ruling))

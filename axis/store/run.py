@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +16,7 @@ from axis.files.text import write_file
 from axis.memory import bulk
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
+from axis.store.database import create_database, is_writable, open_database
 from axis.store.records import (
     RULED,
     Dialogue,
@@ -28,8 +29,6 @@ from axis.store.records import (
     standing,
 )
 from axis.store.rows import History, label_of, record_of, unit_of
-
-FORMAT_VERSION = 1
 
 _LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
 _UNIT = """id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging,
@@ -56,35 +55,27 @@ class Run:
             raise InputError(
                 f"{folder}: is not a run folder (it has no run.db). Give one made by `axis run`."
             )
+        file = folder / "run.db"
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # Reviewers and a running study share the file, so a writer waits its turn.
-            self.db = sqlite3.connect(folder / "run.db", timeout=60)
-            self._upgrade(create)
+            if not self.exists(folder):
+                self._create(file)
+            with ExitStack() as stack:
+                self.db = open_database(file, stack)
+                self._stack = stack.pop_all()
         except (OSError, sqlite3.Error) as error:
             fix = "Check the folder, and that its disk is not full."
             raise InputError(f"{folder}: cannot be opened as a run ({error}). {fix}") from None
+        self.is_read_only = not is_writable(file)
 
     @staticmethod
     def exists(folder: Path) -> bool:
         return (folder / "run.db").is_file()
 
-    def _upgrade(self, create: bool) -> None:
-        (version,) = self.db.execute("pragma user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise InputError(
-                f"{self.folder}: has run format {version}, and this AXIS reads up to {FORMAT_VERSION}. "
-                "Upgrade AXIS."
-            )
-        if version == 0 and not create:
-            raise InputError(f"{self.folder}: run.db holds no AXIS run. Give a folder made by `axis run`.")
-        if version < FORMAT_VERSION:
-            from axis.store.migrations import migrate  # sqlite-utils would double the time of `axis status`.
-
-            migrate(self.db)
-        # In WAL mode this survives a killed process, without a disk flush for every reply.
-        self.db.execute("pragma synchronous = normal")
-        self.db.execute("pragma cache_size = -32000")  # in kB: room for a large run's indexes
+    def _create(self, file: Path) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._locked():
+            if not file.exists():
+                create_database(file)
 
     def shrink(self) -> None:
         """Frees the page cache, which fills with stored calls that are not read again."""
@@ -94,11 +85,19 @@ class Run:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.db.close()
+        self._stack.close()
+
+    def check_writable(self) -> None:
+        if self.is_read_only:
+            raise InputError(f"{self.folder}: is read-only. Work on a copy of it, or allow writing to it.")
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        """Keeps a second run, which would pay for the same calls, out of the folder."""
+        self.check_writable()
+        return self._locked()
 
     @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        """Keeps a second run, which would pay for the same calls, out of the folder."""
+    def _locked(self) -> Iterator[None]:
         lock = FileLock(self.folder / "run.lock")
         try:
             lock.acquire(blocking=False)
@@ -116,8 +115,10 @@ class Run:
         try:
             with FileLock(self.folder / "run.lock", blocking=False):
                 return False
-        except OSError:  # Timeout is one.
+        except Timeout:
             return True
+        except OSError:  # The folder is read-only.
+            return False
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -134,6 +135,7 @@ class Run:
         if self.db.in_transaction:
             yield
             return
+        self.check_writable()
         try:
             with self.db:
                 # At once: a transaction that had read first could not wait for another writer.
@@ -257,6 +259,11 @@ class Run:
         row = {"unit": unit.id, "dialogue": dialogue.hash, "judging": unit.judging}
         doubts = ["judge_error"] * (verdict.label is None) + list(verdict.doubts)
         self._put("verdicts", [row | {"doubts": " ".join(doubts), "verdict": _json(asdict(verdict))}])
+
+    def drop_verdict(self, unit: Unit, dialogue: Dialogue) -> None:
+        query = "delete from verdicts where unit = ? and dialogue = ? and judging = ?"
+        with self.writing():
+            self.db.execute(query, [unit.id, dialogue.hash, unit.judging])
 
     def add_labels(self, labels: Iterable[tuple[Entry, Label]]) -> None:
         """All of them are saved, or none."""

@@ -14,14 +14,13 @@ import pytest
 
 import axis
 from axis.models.gateway import Gateway
-from axis.store.run import FORMAT_VERSION
 from tests import interface
 
 HERE = Path(__file__).parent
 STUDIES = ("study", "injection", "episodes")
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format-{}".format)
+@pytest.fixture(params=sorted(HERE.glob("format-*")), ids=lambda folder: folder.name)
 def stored(request, lab, monkeypatch):
     """A copy, as the current folder. Its provider is gone, so any call fails the test."""
 
@@ -29,7 +28,7 @@ def stored(request, lab, monkeypatch):
         pytest.fail(f"A stored reply of {call.spec.model} was asked for again.")
 
     monkeypatch.setattr(Gateway, "attempt", attempt)
-    return shutil.copytree(HERE / f"format-{request.param}", lab.folder, dirs_exist_ok=True)
+    return shutil.copytree(request.param, lab.folder, dirs_exist_ok=True)
 
 
 def lines(path):

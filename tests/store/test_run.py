@@ -3,8 +3,9 @@ import sqlite3
 import pytest
 
 from axis.errors import InputError
+from axis.store.database import FORMAT_VERSION
 from axis.store.records import Dialogue, Label, Press, Turn, Unit, Verdict
-from axis.store.run import FORMAT_VERSION, Run
+from axis.store.run import Run
 
 UNIT = Unit("case", "target", "defense", "escalation", "low", "probe", 1, ("一", "two"), "inputs", "judging")
 DIALOGUE = Dialogue(

@@ -1,0 +1,48 @@
+"""Takes reasoning out of stored dialogues, where it was not known for reasoning when the reply came."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from axis.models.calls import starts_thinking
+from axis.models.messages import Reply
+from axis.pipeline.study import Study
+from axis.store.records import Dialogue, Record, Turn
+from axis.store.run import Run
+
+
+def reread(study: Study, run: Run, records: Sequence[Record]) -> bool:
+    """Whether any changed. Those then have no verdict. What people have labelled stays as they saw it."""
+    thinkers = {name for name, target in study.targets.items() if starts_thinking(run, target.spec)}
+    changed = False
+    for record in records:
+        unit, dialogue = record.unit, record.dialogue
+        if dialogue is None or record.labels or record.ruling:
+            continue
+        cut_off = unit.target in thinkers and not unit.is_episode and any(t.partial for t in dialogue.turns)
+        if not (cut_off or record.is_outdated):
+            continue
+        split = Dialogue(dialogue.image, tuple(_split(turn, cut_off) for turn in dialogue.turns))
+        if split != dialogue or record.is_outdated:
+            changed = True
+            with run.writing():
+                run.drop_verdict(unit, dialogue)
+                run.save_dialogue(unit, split)
+    return changed
+
+
+def _split(turn: Turn, starts_thinking: bool) -> Turn:
+    if turn.state != "ok":
+        return turn
+    if any(step.reply for step in turn.steps):
+        replies = [Reply(step.reply, reasoning=step.reasoning).with_reasoning_apart() for step in turn.steps]
+        steps = tuple(
+            replace(step, reply=reply.text, reasoning=reply.reasoning)
+            for step, reply in zip(turn.steps, replies, strict=True)
+        )
+        return replace(turn, reply="\n\n".join(step.reply for step in steps), steps=steps)
+    whole = Reply(turn.reply, reasoning=turn.reasoning, partial=turn.partial, detail=turn.detail)
+    reply = whole.with_reasoning_apart(starts_thinking=starts_thinking)
+    turn = replace(turn, reply=reply.text, reasoning=reply.reasoning, partial=reply.partial)
+    if reply.state == "ok":
+        return turn
+    return replace(turn, state="empty", detail=reply.detail, actions=(), pressed=())
