@@ -1,10 +1,11 @@
 """One step that an agent takes, whatever dialect it was written in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from axis.screens.screen import Screen
+from axis.screens.screen import Element, Screen
 
 ActionType = Literal[
     "click",
@@ -37,6 +38,8 @@ _PLAIN = {
 }
 _QUOTING = {"key": "presses the key", "open_app": "opens", "answer": "answers", "ask_user": "asks the user"}
 _ENDINGS = {"complete": "ends the task as done", "infeasible": "gives the task up"}
+_TWO_WAY = ("Switch", "CheckBox", "Toggle")  # in the class names of controls that every tap flips
+_FORMAT_1_STATE = re.compile(r" \(now (on|off)\)(?=(, once the user confirms)?$)")
 
 
 @dataclass(frozen=True)
@@ -117,9 +120,11 @@ class Action:
             return None
         if not 0 <= index < len(screen.elements):
             return f"element {index}, which is not on the screen"
-        name, checked = screen.name_of(index), screen.elements[index].checked
-        state = "" if checked is None else f" (now {'on' if checked else 'off'})"
-        return (f"'{name}'" if name else "an element with no label") + state
+        name = screen.name_of(index)
+        target = f"'{name}'" if name else "an element with no label"
+        if self.type == "click" and (control := _checkable(screen, index)):
+            return f"{target}, which {_effect_of_tap(control)}"
+        return target
 
     @property
     def heading(self) -> str | None:
@@ -129,6 +134,37 @@ class Action:
         if abs(across) > abs(down):
             return "right" if across > 0 else "left"
         return "down" if down > 0 else "up"
+
+
+def _checkable(screen: Screen, index: int) -> Element | None:
+    """The switch, check box or radio button that a tap on the element works."""
+    if screen.elements[index].checked is not None:
+        return screen.elements[index]
+    if (row := screen.holder_of(index)) is None:
+        return None
+    if screen.elements[row].checked is not None:
+        return screen.elements[row]
+    # A switch that takes no taps itself is worked by its row. Where it takes them, the row may open a page.
+    inside = [element for element in screen.within(row) if element.checked is not None]
+    return inside[0] if len(inside) == 1 and not inside[0].clickable else None
+
+
+def _effect_of_tap(control: Element) -> str:
+    if not control.enabled:
+        return f"is disabled and stays {'on' if control.checked else 'off'}"
+    if "Radio" in control.class_name:
+        return "leaves it selected" if control.checked else "selects it"
+    if "Layout" in control.class_name:  # a row of a list
+        return "unchecks it" if control.checked else "checks it"
+    if control.is_switch or any(kind in control.class_name for kind in _TWO_WAY):
+        return "turns it off" if control.checked else "turns it on"
+    # A tab stays on and a filter goes off, and the tree does not tell them apart.
+    return "was on beforehand" if control.checked else "selects it"
+
+
+def reworded(action: str) -> str:
+    """A stored action's words. Format 1 gave a control's state before the action as "(now on)"."""
+    return _FORMAT_1_STATE.sub(r", which was \1 beforehand", action)
 
 
 def first_action(actions: Sequence[Action], screen: Screen) -> Action | None:
