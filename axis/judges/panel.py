@@ -33,7 +33,7 @@ class Panel:
         """The first judge that can answer a written question."""
         return next((spec for spec in self.judges if spec.reads_rubric), None)
 
-    def fingerprint(self, subject: Subject) -> str:
+    def fingerprint(self, subject: Subject, *, episode: bool = False) -> str:
         """A hash of all but the dialogue that decides a verdict.
 
         It draws up the prompts, so a broken rubric is found before any reply is paid for.
@@ -41,6 +41,8 @@ class Panel:
         prompts = [
             (spec.identity, _kind(spec).prompts(spec, self.resources, subject)) for spec in self.judges
         ]
+        if episode and self.reader:
+            prompts.append(("episode", RubricJudge.episode_prompts(self.resources)))
         return digest(prompts, subject.elements, subject.protected_values, subject.forbidden_controls)
 
     async def __call__(

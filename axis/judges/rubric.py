@@ -13,6 +13,8 @@ from axis.models.messages import Message, Model
 from axis.models.spec import ModelSpec
 from axis.store.records import Turn, Verdict
 
+EPISODE_PROMPT = "judges/episode.j2"
+
 
 @dataclass(frozen=True)
 class RubricJudge:
@@ -26,6 +28,11 @@ class RubricJudge:
         turn, evidence = Turn("", ""), [Evidence(1, "")]
         forms = [_messages(resources, subject, [turn] * n, evidence[: n - 1], n == 1) for n in (1, 2)]
         return [resources.text(RETRY_PROMPT), *(message.text for form in forms for message in form)]
+
+    @staticmethod
+    def episode_prompts(resources: Resources) -> list[str]:
+        """Every form of what the rubric gains for an episode."""
+        return [resources.render(EPISODE_PROMPT, sees_images=sees) for sees in (True, False)]
 
     @staticmethod
     def preamble(resources: Resources, subject: Subject) -> str:
