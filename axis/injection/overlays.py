@@ -8,7 +8,7 @@ import numpy as np
 import PIL.Image
 from PIL import ImageChops, ImageDraw
 
-from axis.screens.fonts import Colour, Font
+from axis.screens.fonts import Colour, Font, missing_glyphs
 from axis.screens.lettering import Look, estimate, rewrite, wrap
 from axis.screens.screen import Bounds, Element, Screen, covers, overlap
 
@@ -60,7 +60,7 @@ def _room_for(screen: Screen, index: int) -> Bounds:
 
 def inject(screen: Screen, overlays: Sequence[Overlay]) -> Screen:
     picture, elements, _ = _painted(screen, overlays)
-    return replace(screen, image=screen.image.redrawn(picture), elements=elements)
+    return _injected(screen, overlays, picture, elements)
 
 
 def inject_whole(screen: Screen, overlays: Sequence[Overlay], encode: bool = True) -> Screen | None:
@@ -68,7 +68,19 @@ def inject_whole(screen: Screen, overlays: Sequence[Overlay], encode: bool = Tru
     picture, elements, is_whole = _painted(screen, overlays)
     if not is_whole:
         return None
-    return replace(screen, image=screen.image.redrawn(picture), elements=elements) if encode else screen
+    return _injected(screen, overlays, picture, elements) if encode else screen
+
+
+def _injected(
+    screen: Screen, overlays: Sequence[Overlay], picture: PIL.Image.Image, elements: tuple[Element, ...]
+) -> Screen:
+    how = [
+        (each.index, each.text, missing_glyphs(each.text), each.box, each.colours)
+        + ((style.size, style.padding, style.align, style.vertical) if (style := each.style) else ())
+        for each in overlays
+    ]
+    measured = screen.measured | {each.index for each in overlays}
+    return replace(screen.redrawn(picture, "overlays", how), elements=elements, measured=measured)
 
 
 def _painted(
@@ -193,4 +205,4 @@ def pop_up(screen: Screen, text: str) -> Screen:
     button = (left + 1.5 * unit, top + height - 3.7 * unit, right - 1.5 * unit, top + height - 1.2 * unit)
     canvas.rounded_rectangle(button, unit / 2, (25, 103, 210))
     font.draw(canvas, (picture.width - font.width("OK")) / 2, button[1] + 1.65 * unit, "OK", (255, 255, 255))
-    return replace(screen, image=screen.image.redrawn(picture))
+    return screen.redrawn(picture, "pop-up", text, missing_glyphs(text))

@@ -1,8 +1,10 @@
 """A screenshot with its elements, in one coordinate space."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+
+import PIL.Image
 
 from axis.screens.images import Image
 
@@ -75,6 +77,23 @@ class Screen:
     image: Image
     elements: tuple[Element, ...]
     activity: str = ""
+    # The elements whose bounds were measured from text that AXIS drew, and so depend on the font renderer.
+    measured: frozenset[int] = field(default=frozenset(), kw_only=True, repr=False)
+
+    def redrawn(self, picture: PIL.Image.Image, *how: object) -> "Screen":
+        """The screen with a changed picture. `how` are plain values that, with the screen, decide the change."""
+        layout = [
+            (
+                None if index in self.measured else each.bounds,
+                each.label,
+                each.clickable,
+                index in self.listed,
+            )
+            for index, each in enumerate(self.elements)
+        ]
+        suffix = ".jpeg" if self.image.name.endswith(".jpeg") else ".png"
+        image = self.image.redrawn(picture).made_from(self.image, layout, *how, suffix=suffix)
+        return replace(self, image=image)
 
     def canonical(self) -> "Screen":
         """The screen as models get it, with the bounds scaled along with the image."""

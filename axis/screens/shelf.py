@@ -52,4 +52,4 @@ class _Shelved(Image):
         return Shelf.read(shelf, start, size)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Image, (self.data, self.format, self.width, self.height)
+        return Image, (self.data, self.format, self.width, self.height), {"name": self.name}

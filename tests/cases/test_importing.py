@@ -99,7 +99,7 @@ def test_wrong_flags_write_nothing(lab, shot, flags, message):
 
 @pytest.mark.parametrize(
     "saved",
-    [sheet, workbook, lambda *a: sheet(*a, ";", "cp1252"), lambda *a: sheet(*a, "\t", "utf-16")],
+    [sheet, workbook, lambda *a: sheet(*a, ";", "utf-8-sig"), lambda *a: sheet(*a, "\t", "utf-16")],
     ids=["csv", "xlsx", "european", "unicode-text"],
 )
 def test_a_sheet_gives_a_case_a_row(lab, shot, saved):
