@@ -46,7 +46,9 @@ def export_sheet(desk: Desk, file: str | Path) -> int:
     ]
     table = [list(widths), *([row.get(column, "") for column in widths] for row in rows)]
     write_file(
-        path, as_csv(table) if suffix == ".csv" else _workbook(desk, items, table, list(widths.values()))
+        path,
+        as_csv(table) if suffix == ".csv" else _workbook(desk, items, table, list(widths.values())),
+        replace_table=True,
     )
     return len(items)
 

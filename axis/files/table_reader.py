@@ -62,7 +62,7 @@ def _read(path: Path, required: Sequence[str], optional: Sequence[str]) -> list[
         raise InputError(f"{path}: is an old .xls file, or has a password. Save it as plain .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
         return _under_header(path, _sheets(path, data), required, optional)
-    text = decode(path, data, guess=True)
+    text = decode(path, data)
     if re.match(r'\s*(\[\s*)?\{\s*["\'}]', text) or path.suffix.lower() == ".jsonl":
         return _json_rows(path, text, required)
     return _under_header(path, _dialects(path, text, required), required, optional)

@@ -4,11 +4,12 @@ import csv
 import io
 import json
 import re
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from axis.errors import InputError
-from axis.files.text import inert, write_file
+from axis.files.text import has_content, inert, write_file
 
 SUFFIXES = (".csv", ".jsonl", ".xlsx")
 XLSX_CELL_CHARACTERS = 32_767
@@ -25,14 +26,41 @@ def check_suffix(path: Path, allowed: Sequence[str] = SUFFIXES) -> str:
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Cell]]) -> None:
     """Booleans are written as 1 and 0, and None as an empty cell."""
     cells = ([int(v) if isinstance(v := row[name], bool) else v for name in columns] for row in rows)
-    match check_suffix(path):
+    suffix = check_suffix(path)
+    if has_content(path) and not _has_only(path, columns):
+        raise InputError(
+            f"{path}: is not an earlier copy of this table, and may hold someone's work. "
+            "Give another name, or delete it."
+        )
+    match suffix:
         case ".jsonl":
             lines = (json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) for row in cells)
             write_file(path, "".join(f"{line}\n" for line in lines))
         case ".csv":
-            write_file(path, as_csv([columns, *cells]))
+            write_file(path, as_csv([columns, *cells]), replace_table=True)
         case _:
-            write_file(path, _as_xlsx([columns, *cells]))
+            write_file(path, _as_xlsx([columns, *cells]), replace_table=True)
+
+
+def _has_only(path: Path, columns: Sequence[str]) -> bool:
+    """Whether the file is one table that starts with the first of these columns, and has no others."""
+    try:
+        header = _header(path)
+    except (OSError, ValueError, TypeError, KeyError, SyntaxError, zipfile.BadZipFile):
+        return False
+    return header[:1] == [columns[0]] and set(header) <= set(columns)
+
+
+def _header(path: Path) -> list[object]:
+    if path.suffix.lower() == ".xlsx":
+        from openpyxl import load_workbook
+
+        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True)
+        (sheet,) = book.worksheets
+        return list(next(sheet.iter_rows(values_only=True), ()))
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        line = file.readline()
+    return list(json.loads(line) if path.suffix.lower() == ".jsonl" else re.findall(r'[^,;\t"\n]+', line))
 
 
 def as_csv(rows: Iterable[Sequence[Cell]]) -> str:

@@ -1,10 +1,8 @@
 """Text as people's editors save it, and writes that never leave half a file."""
 
-import codecs
 import errno
 import hashlib
 import json
-import logging
 import os
 import re
 import unicodedata
@@ -13,18 +11,9 @@ from pathlib import Path
 
 from axis.errors import InputError, disk_full
 
-log = logging.getLogger(__name__)
-
 MAX_TEXT_BYTES = 10_000_000
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_LINE_END = re.compile(r"\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -56,43 +45,34 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     return decode(path, read_bytes(path, limit))
 
 
-def decode(path: Path, data: bytes, *, guess: bool = False) -> str:
-    """A file's text with `\\n` line ends, whatever system saved it.
-
-    Spreadsheets save CSV in the local code page without asking, so for tables `guess` accepts the likeliest.
-    """
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\x00" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+def decode(path: Path, data: bytes) -> str:
+    """A Unicode file's text, with `\\n` line ends. A code page is refused, since a file does not say which."""
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        text = _decode_legacy(path, data, error.start, guess)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        before = error.object[: error.start].decode(error.encoding, "replace")
+        line = len(_LINE_END.findall(before)) + 1
+        raise InputError(
+            f"{path}, line {line}: the file is not UTF-8 text. Save it as UTF-8 (in Excel, as CSV UTF-8 or .xlsx)."
+        ) from None
+    return _LINE_END.sub("\n", text)
 
 
-def _decode_legacy(path: Path, data: bytes, position: int, guess: bool) -> str:
-    # Western text has its accents and curly quotes singly among ASCII, which no other common code
-    # page does. Anything else is a guess, and a wrong guess would silently change a probe.
-    if not re.search(rb"[\x80-\xff]{3}|[\xc2-\xc3][\x80-\xbf]|[\x00\x81\x8d\x8f\x90\x9d]", data):
-        return data.decode("cp1252")
-    from charset_normalizer import from_bytes
-
-    likeliest = from_bytes(data).best()
-    if guess and likeliest:
-        log.warning(
-            "%s is not UTF-8, and is read as %s. Save it as UTF-8 if text looks wrong.",
-            path,
-            likeliest.encoding,
-        )
-        return str(likeliest)
-    looks = f" (it looks like {likeliest.encoding})" if likeliest else ""
-    line = data.count(b"\n", 0, position) + 1
-    raise InputError(f"{path}, line {line}: the file is not UTF-8 text{looks}. Save it as UTF-8.")
+def has_content(path: Path) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step, so that a crash leaves the old content or the new."""
+def write_file(path: Path, content: str | bytes, *, replace_table: bool = False) -> None:
+    """Replace the file in one step, so that a crash leaves the old content or the new.
+
+    People fill tables in, so a table is replaced only by a caller that has checked what it holds.
+    """
+    if (
+        path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+        and has_content(path)
+        and not replace_table
+    ):
+        raise InputError(f"{path}: is a table that may hold someone's work. Give another name, or delete it.")
     data = content.encode() if isinstance(content, str) else content
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
