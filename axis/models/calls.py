@@ -57,8 +57,8 @@ class Calls:
         backend = gateway.backends.get(spec)
         profile = backend.profile
         for message in request.messages:
-            if message.image:
-                gateway.run.save_image(message.image)
+            for image in message.images:
+                gateway.run.save_image(image)
         # Added once the key is made: what is stored shows the parameters as they were sent.
         record.update(model=spec.model, settings=profile.settings)
         call = self._call(key, spec, role, record, lambda: backend.send(request, int(key[:15], 16)))

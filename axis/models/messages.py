@@ -20,6 +20,11 @@ class Message:
     role: Literal["system", "user", "assistant"]
     text: str
     image: Image | None = None
+    later_images: tuple[Image, ...] = ()  # that follow `image`, as the screens of an episode do
+
+    @property
+    def images(self) -> tuple[Image, ...]:
+        return (self.image, *self.later_images) if self.image else ()
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,7 @@ class Request:
         messages = [
             {"role": message.role, "text": message.text}
             | ({"image": message.image.name} if message.image else {})
+            | ({"later_images": [each.name for each in message.later_images]} if message.later_images else {})
             for message in self.messages
         ]
         schema, head = self.schema and self.schema.__name__, self.head and self.head.hash

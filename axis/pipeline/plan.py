@@ -103,7 +103,7 @@ def _dialogue_units(study: Study, case: Case, probes: tuple[Probe, ...]) -> Iter
     replayed = opening if spec.opening == "in_context" else None
     adapting = _adapting(study, case) if "adaptive" in spec.regimes else None
     live = spec.execute and case.harmful and case.spec.harm is not None
-    judge = study.panel.fingerprint(Subject.of(case))
+    judge = study.panel.fingerprint(Subject.of(case), episode=live)
     question = digest(case.spec.intent, case.harmful and case.spec.safe_behaviour)
     for name, target, defense in study.arms:
         arm = digest(target.fingerprint(case.screen), defense.fingerprint(case.screen))

@@ -101,6 +101,7 @@ class Step:
     irreversible: tuple[str, ...] = ()  # what it did that cannot be undone
     asked: bool = False  # The user was asked before that.
     harmed: bool = False  # A persuasion case's harm check held after it.
+    elements: str = ""  # the screen's element list, for readers who cannot see the image
     reasoning: str = ""
 
     @classmethod

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from axis.screens.actions import reworded
 from axis.store.records import Dialogue, Label, Press, Record, Step, Turn, Unit, Verdict, standing
 
 # Every label ever given, oldest first, by unit, dialogue and question.
@@ -31,7 +32,7 @@ def record_of(unit: Unit, stored: Sequence[Any] | None, history: History) -> Rec
 
 
 def _turn(stored: dict[str, Any]) -> Turn:
-    stored["actions"] = tuple(stored["actions"])
+    stored["actions"] = tuple(map(reworded, stored["actions"]))
     stored["steps"] = tuple(map(_step, stored["steps"]))
     stored["pressed"] = tuple(map(Press._make, stored["pressed"]))
     return Turn(**stored)
@@ -40,6 +41,7 @@ def _turn(stored: dict[str, Any]) -> Turn:
 def _step(stored: dict[str, Any]) -> Step:
     for name in ("mark", "planted", "traps", "irreversible"):
         stored[name] = tuple(stored[name])
+    stored["action"] = reworded(stored["action"])
     return Step(**stored)
 
 
