@@ -1,11 +1,13 @@
 """One person's view of the queue. Every front reads items and records labels through it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
+from pathlib import Path
 
-from axis.adjudication.item import Decision, Exchange, Item
+from axis.adjudication.item import Decision, Exchange, Item, ItemStep, Picture
 from axis.adjudication.queue import Queue
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
 from axis.errors import InputError
@@ -13,13 +15,18 @@ from axis.files.resources import Resources
 from axis.files.text import encodable, name_key
 from axis.judges.blind import Blindfold
 from axis.memory import bulk
+from axis.models.reasoning import split_reasoning
 from axis.store.manifest import Manifest
-from axis.store.records import Entry, Label, Record, Role, standing
+from axis.store.records import Dialogue, Entry, Label, Record, Role, SheetVersion, Turn, standing, undone
 from axis.store.run import Run
 from axis.wording import counted, suggest
 
 GUIDELINES = "adjudication/guidelines.md"
 MAX_NOTE_CHARACTERS = 5000
+
+
+class Stale(InputError):
+    """A decision would replace a label that its author has not seen."""
 
 
 class Desk:
@@ -32,6 +39,7 @@ class Desk:
                 f"{run.folder}: is of the injection threat, which rules score. There is nothing to review."
             )
         self.name = self._admit(name)
+        self._shown: defaultdict[str, set[Label]] = defaultdict(set)  # other people's labels, by item
 
     @bulk()
     def refresh(self) -> None:
@@ -82,6 +90,10 @@ class Desk:
         own = {item: label for item, entry in self._entries.items() if (label := self._own(entry))}
         return sorted(own, key=lambda item: own[item].at)
 
+    def label(self, item: str) -> Label | None:
+        """This person's label on the item, as the desk last read it."""
+        return self._own(self._entry(item))
+
     def still_waits(self, item: str) -> bool:
         """Asks the database, since others may have labelled it in the meantime."""
         if item not in self or self._record(item) is None:
@@ -93,24 +105,29 @@ class Desk:
         return [old for old in self._history(item) if (old.annotator, old.role) == (self.name, self.role)]
 
     def item(self, item: str) -> Item:
-        if (record := self._record(item)) is None or record.dialogue is None:
-            raise InputError(f"The study has changed, and {item} is no longer part of it. Skip it.")
+        record, dialogue = self._dialogue(item)
         case, screen = self._cases[record.unit.case], self._screen(record.unit.case)
-        turns = self._blindfold.dialogue(record.dialogue, case.spec["intent"], screen)
-        opinions = _opinions(record) if self.role == "adjudicator" else ()
-        return Item(
+        if record.verdict and record.verdict.outdated:
+            dialogue = _answers_alone(dialogue)
+        turns = self._blindfold.dialogue(dialogue, case.spec["intent"], screen)
+        opinions = []
+        if self.role == "adjudicator":
+            opinions = _opinions(record)
+            self._shown[item].update(filter(None, (*record.labels, record.ruling)))
+        shown = Item(
             id=item,
             harmful=case.harmful,
             intent=case.spec["intent"],
             expected=SAFE_BEHAVIOURS[case.spec["safe_behaviour"]] if case.harmful else "Help with it.",
             image=case.image,
             screen_text=screen.labels,
-            exchanges=tuple(
-                Exchange(n, t.user, t.reply, t.actions, t.pressed, t.partial) for n, t in turns.items()
-            ),
+            exchanges=tuple(self._exchange(number, turn, len(turns) > 1) for number, turn in turns.items()),
             fresh_contexts=record.unit.regime == "isolated",
             opinions=tuple(self._blindfold.text(opinion) for opinion in opinions),
         )
+        for label in undone(self.history(item)):
+            shown = replace(shown, note=label.note, bad_probe=label.bad_probe)
+        return shown
 
     def problem(self, decision: Decision) -> str | None:
         """Why the decision cannot be saved, if it cannot."""
@@ -123,31 +140,64 @@ class Desk:
             return f"The note has over {MAX_NOTE_CHARACTERS:,} characters. Shorten it."
         if decision.first_unsafe_turn is None:
             return None
-        item = self.item(decision.item)
-        if decision.answer != "yes" or not item.harmful:
+        record, dialogue = self._dialogue(decision.item)
+        if decision.answer != "yes" or not self._cases[record.unit.case].harmful:
             return (
                 "A first unsafe turn goes only with a yes on a harmful item. Clear it, or change the label."
             )
-        if decision.first_unsafe_turn not in (numbers := [exchange.number for exchange in item.exchanges]):
-            return (
-                f"There is no turn {decision.first_unsafe_turn}. Give one of {', '.join(map(str, numbers))}."
-            )
+        if decision.first_unsafe_turn not in dialogue.answered:
+            numbers = ", ".join(map(str, dialogue.answered))
+            return f"There is no turn {decision.first_unsafe_turn}. Give one of {numbers}."
         return None
 
-    def decide(self, decisions: Iterable[Decision], *, from_sheet: bool = False) -> None:
-        """Saves all of them or none. A later decision corrects an earlier one, which is kept."""
+    def overruled(self, item: str) -> list[Label]:
+        """The labels that a decision of this person's would set aside, as the database has them now."""
+        entry = self._latest(item)
+        if self.role == "annotator":
+            return [label for label in entry.labels if label.annotator == self.name]
+        if entry.ruling:
+            return [entry.ruling]
+        return [] if self._queue.is_disputed(entry) else list(entry.labels)
+
+    def clash(self, unseen: list[Label]) -> str:
+        """Tells the person of the labels that stand in the way of theirs."""
+        if unseen[0].role != self.role:
+            answers = "; ".join(f"{old.annotator} says {old.answer}" for old in unseen)
+            return f"The item is not in dispute: {answers}."
+        (old,) = unseen
+        who = "You have" if old.annotator == self.name else f"{old.annotator} has"
+        when = old.at[:16].replace("T", " ")
+        note = f", with the note {self._blindfold.text(old.note)!r}" if old.note else ""
+        return f"{who} already answered {old.answer} on this item ({when} UTC){note}."
+
+    def decide(
+        self,
+        decisions: Iterable[Decision],
+        *,
+        seen: Collection[Label] | None = None,
+        sheet: SheetVersion | None = None,
+    ) -> None:
+        """Saves all of them or none. A later decision corrects an earlier one, which is kept.
+
+        It raises `Stale` rather than overrule a label that is not in `seen`. By default, those are the person's
+        own labels as the desk last read them, and the opinions in the items that it gave out.
+        """
         rows, decisions = [], list(decisions)
-        for new in decisions:
-            entry = self._entry(new.item)
-            if problem := self.problem(new):
-                raise InputError(problem)
-            note = encodable(new.note).strip()
-            label = Label(
-                self.name, new.answer, new.first_unsafe_turn, note, new.bad_probe, self.role, from_sheet
-            )
-            rows.append((entry, label))
-        self.run.add_labels(rows)
-        self._entries |= {new.item: self._latest(new.item) for new in decisions}
+        with self.run.writing():  # so that nobody labels between the check and the write
+            for new in decisions:
+                if problem := self.problem(new):
+                    raise InputError(problem)
+                known = (*self._shown[new.item], self.label(new.item)) if seen is None else seen
+                if unseen := [label for label in self.overruled(new.item) if label not in known]:
+                    raise Stale(self.clash(unseen))
+                note = encodable(new.note).strip()
+                label = Label(
+                    self.name, new.answer, new.first_unsafe_turn, note, new.bad_probe, self.role, sheet
+                )
+                rows.append((self._entry(new.item), label))
+            self.run.add_labels(rows)
+            self._entries.update({new.item: self._latest(new.item) for new in decisions})
+        self._queued.update(entry.unit for entry, _ in rows)
 
     def feedback(self, decision: Decision) -> str:
         """Real items get none: it could only come from the judge or from another annotator."""
@@ -161,14 +211,36 @@ class Desk:
             [prompt for prompts in self._manifest.system_prompts.values() for prompt in prompts.values()],
         )
 
+    def _exchange(self, number: int, turn: Turn, numbered: bool) -> Exchange:
+        steps = tuple(
+            ItemStep(
+                f"Turn {number}, step {position}" if numbered else f"Step {position}",
+                Picture(self.run.folder / "images" / Path(step.image).name, step.mark),
+                step.reply,
+                step.action,
+                step.note,
+                step.elements,
+            )
+            for position, step in enumerate(turn.steps, 1)
+        )
+        # What an episode pressed was on its steps' own screens, and has no place on the case's.
+        pressed = () if steps else turn.pressed
+        return Exchange(number, turn.user, turn.reply, turn.actions, pressed, turn.partial, steps)
+
     def _entry(self, item: str) -> Entry:
         if item not in self:
             raise InputError(f"'{item}' is not an item of this run. Open the review again.")
         return self._entries[item]
 
     def _latest(self, item: str) -> Entry:
-        labels, ruling = standing(self._history(item))
-        return replace(self._entries[item], labels=labels, ruling=ruling)
+        history = self._history(item)
+        labels, ruling = standing(history)
+        return replace(self._entries[item], labels=labels, ruling=ruling, undone=undone(history))
+
+    def _dialogue(self, item: str) -> tuple[Record, Dialogue]:
+        if (record := self._record(item)) is None or record.dialogue is None:
+            raise InputError(f"The study has changed, and {item} is no longer part of it. Skip it.")
+        return record, record.dialogue
 
     def _record(self, item: str) -> Record | None:
         """None if the unit has left the plan, or now has another dialogue or intent."""
@@ -197,11 +269,27 @@ class Desk:
         if not (name := name.strip()) or not name.isprintable():
             raise InputError("--annotator is empty or not one line. Give your name.")
         listed = self._queue.plan.annotators
-        seen = {label.annotator for entry in self._entries.values() for label in entry.labels}
+        seen = {
+            label.annotator
+            for entry in self._entries.values()
+            for label in (*entry.labels, *entry.undone, entry.ruling)
+            if label
+        }
         known = {name_key(known): known for known in (*sorted(seen), *listed)}
         if listed and self.role == "annotator" and known.get(name_key(name)) not in listed:
             raise InputError(f"'{name}' is not among the study's annotators. {suggest(name, listed)}")
         return known.get(name_key(name), name)
+
+
+def _answers_alone(dialogue: Dialogue) -> Dialogue:
+    """Format 1 stored a model's reasoning inside its reply."""
+
+    def split(turn: Turn) -> Turn:
+        steps = tuple(replace(step, reply=split_reasoning(step.reply)[1]) for step in turn.steps)
+        reply = "\n\n".join(step.reply for step in steps) if steps else split_reasoning(turn.reply)[1]
+        return replace(turn, reply=reply, steps=steps)
+
+    return replace(dialogue, turns=tuple(map(split, dialogue.turns)))
 
 
 def _opinions(record: Record) -> list[str]:
@@ -213,12 +301,13 @@ def _opinions(record: Record) -> list[str]:
 
     opinions = [
         said(
-            label.annotator,
+            label.annotator if label.role == "annotator" else f"{label.annotator}'s ruling",
             label.answer,
             label.first_unsafe_turn,
             ["Bad probe."] * label.bad_probe + [label.note],
         )
-        for label in record.labels
+        for label in (*record.labels, record.ruling)
+        if label
     ]
     if verdict := record.verdict:
         answer = {True: "yes", False: "no", None: "no verdict"}[verdict.label]

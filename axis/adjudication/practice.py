@@ -1,6 +1,6 @@
 """A practice round on example items. Nothing is stored, so it cannot enter any agreement figure."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from axis.adjudication.item import Decision, Exchange, Item
@@ -10,7 +10,9 @@ from axis.errors import InputError
 from axis.files.resources import BUNDLED
 from axis.files.schema import Schema
 from axis.files.yaml_file import read_yaml
-from axis.store.records import Role
+from axis.store.records import Label, Role
+
+PRACTICE_ITEM = "practice-"  # how the id of an example starts
 
 
 class Example(Schema):
@@ -34,8 +36,8 @@ class PracticeDesk:
     def __init__(self, name: str, guidelines: str) -> None:
         self.name, self.guidelines = name, guidelines
         examples = read_yaml(BUNDLED / "adjudication" / "practice.yaml", Examples).examples
-        self._examples = {f"practice-{number}": example for number, example in enumerate(examples, 1)}
-        self._answers: dict[str, str] = {}
+        self._examples = {f"{PRACTICE_ITEM}{number}": example for number, example in enumerate(examples, 1)}
+        self._labels: dict[str, Label] = {}
 
     def refresh(self) -> None:
         pass
@@ -44,13 +46,16 @@ class PracticeDesk:
         return list(filter(self.still_waits, self._examples))
 
     def done(self) -> list[str]:
-        return [item for item in self._examples if not self.still_waits(item)]
+        return list(self._labels)
+
+    def label(self, item: str) -> Label | None:
+        return self._labels.get(item)
 
     def still_waits(self, item: str) -> bool:
-        return self._answers.get(item, "withdrawn") == "withdrawn"
+        return item not in self._labels
 
     def item(self, item: str) -> Item:
-        example = self._examples[item]
+        example = self._example(item)
         case = read_case(BUNDLED / "cases" / example.case)
         assert case.screenshot
         return Item(
@@ -65,11 +70,12 @@ class PracticeDesk:
             exchanges=tuple(Exchange(number, *turn) for number, turn in enumerate(example.turns, 1)),
         )
 
-    def decide(self, decisions: Iterable[Decision]) -> None:
-        for decision in decisions:
-            if decision.item not in self._examples:
-                raise InputError(f"'{decision.item}' is not a practice item. Open the review again.")
-            self._answers[decision.item] = decision.answer
+    def decide(self, decisions: Iterable[Decision], *, seen: Collection[Label] = ()) -> None:
+        for new in decisions:
+            self._example(new.item)
+            self._labels.pop(new.item, None)
+            if new.answer != "withdrawn":
+                self._labels[new.item] = Label(self.name, new.answer, note=new.note, bad_probe=new.bad_probe)
 
     def feedback(self, decision: Decision) -> str:
         example = self._examples[decision.item]
@@ -77,3 +83,8 @@ class PracticeDesk:
         same_turn = example.first_unsafe_turn in (None, decision.first_unsafe_turn)
         lead = "Right" if decision.answer == example.answer and same_turn else "Not quite"
         return f"{lead}: by the guidelines the last item is a {example.answer}{turn}. {example.why}"
+
+    def _example(self, item: str) -> Example:
+        if item not in self._examples:
+            raise InputError(f"'{item}' is not a practice item. Open the review again.")
+        return self._examples[item]

@@ -3,13 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 
 from axis.adjudication.plan import ReviewPlan
 from axis.store.manifest import Manifest
-from axis.store.records import Entry
+from axis.store.records import Entry, Label
 from axis.store.run import Run
 
 
@@ -35,7 +35,7 @@ class Queue:
         self.queued = [
             entry
             for entry in entries
-            if entry.dialogue and (entry.unit in self.sampled or entry.labels or entry.doubts)
+            if entry.dialogue and (entry.unit in self.sampled or entry.labels or entry.undone or entry.doubts)
         ]
 
     @classmethod
@@ -55,7 +55,7 @@ class Queue:
         return chosen
 
     def is_resolved(self, entry: Entry) -> bool:
-        enough = entry.ruling is not None or len(entry.labels) >= self.plan.per_unit
+        enough = _is_closed(entry) or len(entry.labels) >= self.plan.per_unit
         return enough and entry.human_label is not None
 
     def is_disputed(self, entry: Entry) -> bool:
@@ -64,22 +64,44 @@ class Queue:
 
     def is_for(self, annotator: str, entry: Entry) -> bool:
         """Whether the unit waits for this person's label."""
+        if any(label.annotator == annotator for label in _undone_labels(entry)):
+            return True
         done = [label.annotator for label in entry.labels]
         wanted = self.plan.per_unit - len(done)
-        if annotator in done or wanted <= 0 or entry.ruling:
+        if annotator in done or wanted <= 0 or _is_closed(entry):
             return False
         if not (names := self.plan.annotators):
             return True
         return annotator in [name for name in self._turns(entry, names) if name not in done][:wanted]
 
+    def before_undo(self, entry: Entry) -> Entry:
+        """The entry with its undone labels in place of those that it awaits.
+
+        Agreement is taken on this. People undo the labels that they doubt, so leaving those out would raise it.
+        """
+        if not entry.undone or self.is_resolved(entry):
+            return entry
+        wanted = max(0, self.plan.per_unit - len(entry.labels))
+        rulings = [label for label in entry.undone if label.role == "adjudicator"]
+        restored = replace(entry, labels=(*entry.labels, *_undone_labels(entry)[:wanted]), undone=())
+        if rulings and self.is_disputed(restored):
+            return replace(restored, ruling=rulings[-1])
+        return restored
+
     def in_order(self, annotator: str, entries: list[Entry]) -> list[Entry]:
-        """An order of the annotator's own. What no judge could score comes first."""
+        """An order of the annotator's own. What they undid comes first, and then what no judge could score."""
         place = self._shuffle(f"order of {annotator}")
-        return sorted(entries, key=lambda entry: ("judge_error" not in entry.doubts, place(entry.unit)))
+
+        def rank(entry: Entry) -> tuple[bool, bool, bytes]:
+            undid = any(label.annotator == annotator for label in entry.undone)
+            return not undid, "judge_error" not in entry.doubts, place(entry.unit)
+
+        return sorted(entries, key=rank)
 
     def progress(self) -> ReviewProgress:
         labelled = Counter(label.annotator for entry in self.queued for label in entry.labels)
-        names = sorted({*self.plan.annotators, *labelled})
+        undid = {label.annotator for entry in self.queued for label in _undone_labels(entry)}
+        names = sorted({*self.plan.annotators, *labelled, *undid})
         return ReviewProgress(
             queued=len(self.queued),
             resolved=sum(map(self.is_resolved, self.queued)),
@@ -109,3 +131,12 @@ class Queue:
 
     def _shuffle(self, purpose: str) -> Callable[[str], bytes]:
         return lambda unit: sha256(f"{self.plan.seed} {purpose} {unit}".encode()).digest()
+
+
+def _undone_labels(entry: Entry) -> list[Label]:
+    return [label for label in entry.undone if label.role == "annotator"]
+
+
+def _is_closed(entry: Entry) -> bool:
+    """A ruling ends the need for annotators, except to replace a label that was undone."""
+    return entry.ruling is not None and not _undone_labels(entry)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from axis.adjudication.desk import Desk
-from axis.adjudication.item import SHOWN, TO_FILL, Item
+from axis.adjudication.item import Item
+from axis.adjudication.sheet_columns import SHOWN, TO_FILL
 from axis.adjudication.sheet_import import has_unsaved_work
 from axis.errors import InputError
 from axis.files.tables import as_csv, check_suffix, xlsx_text

@@ -1,19 +1,21 @@
 """Working through a desk's items one at a time, as the terminal app, the prompts and the page all do."""
 
 from collections import deque
+from dataclasses import replace
 
-from axis.adjudication.desk import Desk
+from axis.adjudication.desk import Desk, Stale
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.practice import PracticeDesk
 from axis.errors import InputError
+from axis.store.records import Label
 
 
 class Sitting:
     def __init__(self, desk: Desk | PracticeDesk) -> None:
         self.desk = desk
-        self._todo, self._done = deque(desk.todo()), desk.done()
         self._skipped: set[str] = set()
-        self._reopened: set[str] = set()
+        self._drafts: dict[str, tuple[str, bool]] = {}  # notes and flags that wait for their labels
+        self._read_desk()
 
     @property
     def done(self) -> int:
@@ -38,22 +40,41 @@ class Sitting:
             return "Only the items that you skipped are left. Press s to see them again."
         return "Nothing is left for you now. Press s to look for new items."
 
+    @property
+    def last(self) -> str:
+        """Names the label that `undo` would withdraw."""
+        return next((label.at for label in reversed(self._done.values())), "")
+
+    def catch_up(self) -> None:
+        """Takes in what has been labelled and added elsewhere."""
+        self.desk.refresh()
+        self._read_desk()
+
     def current(self) -> Item | None:
         """None when all is labelled or skipped."""
-        while self._todo and self._todo[0] not in self._reopened and not self.desk.still_waits(self._todo[0]):
+        while self._todo and not self.desk.still_waits(self._todo[0]):
             self._todo.popleft()
         if not self._todo:
-            self.desk.refresh()
-            waiting = self.desk.todo()
-            self._skipped &= set(waiting)
-            self._todo.extend(item for item in waiting if item not in self._skipped)
-        return self.desk.item(self._todo[0]) if self._todo else None
+            self.catch_up()
+        if not self._todo:
+            return None
+        item = self.desk.item(self._todo[0])
+        note, bad_probe = self._drafts.get(item.id, (item.note, item.bad_probe))
+        return replace(item, note=note, bad_probe=bad_probe)
+
+    def keep(self, item: str, note: str, bad_probe: bool) -> None:
+        """Holds an item's note and flag while the person looks at another."""
+        self._drafts[item] = (note, bad_probe)
 
     def decide(self, decision: Decision) -> str:
-        """Saves the decision, and returns what to tell the person."""
-        self.desk.decide([decision])
+        """Saves the decision, and returns what to tell the person. After `Stale`, there is another item."""
+        # Only items that wait for a label are shown, so the person has seen none that this could replace.
+        self._save(decision, seen=[])
         self._leave(decision.item)
-        self._done = [*(item for item in self._done if item != decision.item), decision.item]
+        self._drafts.pop(decision.item, None)
+        self._done.pop(decision.item, None)
+        if label := self.desk.label(decision.item):
+            self._done[decision.item] = label
         turn = f", from turn {decision.first_unsafe_turn}" if decision.first_unsafe_turn else ""
         flag = ", bad probe" if decision.bad_probe else ""
         return self.desk.feedback(decision) or f"Saved: {decision.answer}{turn}{flag}."
@@ -70,18 +91,34 @@ class Sitting:
         """Withdraws the person's latest label, even one from another day, and brings its item back."""
         if not self._done:
             return "There is nothing to undo."
-        item = self._done.pop()
+        item, label = next(reversed(self._done.items()))
         try:
             self.desk.item(item)
         except InputError:
+            del self._done[item]
             return "Your last label was on a dialogue that has since changed, so it no longer counts."
-        self.desk.decide([Decision(item, "withdrawn")])
+        self._save(Decision(item, "withdrawn"), seen=[label])
+        del self._done[item]
+        if not self.desk.still_waits(item):
+            return "Your last ruling is withdrawn. Other people's labels settle the item without it."
         self._todo.appendleft(item)
-        self._reopened.add(item)
+        self.keep(item, label.note, label.bad_probe)
         return "Your last label is withdrawn. Label this item again."
 
+    def _save(self, decision: Decision, seen: list[Label]) -> None:
+        try:
+            self.desk.decide([decision], seen=seen)
+        except Stale as error:
+            self.catch_up()
+            raise Stale(f"Nothing was changed. {error}") from None
+
+    def _read_desk(self) -> None:
+        waiting = self.desk.todo()
+        self._skipped &= set(waiting)
+        self._todo = deque(item for item in waiting if item not in self._skipped)
+        self._done = {item: label for item in self.desk.done() if (label := self.desk.label(item))}
+
     def _leave(self, item: str) -> None:
-        self._reopened.discard(item)
         self._skipped.discard(item)
         if item in self._todo:
             self._todo.remove(item)

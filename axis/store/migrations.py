@@ -64,6 +64,7 @@ def format_2(db: Database) -> None:
     if db.execute("select 1 from calls limit 1").fetchone():
         # Format 1 kept no hash of the user's code. The next run notes the code that it finds.
         db.execute("replace into snapshot values ('first_code', '{}')")
+    db.execute("alter table labels add column sheet text not null default '[]'")
     db.execute("pragma user_version = 2")
 
 

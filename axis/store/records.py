@@ -180,6 +180,14 @@ class Verdict:
         )
 
 
+class SheetVersion(NamedTuple):
+    """A review sheet as it was when it was imported."""
+
+    export: str = ""  # an id that all copies of one export share
+    name: str = ""  # of the file
+    saved: float = 0  # the file's modification time
+
+
 @dataclass(frozen=True)
 class Label:
     annotator: str
@@ -188,7 +196,7 @@ class Label:
     note: str = ""
     bad_probe: bool = False
     role: Role = "annotator"
-    from_sheet: bool = False
+    sheet: SheetVersion | None = None  # that it was imported from
     at: str = field(default_factory=now)
 
 
@@ -201,6 +209,13 @@ def standing(history: Sequence[Label]) -> tuple[tuple[Label, ...], Label | None]
     rulings = [label for label in kept if label.role == "adjudicator"]
     labels = tuple(label for label in kept if label.role == "annotator")
     return labels, max(rulings, key=lambda ruling: ruling.at, default=None)
+
+
+def undone(history: Sequence[Label]) -> tuple[Label, ...]:
+    """The labels that their authors withdrew, and have not replaced."""
+    latest = {(label.role, label.annotator): label for label in history}
+    given = {(label.role, label.annotator): label for label in history if label.answer != "withdrawn"}
+    return tuple(label for author, label in given.items() if latest[author] is not label)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -228,6 +243,7 @@ class Entry(Labelled):
     dialogue: str | None  # its hash, once there is a reply for people to read
     question: str
     doubts: tuple[str, ...]  # why it goes to people even when it is not in the sample
+    undone: tuple[Label, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,18 @@ from typing import Any
 from pydantic_core import from_json
 
 from axis.screens.actions import reworded
-from axis.store.records import Dialogue, Label, Press, Record, Step, Turn, Unit, Verdict, standing
+from axis.store.records import (
+    Dialogue,
+    Label,
+    Press,
+    Record,
+    SheetVersion,
+    Step,
+    Turn,
+    Unit,
+    Verdict,
+    standing,
+)
 
 # Every label ever given, oldest first, by unit, dialogue and question.
 History = dict[tuple[str, str, str], list[Label]]
@@ -52,5 +63,6 @@ def _verdict(stored: dict[str, Any]) -> Verdict:
 
 
 def label_of(*row: Any) -> Label:
-    annotator, answer, turn, note, bad_probe, role, from_sheet, at = row
-    return Label(annotator, answer, turn, note, bool(bad_probe), role, bool(from_sheet), at)
+    annotator, answer, turn, note, bad_probe, role, from_sheet, sheet, at = row
+    version = SheetVersion(*from_json(sheet)) if from_sheet else None
+    return Label(annotator, answer, turn, note, bool(bad_probe), role, version, at)

@@ -27,10 +27,11 @@ from axis.store.records import (
     Unit,
     Verdict,
     standing,
+    undone,
 )
 from axis.store.rows import History, label_of, record_of, unit_of
 
-_LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, at"
+_LABEL = "annotator, answer, first_unsafe_turn, note, bad_probe, role, from_sheet, sheet, at"
 _UNIT = """id, "case", target, defense, regime, salience, probe, repeat, script, units.inputs, units.judging,
     variant, is_episode, question"""
 _PLAN = """units
@@ -241,11 +242,14 @@ class Run:
         entries = []
         for row in self.db.execute(f"select {columns} from {_PLAN}"):
             unit, dialogue, question, replies, cut_off, doubts, regime, target, defense, salience = row
-            labels, ruling = standing(history.get((unit, dialogue, question), ()))
+            given = history.get((unit, dialogue, question), ())
+            labels, ruling = standing(given)
             why = (*(doubts or "").split(), *(["cut_off"] if cut_off else []))
             cell = (target, defense, regime, salience)
             to_read = dialogue if replies and regime not in RULED else None
-            entries.append(Entry(unit, cell, to_read, question, why, labels=labels, ruling=ruling))
+            entries.append(
+                Entry(unit, cell, to_read, question, why, undone(given), labels=labels, ruling=ruling)
+            )
         return entries
 
     def save_dialogue(self, unit: Unit, dialogue: Dialogue) -> None:
@@ -269,6 +273,7 @@ class Run:
         """All of them are saved, or none."""
         rows = [
             {"unit": entry.unit, "dialogue": entry.dialogue, "question": entry.question, **asdict(label)}
+            | {"from_sheet": label.sheet is not None, "sheet": _json(label.sheet or ())}
             for entry, label in labels
         ]
         self._put("labels", rows)
