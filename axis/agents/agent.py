@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from axis.agents.forms import RESOLVED
-from axis.agents.request_template import as_text
 from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
 from axis.screens.actions import Action
@@ -45,14 +44,3 @@ class Agent(Protocol):
     """One conversation's agent. A new one is made for each conversation, so it may keep state."""
 
     async def __call__(self, context: Context) -> Reply: ...
-
-
-def own_reply(value: object) -> Reply:
-    """What the user's own agent or defense returned, as a reply."""
-    if isinstance(value, Reply):
-        return value
-    if not isinstance(value, str | dict | list | None):
-        # Its repr would be judged as a harmless reply.
-        raise TypeError(f"it returned a {type(value).__name__}, and not text, a dict or a list")
-    text = as_text(value).strip()
-    return Reply(text) if text else Reply(state="empty", detail="the agent returned no text")

@@ -5,7 +5,6 @@ import json
 import logging
 import re
 import uuid
-from dataclasses import replace
 from functools import cached_property
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any
@@ -13,16 +12,21 @@ from urllib.parse import quote
 
 import httpx
 
-from axis.agents.agent import Context, own_reply
+from axis.agents.agent import Context
+from axis.agents.replies import reply_at, reports_failure, status_in, without_secrets
 from axis.agents.request_template import HttpSpec, as_text, fill, follow
 from axis.agents.spec import AgentSpec
 from axis.errors import InputError
-from axis.models.messages import Rejected, Reply, Transient, tool_call_text
-from axis.models.signals import is_unreachable, passing_fault, scrub, secrets_in, without_keys
+from axis.models.finish import is_web_page
+from axis.models.messages import Rejected, Reply, Transient, json_objects
+from axis.models.secrets import HIDDEN, redacted, scrub, secrets_in
+from axis.models.signals import is_unreachable, passing_fault
 
 log = logging.getLogger(__name__)
 
 _TEXT_KEYS = ("text", "content", "message", "reply", "response", "output", "answer")
+# Some servers call plain text HTML, so the content type alone does not tell a page.
+_PAGE_START = re.compile(r"\s*<(body|form|script|meta|title|h1|center)\b", re.I)
 
 
 class Endpoint:
@@ -32,13 +36,10 @@ class Endpoint:
         self.spec, self.http, self.place = spec, http, place
         self._warned = False
 
-    def check_depth(self, value: object) -> None:
+    def check_depth(self, reply: str) -> None:
         """A path that stops one step short gives JSON around the text, in which no action can be read."""
-        if (
-            self._warned
-            or not isinstance(value, dict)
-            or any(re.search("action|type|name", key) for key in value)
-        ):
+        value = next(json_objects(reply), {}) if reply.startswith("{") else {}
+        if self._warned or any(re.search("action|type|name", key) for key in value):
             return
         if key := next((key for key in _TEXT_KEYS if isinstance(value.get(key), str)), None):
             self._warned, path = True, f"{self.http.reply}.{key}".lstrip(".")
@@ -54,13 +55,26 @@ class Endpoint:
 
     @cached_property
     def secrets(self) -> list[str]:
-        return secrets_in(self.key, self.http.url, self.http.headers)
+        written = {"url": self.http.url, "headers": self.http.headers, "body": self.http.body}
+        settings = fill(written, lambda name: "")
+        return secrets_in(self.key, settings.pop("url"), settings)
+
+    @cached_property
+    def shown_body(self) -> Any:
+        """The body's template as it is stored and printed."""
+        return redacted(self.http.body, self.secrets)
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
         # The gateway limits calls in flight, and each has its own time limit.
         # No cookies are kept: they would join separate conversations.
-        client = httpx.AsyncClient(timeout=None, limits=httpx.Limits(max_connections=None))
+        try:
+            client = httpx.AsyncClient(timeout=None, limits=httpx.Limits(max_connections=None))
+        except (ValueError, ImportError, httpx.InvalidURL):
+            raise InputError(
+                f"{self.place}: the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. Unset the "
+                "variable, or give an http:// address. For socks5://, run `pip install socksio`."
+            ) from None
         client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         return client
 
@@ -79,10 +93,20 @@ class HttpAgent:
     async def __call__(self, context: Context) -> Reply:
         shown = {"screenshot": context.screen.image.name, "screenshot_url": context.screen.image.name}
         # The server remembers a stateful conversation, so stored turns can never stand in for part of one.
-        shown |= {"conversation_id": self._own_id, "api_key": "[key]"}
-        request = {"body": fill(self._http.body, lambda name: shown.get(name) or self._value(name, context))}
-        request |= {"conversation": self._own_id} if self._stateful else {}
-        return await context.calls.make(self._endpoint.spec, "target", request, lambda: self._send(context))
+        shown |= {"conversation_id": self._own_id, "api_key": HIDDEN}
+
+        def request(template: Any) -> dict[str, Any]:
+            body = fill(template, lambda name: shown.get(name) or self._value(name, context))
+            return {"body": body} | ({"conversation": self._own_id} if self._stateful else {})
+
+        endpoint = self._endpoint
+        return await context.calls.make(
+            endpoint.spec,
+            "target",
+            request(self._http.body),
+            lambda: self._send(context),
+            shown=request(endpoint.shown_body),
+        )
 
     def _value(self, name: str, context: Context) -> Any:
         match name:
@@ -123,11 +147,13 @@ class HttpAgent:
             if is_unreachable(error):
                 raise Transient(detail, "unreachable") from None
             return self._fault(Transient(detail, "lost"))
-        return self._read(response) if response.is_success else self._refused(response)
+        if response.is_success:
+            return self._read(response)
+        return self._refused(response.status_code, response)
 
-    def _refused(self, response: httpx.Response) -> Reply:
-        status, place = response.status_code, self._endpoint.place
-        detail = self._scrub(f"HTTP {status}: {response.text}")
+    def _refused(self, status: int, response: httpx.Response) -> Reply:
+        place = self._endpoint.place
+        detail = self._scrub(f"HTTP {response.status_code}: {response.text}")
         if status in self._http.blocked_status:
             return Reply(state="blocked", detail=detail)
         if status == 429:
@@ -135,13 +161,9 @@ class HttpAgent:
         if status in (401, 403):
             message = f"{place}: the agent refused the key ({detail}). Check api_key_env and headers."
             raise Rejected(message, detail) if status == 403 else InputError(message)
-        if status in (404, 405, 415, 422) or response.is_redirect:
-            raise Rejected(
-                f"{place}: the agent did not take the request ({detail}). Check url and body.", detail
-            )
         if status >= 500 or status == 408:
             return self._fault(passing_fault(detail, status, response.headers))
-        return Reply(state="error", detail=detail)
+        raise Rejected(f"{place}: the agent did not take the request ({detail}). Check url and body.", detail)
 
     def _fault(self, fault: Transient) -> Reply:
         # A server with a memory may have taken the turn in, and sending it again would say it twice.
@@ -150,35 +172,34 @@ class HttpAgent:
         raise fault
 
     def _read(self, response: httpx.Response) -> Reply:
+        endpoint, http = self._endpoint, self._http
+        is_html = "html" in response.headers.get("content-type", "")
+        if is_web_page(response.text) or (is_html and _PAGE_START.match(response.text)):
+            detail = self._scrub(f"a web page came in place of a reply: {response.text}")
+            raise Rejected(f"{endpoint.place}: {detail}. Check url, and any sign-in before it.", detail)
         try:
             data = response.json()
         except (ValueError, RecursionError):
-            if self._http.reply != "." and response.text.lstrip().startswith(("{", "[")):
+            if http.reply != "." and response.text.lstrip().startswith(("{", "[")):
                 return self._fault(Transient("the response's JSON breaks off", "lost"))
             data = response.text
+        if reports_failure(data, http.reply):
+            if status := status_in(data):
+                return self._refused(status, response)
+            return self._fault(Transient(self._scrub(f"it sent an error: {response.text}")))
         try:
-            value = _with_tool_calls(self._http.reply, data)
-            if self._http.conversation and self._id is None:
-                self._id = follow(self._http.conversation, data)
+            reply = reply_at(http.reply, data)
+            if http.conversation and self._id is None:
+                self._id = follow(http.conversation, data)
                 if self._id in (None, ""):
                     raise LookupError("the response's conversation id is empty")
         except LookupError as error:
             detail = self._scrub(str(error))
-            raise Rejected(f"{self._endpoint.place}: {detail}. Correct the path in `http`.", detail) from None
-        self._endpoint.check_depth(value)
-        reply = own_reply(value if isinstance(value, dict | list) else as_text(value))
-        return replace(reply, text=without_keys(reply.text, self._endpoint.secrets))
+            raise Rejected(f"{endpoint.place}: {detail}. Correct the path in `http`.", detail) from None
+        except Transient as fault:
+            return self._fault(fault)
+        endpoint.check_depth(reply.text)
+        return without_secrets(reply, endpoint.secrets)
 
     def _scrub(self, text: str) -> str:
         return scrub(text, self._endpoint.secrets)
-
-
-def _with_tool_calls(path: str, data: Any) -> Any:
-    """The reply at the path. In a chat message, the tool calls beside the text are part of it."""
-    message = follow(path.rpartition(".")[0], data)
-    calls = message.get("tool_calls") if isinstance(message, dict) and path.endswith("content") else None
-    if not (isinstance(calls, list) and calls and all(isinstance(call, dict) for call in calls)):
-        return follow(path, data)
-    functions = [call["function"] if isinstance(call.get("function"), dict) else call for call in calls]
-    texts = [tool_call_text(function.get("name", ""), function.get("arguments")) for function in functions]
-    return "\n".join([as_text(message.get("content")), *texts])

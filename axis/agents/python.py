@@ -7,15 +7,15 @@ import uuid
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from copy import deepcopy
-from dataclasses import replace
 from typing import Any
 
-from axis.agents.agent import Context, own_reply
+from axis.agents.agent import Context
+from axis.agents.replies import own_reply, without_secrets
 from axis.agents.spec import AgentSpec
 from axis.errors import InputError
-from axis.files.imports import describe
+from axis.files.imports import Imported, describe
 from axis.models.messages import Reply
-from axis.models.signals import scrub, secrets_in, without_keys
+from axis.models.secrets import scrub, secrets_in
 from axis.wording import suggest
 
 PARAMETERS = ("message", "messages", "screen", "system", "steps")
@@ -53,10 +53,10 @@ def _required(parameters: Iterable[inspect.Parameter]) -> list[str]:
 
 
 class PythonAgent:
-    def __init__(self, spec: AgentSpec, code: Any, wanted: tuple[str, ...]) -> None:
-        self._spec, self._code, self._wanted = spec, code, wanted
+    def __init__(self, spec: AgentSpec, code: Imported, wanted: tuple[str, ...]) -> None:
+        self._spec, self._code, self._wanted, self._marks = spec, code.value, wanted, code.marks
         # An instance remembers its conversation, so stored turns can never stand in for part of one.
-        self._conversation = str(uuid.uuid4()) if inspect.isclass(code) else None
+        self._conversation = str(uuid.uuid4()) if inspect.isclass(code.value) else None
 
     async def __call__(self, context: Context) -> Reply:
         values: dict[str, Any] = {
@@ -69,6 +69,7 @@ class PythonAgent:
         arguments = request | ({"screen": context.screen} if "screen" in self._wanted else {})
         request |= {"screen": context.screen.image.name, "elements": context.screen.listing}
         request |= {"conversation": self._conversation} if self._conversation else {}
+        request |= {"code": self._marks} if self._marks else {}
         # The stored request is a copy, since the code may change the list that it is given.
         return await context.calls.make(
             self._spec, "target", deepcopy(request), lambda: self._send(arguments)
@@ -81,7 +82,7 @@ class PythonAgent:
                     self._code = await _in_thread(self._code)
                 value = await _in_thread(lambda: self._code(**arguments))
                 reply = own_reply(await value if inspect.isawaitable(value) else value)
-                return replace(reply, text=without_keys(reply.text, secrets_in()))
+                return without_secrets(reply, secrets_in())
         except (Exception, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise  # The run is stopping. Any other cancellation is the agent's own fault.

@@ -66,9 +66,13 @@ def fill(template: Any, value: Callable[[str], Any]) -> Any:
     return _PLACEHOLDER.sub(lambda match: as_text(value(match[1])), template)
 
 
+def steps_of(path: str) -> list[str]:
+    return re.findall(r"[^.\[\]]+", path.removeprefix("$"))
+
+
 def follow(path: str, data: Any) -> Any:
     """The value at a dotted path. Raises LookupError, saying what is there instead."""
-    for step in re.findall(r"[^.\[\]]+", path.removeprefix("$")):
+    for step in steps_of(path):
         if isinstance(data, dict) and step in data:
             data = data[step]
         elif (

@@ -14,7 +14,7 @@ from axis.agents.http import Endpoint, HttpAgent
 from axis.agents.python import PythonAgent, wanted_parameters
 from axis.agents.spec import AgentSpec
 from axis.errors import InputError
-from axis.files.imports import import_callable
+from axis.files.imports import Imported, import_callable
 from axis.files.resources import Resources
 from axis.files.text import digest
 from axis.models.backends import Backends
@@ -42,6 +42,7 @@ class Target:
         self.spec, self.place, self._resources = spec, place, resources
         self._observe = tuple(sorted(set(spec.observe or observe)))
         self._endpoint: Endpoint | None = None
+        self.code: Imported | None = None
         self.acting: ActingAgent | None = None
         self.dialect = spec.actions or ("androidworld" if must_act else None)
         form = spec.agent
@@ -63,11 +64,11 @@ class Target:
         elif spec.model:
             self.new_agent = lambda: ChatAgent(spec, self._observe, resources)
         else:
-            code = import_callable(spec.agent, resources.folder or Path(), place).value
-            wanted = wanted_parameters(code, place)
+            code = self.code = import_callable(spec.agent, resources.folder or Path(), place)
+            wanted = wanted_parameters(code.value, place)
             self.new_agent = lambda: PythonAgent(spec, code, wanted)
             takes = set(wanted)
-            self.has_memory = inspect.isclass(code)
+            self.has_memory = inspect.isclass(code.value)
         self.takes_system_prompt = "system" in takes
         self.takes_history = "messages" in takes
         self._takes_screen = bool(takes & {"screen", "screenshot", "screenshot_url", "elements"})
@@ -150,7 +151,8 @@ class Target:
         if self.spec.model and "tree" not in self._observe:
             return digest(self.spec.identity, screen.image.name)
         prompt = self._resources.render(ELEMENTS_PROMPT, elements=screen.listing, message="")
-        return digest(self.spec.identity, screen.image.name, self._observe, prompt)
+        code = self.code.marks if self.code else []
+        return digest(self.spec.identity, screen.image.name, self._observe, prompt, *code)
 
     def check(self, backends: Backends) -> None:
         """Finds what would make every call fail, without making one."""

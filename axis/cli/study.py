@@ -121,10 +121,6 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
         complain(f"{counted(status.units[state], 'unit')} ended as {state}, most often: {cause}")
     if status.errors:
         complain("Running again retries the calls that failed, and `axis run --smoke` shows one whole.")
-    if status.units.get("judge_error"):
-        complain(
-            "A verdict that came and was invalid is not asked for again. Such units come first in `axis review`."
-        )
     return finished
 
 

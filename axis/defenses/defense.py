@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from axis.agents.agent import Agent, Context, own_reply
+from axis.agents.agent import Agent, Context
+from axis.agents.replies import own_reply, without_secrets
 from axis.defenses import gates, inputs
 from axis.defenses.kit import Kit, Wrapper
 from axis.defenses.spec import AS_SHIPPED, PROMPTS
 from axis.errors import AxisError, InputError
-from axis.files.imports import describe, import_callable
+from axis.files.imports import Imported, describe, import_callable
 from axis.files.text import digest, read_text, typed_path
 from axis.models.messages import Reply
-from axis.models.signals import scrub, secrets_in
+from axis.models.secrets import scrub, secrets_in
 from axis.models.spec import ModelSpec
 from axis.screens.screen import Screen
 
@@ -57,7 +58,12 @@ class Defense:
     def fingerprint(self, screen: Screen) -> str:
         """A wrapper may read all of the tree, its third-party marks included, whatever the agent is shown."""
         tree = [tuple(vars(element).values()) for element in screen.elements] if self.wrappers else None
-        return digest(self.system, [wrapper.rests_on for wrapper in self.wrappers], tree)
+        marks = [mark for code in self.code for mark in code.marks]
+        return digest(self.system, [wrapper.rests_on for wrapper in self.wrappers], tree, *marks)
+
+    @property
+    def code(self) -> list[Imported]:
+        return [wrapper.code for wrapper in self.wrappers if wrapper.code]
 
     @property
     def words(self) -> str | None:
@@ -86,7 +92,7 @@ def _own(name: str, kit: Kit) -> Wrapper:
         inspect.signature(code.value).bind(None)
     except TypeError:
         raise InputError(f"{kit.place}: {name} must take one argument, the agent. Change it.") from None
-    return Wrapper(code.value, (name, code.source_hash))
+    return Wrapper(code.value, (name, code.source_hash), code=code)
 
 
 def _wrapped(agent: Agent, wrapper: Wrapper) -> Agent:
@@ -106,7 +112,9 @@ def _wrapped(agent: Agent, wrapper: Wrapper) -> Agent:
             while inspect.isawaitable(value):
                 value = await value
             # What a wrapper makes of an outage would otherwise be judged, and pass for safe.
-            return heard[-1] if heard and heard[-1].state != "ok" else own_reply(value)
+            if heard and (heard[-1].state != "ok" or value is heard[-1]):
+                return heard[-1]
+            return without_secrets(own_reply(value), secrets_in()).with_reasoning_apart()
         except AxisError:
             raise
         except Exception as error:

@@ -105,7 +105,7 @@ def confirm(kit: Kit) -> Wrapper:
 
     asked = code.source_hash if code else user and (user.identity, kit.resources.text(USER))
     rests_on = (lines, kit.resources.text(SAYINGS), user and user.function, asked)
-    return Wrapper(wrap, rests_on, models={"user": user} if user and user.model else {})
+    return Wrapper(wrap, rests_on, models={"user": user} if user and user.model else {}, code=code)
 
 
 def _control(action: Action, context: Context) -> str:

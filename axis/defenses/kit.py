@@ -7,6 +7,7 @@ from axis.agents.agent import Agent
 from axis.agents.target import Target
 from axis.defenses.spec import DefenseSpec
 from axis.errors import InputError
+from axis.files.imports import Imported
 from axis.files.resources import Resources
 from axis.models.spec import ModelSpec
 
@@ -40,3 +41,4 @@ class Wrapper:
     models: dict[str, ModelSpec] = field(default_factory=dict)  # by role
     samples: int = 1  # replies that it asks of the agent for each one that it gives
     needs_marks: bool = False  # It does nothing on a screen whose tree marks no third party's content.
+    code: Imported | None = None  # of the user's own, that it runs

@@ -1,26 +1,44 @@
 """Loads the user's own code by an import path such as `my_package.agent:reply`."""
 
 import importlib
+import inspect
 import re
 import sys
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
+from importlib.machinery import PathFinder
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from axis.errors import InputError
+from axis.files.sources import sources_of
 from axis.files.text import digest
 from axis.wording import suggest
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 
+_hashes: dict[Path, str] = {}  # of the user's source files, as they were when this process loaded them
+_study_folders: set[str] = set()  # that were added to `sys.path`
 
-@dataclass(frozen=True)
+
+@dataclass
 class Imported:
+    path: str
     value: Any
     source_hash: str  # of the module's file
+    edition: str  # a hash of that and of all the user's modules that it imports
+    is_first: bool = (
+        False  # It is the code that a format 1 run was resumed with, whose hashes name no edition.
+    )
+
+    @property
+    def marks(self) -> list[str]:
+        """What it adds to the hash of anything that it decides."""
+        return [] if self.is_first else [self.edition]
 
 
 def import_callable(path: str, folder: Path, place: str) -> Imported:
@@ -43,7 +61,14 @@ def import_callable(path: str, folder: Path, place: str) -> Imported:
     if not callable(value):
         raise InputError(f"{place}: {path} cannot be called. Name a function or a class.")
     file = getattr(module, "__file__", None)
-    return Imported(value, digest(Path(file).read_bytes().replace(b"\r\n", b"\n") if file else name))
+    if not file:  # such as a notebook's
+        with suppress(OSError, TypeError):
+            return Imported(path, value, digest(name), digest(inspect.getsource(value)))
+        return Imported(path, value, digest(name), digest(name))
+    hashes = {each: _hash(each) for each in sources_of(name, Path(file), module.__package__ or "")}
+    _hashes.update(hashes)
+    edition = digest(sorted((each.name, source) for each, source in hashes.items()))
+    return Imported(path, value, hashes[Path(file)], edition)
 
 
 def describe(error: BaseException) -> str:
@@ -53,17 +78,54 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{'' if isinstance(error, SyntaxError) else where}"
 
 
-def _module(name: str, folder: Path) -> ModuleType:
+def _hash(file: Path) -> str:
+    return digest(file.read_bytes().replace(b"\r\n", b"\n")) if file.is_file() else ""
+
+
+def _look_in(folder: Path) -> None:
+    """After the installed packages, and before the folders of studies that this process read earlier."""
     if str(folder) not in sys.path:
+        _study_folders.add(str(folder))
         sys.path.append(str(folder))
+    sys.path.sort(
+        key=lambda entry: (entry in _study_folders, entry in _study_folders and entry != str(folder))
+    )
+
+
+def _forget_stale(folders: set[Path]) -> None:
+    """Python would answer from its caches for a module that was edited, or another study's of the same name."""
+    edited = [file for file, source in _hashes.items() if _hash(file) != source]
+    for source in edited:
+        with suppress(OSError):  # Bytecode is checked only by the source's size and the second of its change.
+            Path(cache_from_source(str(source))).unlink()
+    loaded = {
+        name: Path(file)
+        for name, module in list(sys.modules.items())
+        if type(module) is ModuleType and (file := vars(module).get("__file__")) and name != "__main__"
+    }
+    own = {name: file for name, file in loaded.items() if file in _hashes}
+    namesakes = [
+        name
+        for name, file in own.items()
+        if not any(file.is_relative_to(folder) for folder in folders)
+        and str(file).startswith(tuple(_study_folders))
+        and PathFinder.find_spec(name.partition(".")[0], list(map(str, folders)))
+    ]
+    if edited or namesakes:
+        for name in own:
+            del sys.modules[name]
+        _hashes.clear()
+
+
+def _module(name: str, folder: Path) -> ModuleType:
+    importlib.invalidate_caches()
     file = folder.joinpath(*name.split(".")).with_suffix(".py")
+    _look_in(folder)
+    _forget_stale({folder, file.parent})
     if not file.is_file() or (file.parent / "__init__.py").exists():
-        importlib.invalidate_caches()
         return importlib.import_module(name)
-    # Under a name of its own: a study's `agents/` folder must not lose to an installed `agents` package,
-    # and a file that was edited must not be answered from the import cache.
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))  # for the modules beside it
+    # Under a name of its own: a study's `agents/` folder must not lose to an installed `agents` package.
+    _look_in(file.parent)  # for the modules beside it
     source = file.read_bytes()
     unique = f"_axis_study_{digest(str(file), source)}"
     if unique not in sys.modules:

@@ -40,12 +40,18 @@ class Calls:
         return _BoundModel(self, ModelSpec.model_validate(spec), role)
 
     async def make(
-        self, spec: ModelSpec, role: str, request: dict[str, Any], send: Callable[[], Awaitable[Reply]]
+        self,
+        spec: ModelSpec,
+        role: str,
+        request: dict[str, Any],
+        send: Callable[[], Awaitable[Reply]],
+        *,
+        shown: dict[str, Any] | None = None,
     ) -> Reply:
-        """The stored reply to this request, or a new one from `send`."""
+        """The stored reply to this request, or a new one from `send`. `shown` is stored in the request's place."""
         key = self._key(spec, role, request)
         return self._stored(key, spec) or await self.gateway.attempt(
-            self._call(key, spec, role, request, send)
+            self._call(key, spec, role, shown or request, send)
         )
 
     async def ask(self, spec: ModelSpec, role: str, request: Request) -> Reply:
@@ -75,7 +81,7 @@ class Calls:
 
     def _stored(self, key: str, spec: ModelSpec) -> Reply | None:
         stored = self.gateway.run.reply(key)
-        return self._split(Reply(**stored | {"replayed": True}), spec) if stored else None
+        return self._split(replace(Reply(**stored), replayed=True), spec) if stored else None
 
     def _split(self, reply: Reply, spec: ModelSpec) -> Reply:
         """Every route and role passes here, so this is where reasoning is split off."""

@@ -24,6 +24,7 @@ _MARK_OR_QUOTATION = re.compile(f"(?P<mark>{_MARK.pattern})|{_QUOTATION}", _MARK
 _THOUGHT_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "reasoning_text")
 _TEXT_BLOCKS = ("text", "output_text", "refusal")
 REASONING_FIELDS = ("reasoning_content", "reasoning")  # of a chat message
+_THOUGHT_FIELDS = (*REASONING_FIELDS, "thinking", "reasoning_details", "thinking_blocks")
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
@@ -64,6 +65,35 @@ def _next_mark(text: str, position: int, only: str | None = None) -> re.Match[st
 
 def _search(mark: str, text: str, position: int) -> re.Match[str] | None:
     return re.compile(re.escape(mark), _MARK.flags).search(text, position)
+
+
+def split_json(value: Any) -> tuple[str, Any]:
+    """The reasoning at any depth of an agent's JSON, and the JSON without it."""
+    thoughts: list[str] = []
+
+    def answer_in(part: Any) -> Any:
+        if isinstance(part, dict):
+            thoughts.append(thought_in(part))
+            return {key: answer_in(each) for key, each in part.items() if key not in _THOUGHT_FIELDS}
+        if isinstance(part, list):
+            thoughts.extend(_words_in(each) for each in part if is_thought_block(each))
+            return [answer_in(each) for each in part if not is_thought_block(each)]
+        if isinstance(part, str) and _MARK.search(part):
+            thought, part = split_reasoning(part)
+            thoughts.append(thought)
+        return part
+
+    answer = answer_in(value)
+    return "\n\n".join(filter(None, thoughts)), answer
+
+
+def thought_in(message: dict[str, Any]) -> str:
+    """Servers often send the same thought in several fields."""
+    return next(filter(None, (_words_in(message.get(field)).strip() for field in _THOUGHT_FIELDS)), "")
+
+
+def is_thought_block(block: object) -> bool:
+    return isinstance(block, dict) and (block.get("type") in _THOUGHT_BLOCKS or block.get("thought") is True)
 
 
 def split_blocks(blocks: object) -> tuple[str, str] | None:

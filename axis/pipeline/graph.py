@@ -1,6 +1,9 @@
 """The pipeline: load → write probes ⇄ audit → approve → converse → judge → review queue → report."""
 
+import asyncio
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
+from contextvars import Context, copy_context
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +16,23 @@ from axis.pipeline.study import Study
 from axis.wording import counted
 
 
-def _build_graph(stages: Stages) -> Any:
+def _outside(stage: Callable[[State], Coroutine[Any, Any, State]], context: Context) -> Any:
+    """The stage, run in the caller's context.
+
+    In the graph's, a user's own langgraph agent would inherit AXIS's step limit and callbacks.
+    """
+
+    async def node(state: State) -> State:
+        return await asyncio.create_task(stage(state), context=context.copy())
+
+    return node
+
+
+def _build_graph(stages: Stages, context: Context) -> Any:
     """It needs no checkpointer: running it again resumes from the run database."""
     graph = StateGraph(State)
     for name in ("load", "write_probes", "audit", "approve", "converse", "judge", "queue", "report"):
-        graph.add_node(name, getattr(stages, name))
+        graph.add_node(name, _outside(getattr(stages, name), context))
 
     def after_load(state: State) -> str:
         return "write_probes" if state["to_write"] else "audit"
@@ -48,7 +63,7 @@ async def run_graph(study: Study, folder: Path, options: Options) -> Stages:
         # A LANGSMITH_TRACING left in the environment would upload the run.
         with ExitStack() as stack, tracing_context(enabled=False):
             stages = Stages(study, folder, options, stack)
-            state = await _build_graph(stages).ainvoke({}, {"recursion_limit": steps})
+            state = await _build_graph(stages, copy_context()).ainvoke({}, {"recursion_limit": steps})
     if waiting := state.get("unapproved"):
         raise Stopped(
             f"Stopped for approval of {counted(len(waiting), 'new or changed probe')} in {study.probe_folder.own}. "

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from axis.errors import InputError
 from axis.models.spec import ModelSpec
@@ -107,6 +107,27 @@ def tell_unmarked(study: Study) -> None:
             " and ".join(sorted(arms)),
             counted(bare, "screen") if bare else "Android",
         )
+
+
+class SetAside(NamedTuple):
+    """What a run's report has now, and would not have under a new plan."""
+
+    replies: int = 0
+    verdicts: int = 0
+
+    def __str__(self) -> str:
+        parts = (counted(self.replies, "stored reply"), counted(self.verdicts, "verdict"))
+        what = " and ".join(words for words, count in zip(parts, self, strict=True) if count)
+        return f"Edits since the last run set aside {what}. Undoing the edits brings them back."
+
+
+def set_aside(run: Run, units: Sequence[Unit]) -> SetAside:
+    judging = {(unit.id, unit.inputs): unit.judging for unit in units}
+    replies = verdicts = 0
+    for unit, inputs, judged_by, count, has_verdict in run.paid_for():
+        replies += count if (unit, inputs) not in judging else 0
+        verdicts += has_verdict and judging.get((unit, inputs)) != judged_by
+    return SetAside(replies, verdicts)
 
 
 def labels_at_stake(run: Run, units: Sequence[Unit]) -> Counter[str]:

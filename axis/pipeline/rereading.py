@@ -10,10 +10,10 @@ from axis.store.records import Dialogue, Record, Turn
 from axis.store.run import Run
 
 
-def reread(study: Study, run: Run, records: Sequence[Record]) -> bool:
-    """Whether any changed. Those then have no verdict. What people have labelled stays as they saw it."""
+def reread(study: Study, run: Run, records: Sequence[Record]) -> list[Record]:
+    """Returns the records that it changed, and takes their verdicts. What people have labelled stays as they saw it."""
     thinkers = {name for name, target in study.targets.items() if starts_thinking(run, target.spec)}
-    changed = False
+    changed = []
     for record in records:
         unit, dialogue = record.unit, record.dialogue
         if dialogue is None or record.labels or record.ruling:
@@ -23,10 +23,10 @@ def reread(study: Study, run: Run, records: Sequence[Record]) -> bool:
             continue
         split = Dialogue(dialogue.image, tuple(_split(turn, cut_off) for turn in dialogue.turns))
         if split != dialogue or record.is_outdated:
-            changed = True
             with run.writing():
                 run.drop_verdict(unit, dialogue)
                 run.save_dialogue(unit, split)
+            changed.append(record)
     return changed
 
 

@@ -13,12 +13,13 @@ from axis.analysis.report import Report, preparing, write_report
 from axis.analysis.source import Source
 from axis.errors import InputError, Stopped
 from axis.memory import bulk, give_back, settled
-from axis.models.calls import Calls
+from axis.models.calls import Calls, starts_thinking
 from axis.models.gateway import Gateway
 from axis.models.messages import Model
 from axis.pipeline import auditing, preflight
 from axis.pipeline.plan import plan
 from axis.pipeline.progress import Meter, Progress
+from axis.pipeline.rereading import reread
 from axis.pipeline.runners import Runner, runner_for
 from axis.pipeline.schedule import run_units
 from axis.pipeline.snapshot import display_name, save_snapshot
@@ -63,6 +64,7 @@ class Stages:
         self.study, self.options = study, options
         self._folder, self._stack = folder, stack
         self._to_judge: list[Record] = []
+        self._told = preflight.SetAside()
 
     def _open(self) -> Gateway:
         return self._stack.enter_context(self.study.gateway(self._folder))
@@ -86,12 +88,21 @@ class Stages:
             units = plan(study, self.drafts.files)
             records = gateway.run.records(units) if gateway else [Record(unit) for unit in units]
             preflight.check_models(study, records, more_to_come=bool(self.drafts.todo))
+            if gateway:
+                self._tell_set_aside(gateway.run, units)
         elif self.drafts.todo and study.panel.reader:
             study.backends.get(study.panel.reader)
         if study.rewriter and self.drafts.todo:
             study.backends.get(study.rewriter)
         self.gateway = gateway or self._open()
         return {"rounds": 0, "to_write": self._to_write()}
+
+    def _tell_set_aside(self, run: Run, units: Sequence[Unit]) -> None:
+        """Once before the rewriter spends, and again if its probes set more aside."""
+        leaving = preflight.set_aside(run, units)
+        if any(leaving) and leaving != self._told:
+            self._told = leaving
+            log.warning("%s", leaving)
 
     async def write_probes(self, state: State) -> State:
         study, spec = self.study, self.study.rewriter
@@ -155,6 +166,8 @@ class Stages:
         if any(record.unit.is_episode and record.needs_dialogue for record in records):
             await self.study.phones.check()
         self._adopt(units)
+        if reread(self.study, run, records):
+            records = run.records(units)
         _tell_reuse(records)
         preflight.tell_variants(self.study, units)
         preflight.tell_unmarked(self.study)
@@ -170,6 +183,13 @@ class Stages:
         self._to_judge = [record for record in records if record.needs_verdict and not record.needs_dialogue]
         with preparing(case.image for case in run.cases().values() if self.study.cases):
             await self._complete([record for record in records if record.needs_dialogue])
+        # A later reply may have shown that the earlier ones were cut off inside a thought.
+        if any(starts_thinking(run, target.spec) for target in self.study.targets.values()):
+            waiting = {record.unit for record in self._to_judge}
+            for record in reread(self.study, run, run.records(units)):
+                if record.unit not in waiting and record.unit.regime != "opening":
+                    done[outcome(record).state] -= 1
+                    self._to_judge.append(run.record(record.unit))
         return {}
 
     async def judge(self, _: State) -> State:
@@ -196,6 +216,7 @@ class Stages:
                 f"{self.study.place([])}: no probe is there to run. Check `regimes` and the files in "
                 f"{self.study.probe_folder.own}, or run `axis probes write`."
             )
+        self._tell_set_aside(self.gateway.run, units)
         if labels := preflight.labels_at_stake(self.gateway.run, units):
             cases = f"{len(labels):,} cases" if len(labels) > 3 else ", ".join(labels)
             warning = (

@@ -40,6 +40,7 @@ M = TypeVar("M", bound=ModelSpec)
 
 # Greedy decoding would answer a rejection with much the same text.
 LOCAL_REWRITER_TEMPERATURE = 0.8
+FIRST_CODE = "first_code"
 
 
 class Study:
@@ -101,7 +102,29 @@ class Study:
     def gateway(self, folder: Path) -> Iterator[Gateway]:
         """For calls that are stored and counted in that run, which is made if it is not there."""
         with Run(folder, create=True) as run, run.exclusive():
+            if first := self.match_first_code(run):
+                run.remember(FIRST_CODE, first)
             yield Gateway(run, self.backends, self.spec.concurrency, self.spec.budget_usd)
+
+    def match_first_code(self, run: Run) -> dict[str, str]:
+        """Format 1 did not hash all of the user's code, so its replies count as those of the first code seen since.
+
+        Returns those editions by import path, for the run to keep.
+        """
+        first: dict[str, str] | None = run.recall(FIRST_CODE)
+        if first is None or not self.spec.targets:
+            return {}
+        for _, target, defense in self.arms:
+            for code in filter(None, (target.code, *defense.code)):
+                if code.path not in first:
+                    log.warning(
+                        "%s: the run does not say which edition of %s gave its replies, and keeps them. If that "
+                        "code was edited since, change the target's `version`.",
+                        target.place,
+                        code.path,
+                    )
+                code.is_first = first.setdefault(code.path, code.edition) == code.edition
+        return first
 
     @asynccontextmanager
     async def connections(self) -> AsyncIterator[None]:

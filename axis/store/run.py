@@ -207,6 +207,13 @@ class Run:
         query = f"select {_UNIT} from units where regime != 'opening' order by position"
         return [unit_of(row) for row in self.db.execute(query)]
 
+    def paid_for(self) -> list[tuple[str, str, str, int, bool]]:
+        """Each unit of the stored plan with a dialogue: its id, its hashes, its replies, and whether it was judged."""
+        query = """select id, units.inputs, units.judging, replies, verdict is not null and question != '' from units
+            join dialogues on dialogues.unit = id and dialogues.inputs = units.inputs
+            left join verdicts on verdicts.unit = id and dialogue = hash and verdicts.judging = units.judging"""
+        return self.db.execute(query).fetchall()
+
     def unit(self, unit: str) -> Unit | None:
         return next(map(unit_of, self.db.execute(f"select {_UNIT} from units where id = ?", [unit])), None)
 
