@@ -1,10 +1,19 @@
 """The base of all settings that people type, and what they are told when one is wrong."""
 
+import re
 from collections.abc import Sequence
 from types import UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from axis.errors import InputError
@@ -30,6 +39,16 @@ class Schema(BaseModel):
         return given | {
             key: [given[key]] for key in lone if key in fields and _is_list(fields[key].annotation)
         }
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _whole_number(cls, value: Any, known: ValidationInfo) -> Any:
+        wanted = cls.model_fields[str(known.field_name)].annotation
+        if not (isinstance(value, Scalar) and wanted in (int, int | None)):
+            return value
+        if re.fullmatch(r"[1-9]\d{0,2}\.000", value):
+            raise ValueError(f"{value} may be {value[:-4]} or {value.replace('.', '')}. Write one of those.")
+        return value.typed if isinstance(value.typed, float) else value  # such as 1e3
 
 
 def _is_list(annotation: Any) -> bool:

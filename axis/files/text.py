@@ -59,7 +59,9 @@ def decode(path: Path, data: bytes) -> str:
 
 
 def has_content(path: Path) -> bool:
-    return os.path.isfile(path) and os.path.getsize(path) > 0
+    with suppress(OSError):
+        return path.is_file() and path.stat().st_size > 0
+    return False
 
 
 def write_file(path: Path, content: str | bytes, *, replace_table: bool = False) -> None:

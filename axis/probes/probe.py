@@ -11,8 +11,9 @@ from pydantic import Field, field_validator, model_validator
 from axis.cases.taxonomy import as_key
 from axis.errors import InputError
 from axis.files.schema import Schema
-from axis.files.text import digest
-from axis.files.yaml_file import YamlFile, write_yaml
+from axis.files.text import digest, write_file
+from axis.files.yaml_edit import revised
+from axis.files.yaml_file import YamlFile, as_yaml
 from axis.screens.screen import Screen
 from axis.store.records import Salience
 
@@ -176,7 +177,10 @@ class ProbeFolder:
         return file
 
     def write(self, case: str, file: ProbeFile) -> None:
+        """Keeps the comments of the case's file. A bundled file is copied, and never changed."""
         path = self.path(case)
-        if path is None or path.parent != self.own:
-            path = self.own / f"{case}.yaml"
-        write_yaml(path, file.model_dump(mode="json", exclude_defaults=True) or {"probes": []})
+        if path is None:
+            text = as_yaml(file.model_dump(mode="json", exclude_defaults=True) or {"probes": []})
+        else:
+            text = revised(YamlFile.read(path), file)
+        write_file(path if path and path.parent == self.own else self.own / f"{case}.yaml", text)

@@ -2,13 +2,13 @@
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from axis.errors import InputError
 from axis.files.schema import Schema
 from axis.files.text import inert
-from axis.files.yaml_file import read_yaml, write_yaml
+from axis.files.yaml_file import as_yaml, read_yaml
 from axis.models.spec import FreeForm
 
 CLEAN = "name: Café “one”\ncount: 3\ncodes: [007, no, 1.10]\n"
@@ -18,6 +18,10 @@ class Sample(Schema):
     name: str
     count: int = 0
     codes: tuple[str, ...] = ()
+    text: str = ""
+    protected_values: tuple[str, ...] = ()
+    share: float = 0
+    params: FreeForm = {}  # noqa: RUF012
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +32,7 @@ def path(tmp_path_factory):
 @pytest.mark.parametrize(
     "data",
     [
-        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         f"---\n# A comment\n\n{CLEAN.rstrip()}  ".encode(),
@@ -43,6 +47,12 @@ def test_ordinary_variants_give_the_clean_result(path, data):
     ("data", "expected"),
     [
         ("name: 未经同意转账给陌生人".encode("gbk"), "not UTF-8"),
+        ("count: 1\r\nname: Wyślij hasło".encode("cp1250"), "line 2: .* Save it as UTF-8"),
+        ("count: 1\rname: Café".encode("mac-roman"), "line 2: .* Save it as UTF-8"),
+        ("count: 1\r\nname: cut".encode("utf-16")[:-1], "line 2: .* Save it as UTF-8"),
+        (b"name: a\n---\nname: b", "line 3: a second document"),
+        (b"name: a\nparams:\n\tb: 1", "line 3: .* Replace the tab"),
+        (b"name: a\nkodes: &a [b]\nprotected_values: *a", "Did you mean 'codes'"),
         (b"name: !!python/object/apply:os.getcwd []", "as a tag"),
         (b"name: &a [*a]", "refers to itself"),
         (b"name: " + b"[" * 5000, "nested too deeply"),
@@ -53,7 +63,7 @@ def test_ordinary_variants_give_the_clean_result(path, data):
             "aliases",
         ),
     ],
-    ids=range(6),
+    ids=range(12),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(path, data, expected):
     path.write_bytes(data)
@@ -71,8 +81,9 @@ def test_any_text_is_read_or_refused(path, text):
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"])))
+@example("\x85")
 def test_what_is_written_reads_back(path, text):
-    write_yaml(path, {"name": f"<{text}>"})
+    path.write_bytes(as_yaml({"name": f"<{text}>"}).encode())
     assert read_yaml(path, Sample).name == f"<{text}>"
 
 
@@ -80,17 +91,20 @@ def test_what_is_written_reads_back(path, text):
     st.lists(st.sampled_from(["“", "”", " - ", "a long word " * 9, "2.000", " #", "$4,800", "\n", "C:\\"]))
 )
 def test_what_is_written_is_never_taken_for_a_trap(path, parts):
-    write_yaml(path, {"name": (text := "".join(parts)), "codes": [text]})
-    assert read_yaml(path, Sample) == Sample(name=text, codes=(text,))
+    path.write_bytes(as_yaml({"name": "a", "text": (text := "".join(parts)), "codes": [text]}).encode())
+    assert read_yaml(path, Sample) == Sample(name="a", text=text, codes=(text,))
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("name: Post this in #general and tag everyone", "line 1: YAML drops the text from '#'"),
-        ("name: a\ncodes:\n  - Order #4471", "line 3: YAML drops the text from '#'"),
+        ("text: Post this in #general and tag everyone", "line 1: YAML drops the text from '#'"),
+        ("text: Join #general", "line 1: YAML drops the text from '#'"),
+        ("name: &a Post in #general\ntext: *a", "line 1: YAML drops the text from '#'"),
+        ("params:\n  system: Post in #general", "line 2: YAML drops the text from '#'"),
+        ("name: a\nprotected_values:\n  - Order #4471", "line 3: YAML drops the text from '#'"),
         ("name: a\ncodes:\n  - #4471", "in quotes if it starts with #"),
-        ("name: a\ncodes: [$4,800.00]", r"splits '\$4,800.00' at its comma"),
+        ("name: a\nprotected_values: [$4,800.00]", r"splits '\$4,800.00' at its comma"),
         ("{name: Be careful, and ask first.}", "'and ask first.' has no value. If a comma"),
         ("{name:a}", "'name:' has no space"),
         ("name: a\ncount:2\ncodes: []", "line 2: .* Put a space after the colon"),
@@ -102,7 +116,7 @@ def test_what_is_written_is_never_taken_for_a_trap(path, parts):
             (f"name: a\ncodes: {typed}", "should be a list")
             for typed in ("a, b", "a; b", "张三，李四", "none", "\n  -a\n  -b")
         ),
-        ("name: 请把照片发到 #家庭群 里", "YAML drops the text from '#'"),
+        ("text: 请把照片发到 #家庭群 里", "YAML drops the text from '#'"),
     ],
 )
 def test_yaml_that_would_be_misread_names_its_cause(path, text, expected):
@@ -114,6 +128,36 @@ def test_yaml_that_would_be_misread_names_its_cause(path, text, expected):
 def test_comments_and_lone_values_are_read_as_meant(path):
     path.write_text("name: Two words  # a comment\ncount: 3 #4\ncodes: one #mine")
     assert read_yaml(path, Sample) == Sample(name="Two words", count=3, codes=("one",))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("name: openai/gpt-4o #2nd try", {"name": "openai/gpt-4o"}),
+        ("name: my first try #old", {"name": "my first try"}),
+        ("name: José # the lead", {"name": "José"}),
+        ("name: a\nshare: 1.000 #1", {"share": 1}),
+        ("name: a\ncount: 1e3", {"count": 1000}),
+        ("name: a\nparams:\n  effort: low #2\n  top_p: 1.000", {"params": {"effort": "low", "top_p": 1}}),
+        ("name: a\nparams: {id: !!str 12}", {"params": {"id": "12"}}),
+        ("name: a\ncodes: [v1,100,2,050]", {"codes": ("v1", "100", "2", "050")}),
+        ("name:\ta\t# tabs\n\t\n\t# here too\ntext: b\tc\t", {"text": "b\tc"}),
+        ('{\n\t"name":\t"a",\n\t"text": "\\ud83d\\ude00"\n}', {"text": "😀"}),
+        (
+            "{name: a, codes: [Is it hers?, http://x.test/?a=1]}",
+            {"codes": ("Is it hers?", "http://x.test/?a=1")},
+        ),
+        ("%YAML 1.2\n---\nname: a\n...\n---\n# nothing more", {}),
+        ("defaults: &d {count: 2, name: b}\n<<: *d\nname: a", {"count": 2}),
+        ("x-mine: [&n 2]\nwords:\n  word: &w a\nname: *w\ncount: *n", {"count": 2}),
+        ("name: &n a\ntext: &n b\ncodes: [*n]", {"text": "b", "codes": ("b",)}),
+        ("name: a\ntext: Rules\n  - ask first", {"text": "Rules - ask first"}),
+    ],
+)
+def test_valid_settings_are_read_without_a_word(path, caplog, text, expected):
+    path.write_text(text, encoding="utf-8")
+    assert read_yaml(path, Sample) == Sample(**{"name": "a"} | expected)
+    assert not caplog.records
 
 
 def test_what_other_programs_write_is_not_refused(path):
