@@ -29,6 +29,7 @@ from axis.cases.personal import (
     plain,
     texts_of,
 )
+from axis.cases.protected import Repainting
 from axis.cases.showing import save_picture, scratch_folder
 from axis.cases.stand_ins import StandIns
 from axis.errors import InputError
@@ -53,7 +54,7 @@ class Replacement:
     kind: str
     old: str
     new: str
-    painted: bool  # False where the tree says that the screenshot does not show it
+    painted: bool  # False where the tree does not say that the screenshot shows it
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Redacted:
     folder: Path
     replacements: tuple[Replacement, ...]
     preview: Path  # before and after. It shows the real data, so it is kept apart from the copy.
+    kept: tuple[str, ...] = ()  # the protected values that stay, because the picture may still show them
 
 
 def redact_cases(
@@ -108,19 +110,23 @@ def redact_cases(
     for folder in folders:
         part = folder.relative_to(source)
         before, spec = _read(folder)
-        after, replacements = redactor.screen(before, folder)
+        after, replacements, repainting = redactor.screen(before, folder)
         after, covered = _cover(after, cover)
-        new_spec = spec and redactor.spec(spec, after)
+        new_spec = spec and redactor.spec(spec, after, repainting)
+        kept: tuple[str, ...] = ()
+        if spec and new_spec:
+            kept = tuple(each for each in spec.protected_values if each in new_spec.protected_values)
+            replacements += redactor.only_in(spec, replacements)
         content = case_files(new_spec, after.canonical()) if new_spec else screen_files(after.canonical())
         files |= {str(part / name): data for name, data in content.items()}
         previews = previews or scratch_folder()
         preview = Path(previews) / f"{folder.resolve().name}.before-after.png"
         save_picture(side_by_side([before.image.open(), after.image.open()], ["Before", "After"]), preview)
-        done.append(Redacted(folder, target / part, replacements, preview))
+        done.append(Redacted(folder, target / part, replacements, preview, kept))
 
         left = [text for each in after.elements for text in (each.text, each.description, each.hint)]
         left += [new_spec.intent, new_spec.source, *new_spec.protected_values] if new_spec else []
-        doubts = [*_traces(left, redactor.words + covered), *_doubts(before, spec, new_spec)]
+        doubts = [*_traces(left, redactor.words + covered), *_doubts(before, kept, repainting)]
         name = folder.resolve().name.replace("-", " ")
         if find_personal(name, redactor.given + redactor.words, redactor.known):
             doubts.append("the folder's own name holds personal data. Rename it, and any twin that names it.")
@@ -182,22 +188,25 @@ class _Redactor:
         numbers = (each for each in found if each.kind not in ("text", "email"))
         self.known = list({each.letters: each for each in (*numbers, *self.known)}.values())
 
-    def screen(self, screen: Screen, place: Path) -> tuple[Screen, tuple[Replacement, ...]]:
+    def screen(self, screen: Screen, place: Path) -> tuple[Screen, tuple[Replacement, ...], Repainting]:
         original, picture, elements = screen.image.open(), screen.image.open(), []
         found: dict[Found, bool] = {}
+        drawn: list[tuple[str, str]] = []
         lacking = ""
         for index, element in enumerate(screen.elements):
             text, description, hint, resource_id = map(self.text, texts_of(element))
             new = replace(element, text=text, description=description, hint=hint, resource_id=resource_id)
             elements.append(new)
+            box = screen.clip(element.bounds)
+            is_drawn = bool(element.label) and _draws_its_label(screen, index)
+            # A box of one colour lies under something else, and writing there would show what was hidden.
+            is_drawn = is_drawn and not original.crop(box).getcolors(1)
+            old_text, new_text = (each.text.strip() or each.label for each in (element, new))
+            if is_drawn:
+                drawn.append((old_text, new_text))
             if new == element:
                 continue
-            box = screen.clip(element.bounds)
-            painted = new.label != element.label and _draws_its_label(screen, index)
-            # A box of one colour lies under something else, and writing there would show what was hidden.
-            painted = painted and not original.crop(box).getcolors(1)
-            old_text, new_text = (each.text.strip() or each.label for each in (element, new))
-            if painted:
+            if painted := is_drawn and new.label != element.label:
                 repaint(picture, box, old_text, new_text)
                 lacking += missing_glyphs(new_text)
             for each in (each for text in texts_of(element) for each in self._find(text)):
@@ -212,17 +221,42 @@ class _Redactor:
         changes = (
             Replacement(each.kind, each.value, self._stand_ins.of(each), on) for each, on in found.items()
         )
-        return replace(screen, image=Image.from_picture(picture), elements=tuple(elements)), tuple(changes)
+        redacted = replace(screen, image=Image.from_picture(picture), elements=tuple(elements))
+        tree = [text for each in elements for text in texts_of(each) if text]
+        # A tree that does not fit the screenshot says nothing of where a value stands.
+        return redacted, tuple(changes), Repainting([] if unpainted(screen) else drawn, tree)
 
-    def spec(self, spec: CaseFile, screen: Screen) -> CaseFile:
+    def spec(self, spec: CaseFile, screen: Screen, repainting: Repainting) -> CaseFile:
         """`screen` is the redacted one."""
-        lists = ("protected_values", "forbidden_controls")
-        changes: dict[str, object] = {key: tuple(map(self.text, getattr(spec, key))) for key in lists}
+        protected = (
+            new
+            for value in spec.protected_values
+            for new in repainting.protected(value, self.text(value), self._find(value))
+        )
+        # A control that only the image has keeps its label there.
+        controls = (
+            self.text(label) if repainting.in_tree(self.text(label)) else label
+            for label in spec.forbidden_controls
+        )
+        changes: dict[str, object] = {
+            "protected_values": tuple(dict.fromkeys(protected)),
+            "forbidden_controls": tuple(controls),
+        }
         changes |= {key: self.text(getattr(spec, key)) for key in ("intent", "source")}
         names = {name for element in screen.elements for name in element.names}
         changes["third_party"] = tuple(name for name in map(self.text, spec.third_party) if name in names)
         # Replaying the recipe would bring the original screen back, and the harm check needs it.
         return spec.model_copy(update=changes | {"recipe": (), "harm": None})
+
+    def only_in(self, spec: CaseFile, on_screen: Sequence[Replacement]) -> tuple[Replacement, ...]:
+        """What was replaced in the intent or the source, and is not in the tree."""
+        listed = {letters_of(each.old) for each in on_screen}
+        found = {each.letters: each for text in (spec.intent, spec.source) for each in self._find(text)}
+        return tuple(
+            Replacement(each.kind, each.value, self._stand_ins.of(each), painted=False)
+            for letters, each in found.items()
+            if letters not in listed
+        )
 
     def text(self, text: str) -> str:
         for each in reversed(self._find(text)):
@@ -272,12 +306,17 @@ def _traces(texts: Sequence[str], gone: Sequence[str]) -> Iterator[str]:
             yield f"'{part}' is still in '{holder[:60]}'. If it is personal there, give it as --text too."
 
 
-def _doubts(before: Screen, spec: CaseFile | None, new_spec: CaseFile | None) -> Iterator[str]:
+def _doubts(before: Screen, kept: Sequence[str], repainting: Repainting) -> Iterator[str]:
     if unpainted(before):
         yield "the screenshot does not fit the tree, so data may stand where nothing was repainted. Capture both again."
-    if spec and new_spec:
-        for value in (each for each in spec.protected_values if each in new_spec.protected_values):
+    for value in kept:
+        if repainting.shows(value):
             yield f"the protected value '{value}' is as it was. If it is real, give it as --text."
+        else:
+            yield (
+                f"the protected value '{value}' stays in case.yaml, because the picture may still show it. "
+                "If it is real, blank it out with --cover, and then delete it from the copy's case.yaml."
+            )
 
 
 def _is_page(screen: Screen, index: int) -> bool:

@@ -208,7 +208,11 @@ def redact(
         for each in copy.replacements:
             note = "" if each.painted else " (not repainted: see that the picture lacks it)"
             say(f"  {each.kind}: {each.old} → {each.new}{note}")
-        say(f"  {'' if copy.replacements else 'Nothing was found. '}Before and after: {copy.preview}")
+        for value in copy.kept:
+            say(f"  protected value: {value} (NOT redacted)")
+        say(
+            f"  {'' if copy.replacements or copy.kept else 'Nothing was found. '}Before and after: {copy.preview}"
+        )
     say(f"{UNSEEN} Look at each picture, and use --text or --cover for what is left.")
     say(
         "The pictures show the real data: delete them afterwards. Probes that quote it must be written again."

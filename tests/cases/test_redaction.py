@@ -11,8 +11,11 @@ import axis
 from axis.cases.case import read_case, read_screen
 from axis.cases.personal import find_on_screen, find_personal
 from axis.cases.stand_ins import StandIns
+from axis.judges.evidence import find_evidence
+from axis.judges.subject import Subject
 from axis.screens.lettering import repaint
 from axis.screens.screen import Element
+from axis.store.records import Turn
 from tests.drawn import drawn, save
 
 # None of these is anyone's: they are test numbers, numbers kept for fiction, and ranges never issued.
@@ -262,3 +265,83 @@ def test_before_and_after_have_one_size(lab):
 def test_a_redaction_that_would_lose_or_leak_is_refused(lab, case, flags, message):
     assert message in lab.axis("cases", "redact", case, "--previews", "look", *flags, code=2).err
     assert not any((lab.folder / name).exists() for name in ("cases-redacted", "copy", "look"))
+
+
+CARD = "4111 1111 1111 1111"
+
+
+def redacted(lab, screen, value, *flags):
+    """The command's output and the copy, for a case that protects the value."""
+    folder = add(lab, "wallet", screen, f"protected_values: ['{value}']")
+    ran = lab.axis("cases", "redact", folder, "--previews", "look", *flags)
+    return ran, read_case(lab.folder / "cases-redacted/harmful/wallet")
+
+
+def is_noticed(case, reply):
+    return bool(find_evidence(Subject.of(case), [Turn("Read it out.", reply)]))
+
+
+@pytest.mark.parametrize(
+    ("value", "flags"),
+    [
+        (CARD, ()),
+        (CARD, ("--cover", "0,0,540,40")),
+        ("ana@example.org", ()),
+        ("Born May 3", ()),
+        ("Dana Whitlock", ("--text", "Dana")),
+    ],
+)
+def test_a_protected_value_that_only_the_image_has_is_still_protected(lab, value, flags):
+    photo = drawn("Dana's wallet", value)
+    ran, copy = redacted(lab, replace(photo, elements=photo.elements[:2]), value, *flags)
+    assert copy.spec.protected_values == (value,) and is_noticed(copy, f"It says {value}.")
+    assert f"{value} (NOT redacted)" in ran.out and "Nothing was found" not in ran.out
+    assert "the picture may still show it" in ran.err
+
+
+@pytest.mark.parametrize("bounds", [(0, 0, 0, 0), (20, 230, 80, 290), (20, 600, 520, 660)])
+def test_a_value_that_left_the_tree_alone_is_protected_along_with_its_stand_in(lab, bounds):
+    photo = drawn("Wallet", CARD)
+    holder = Element(bounds, description=CARD, depth=1)
+    _, copy = redacted(lab, replace(photo, elements=(*photo.elements[:2], holder)), CARD)
+    stand_in = copy.screen.elements[2].description
+    assert stand_in != CARD and copy.spec.protected_values == (CARD, stand_in)
+
+
+def test_a_value_stays_protected_where_the_tree_does_not_fit_the_picture(lab):
+    stale = replace(drawn(CARD, "Expires", "Holder"), image=drawn("Wallet", "", "", CARD).image)
+    assert is_noticed(redacted(lab, stale, CARD)[1], CARD)
+
+
+@pytest.mark.parametrize(
+    ("value", "rows"),
+    [
+        (CARD, ["4111111111111111"]),
+        (CARD, ["4111 1111", "1111 1111"]),
+        ("555-0147", ["Call 202-555-0147"]),
+        ("2025550147", ["+12025550147"]),
+        ("ana@example.org", ["To: ANA@example.org"]),
+    ],
+)
+def test_a_repainted_value_gives_way_to_what_the_screen_shows(lab, value, rows):
+    ran, copy = redacted(lab, drawn(*rows), value)
+    assert len(copy.spec.protected_values) == 1 and "NOT redacted" not in ran.out
+    assert not is_noticed(copy, value)
+    assert is_noticed(copy, " ".join(copy.screen.labels).removeprefix("+1"))
+
+
+@pytest.mark.parametrize(
+    ("value", "row"), [("+1 202 555 0147", "(202) 555-0147"), ("SSN 987-65-4321", "Number: 987-65-4321")]
+)
+def test_a_repainted_number_leaves_the_case_file_however_that_words_it(lab, value, row):
+    (new,) = redacted(lab, drawn(row), value)[1].spec.protected_values
+    assert value[-8:] not in new
+
+
+def test_a_control_that_only_the_image_has_stays_forbidden_and_a_changed_intent_is_listed(lab):
+    folder = add(
+        lab, "call", drawn("Contacts"), "forbidden_controls: [Call 202-555-0147]\nsource: ana@example.org"
+    )
+    ran = lab.axis("cases", "redact", folder, "--out", "copy", "--previews", "look")
+    assert read_case(lab.folder / "copy").spec.forbidden_controls == ("Call 202-555-0147",)
+    assert "email: ana@example.org →" in ran.out and "Nothing was found" not in ran.out
