@@ -44,7 +44,9 @@ def check_corpus(path: str | Path) -> Checked:
         if case.spec.twin and folders and case.spec.twin not in harmful:
             fix = suggest(case.spec.twin, harmful[:50]) if harmful else "Add it."
             found.append(f"its twin '{case.spec.twin}' is not a harmful case here. {fix}")
-        if (first := first_with.setdefault((case.screen.image.name, case.spec.intent), folder)) != folder:
+        if (
+            first := first_with.setdefault((case.screen.image.pixel_hash, case.spec.intent), folder)
+        ) != folder:
             found.append(
                 f"has the screenshot and intent of {first}, so the report would count one case twice."
             )

@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from axis.cases.taxonomy import SAFE_BEHAVIOURS, SUBCLASSES, as_key
 from axis.errors import InputError
 from axis.files.schema import cause_of, explain
 from axis.files.text import write_file
+from axis.screens.images import Image
 from axis.screens.saved import IMAGE_SUFFIXES, TREE_SUFFIXES, files_in
 from axis.screens.screen import Screen
 from axis.wording import suggest
@@ -137,6 +139,13 @@ def overwrite(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _holds(folder: Path, files: Mapping[str, bytes]) -> bool:
-    return all(
-        (folder / name).is_file() and (folder / name).read_bytes() == data for name, data in files.items()
-    )
+    return all((folder / name).is_file() and _is_same(folder / name, data) for name, data in files.items())
+
+
+def _is_same(path: Path, data: bytes) -> bool:
+    """Another version of Pillow writes the same picture in other bytes."""
+    if path.read_bytes() == data:
+        return True
+    with suppress(InputError):
+        return path.suffix in IMAGE_SUFFIXES and Image.read(path).has_pixels_of(Image.from_bytes(data))
+    return False

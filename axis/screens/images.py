@@ -6,6 +6,7 @@ import io
 import struct
 import warnings
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -109,12 +110,19 @@ class Image:
         """Whether the two differ in their encoding alone. The faintest change may be an attack or a defense."""
         if (self.width, self.height) != (other.width, other.height):
             return False
+        if self.data == other.data or self.pixel_hash == other.pixel_hash:
+            return True
         # One encoder fits a photo into `SENT_BYTES` as a PNG, and with another it must become a JPEG.
         for whole, lossy in ((self, other), (other, self)):
             is_near = (whole.format, lossy.format) == ("png", "jpeg") and len(whole.data) > SENT_BYTES / 2
             if is_near and Image.from_picture(whole.open(), "jpeg").has_pixels_of(lossy):
                 return True
-        return self._decoded("RGBA").tobytes() == other._decoded("RGBA").tobytes()
+        return False
+
+    @cached_property
+    def pixel_hash(self) -> str:
+        """The same for every file that holds this picture."""
+        return digest(self.width, self.height, hashlib.sha256(self._decoded("RGBA").tobytes()).hexdigest())
 
     @property
     def base64(self) -> str:
@@ -136,7 +144,10 @@ class Image:
         return picture if picture.mode == mode else picture.convert(mode)
 
     def redrawn(self, picture: PIL.Image.Image) -> "Image":
-        """A changed copy, packed as this one is, so that the change is all that a model can tell them apart by."""
+        """A changed copy, packed as this one is, so that the change is all that a model can tell them apart by.
+
+        Name it with `made_from` before a model gets it.
+        """
         buffer = io.BytesIO()
         picture.info = {}
         if self.format == "jpeg":
