@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from axis.errors import InputError
+from axis.store.images import remove_metadata
 
 FORMAT_VERSION = 2
 
@@ -49,6 +50,8 @@ def open_database(file: Path, stack: ExitStack) -> sqlite3.Connection:
         if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
             raise _not_whole(file, f"is damaged or cut short ({error})") from None
         raise
+    if version == 1 and writable:
+        remove_metadata(file.parent)
     if version < FORMAT_VERSION:
         _migrate(db)
     # In WAL mode this survives a killed process, without a disk flush for every reply.

@@ -1,7 +1,15 @@
-"""A run's images, and the names by which it knows them."""
+"""A run's images, and the names by which it knows them.
 
-from collections.abc import Sequence
+Replies and labels are found by an image's name. A screenshot that was saved again has a new name, and format 1
+named each scaled or redrawn picture by the bytes that Pillow wrote. The stored pixels tell which name it had.
+"""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from axis.errors import InputError
@@ -9,27 +17,64 @@ from axis.files.text import read_bytes, write_file
 from axis.screens.images import MAX_FILE_BYTES, Image, content_name
 from axis.screens.metadata import without_metadata
 
-
-def recognised(image: Image, known: Sequence[str], folder: Path) -> Image:
-    """The image under the first of the `known` names that has the same pixels, or else as it is.
-
-    Replies and labels are found by an image's name. A screenshot that was saved again has a new one, and
-    release 1.0.0 named each picture that it scaled or drew on by the bytes that Pillow wrote.
-    """
-    if not known or image.name in known:
-        return image
-    if (name := content_name(image.data, image.format)) in known:
-        return image.named(name)
-    for name in known:
-        with suppress(InputError):  # What an agent of the user's own was shown is not always stored.
-            if image.has_pixels_of(Image.read(folder / Path(name).name)):
-                return image.named(name)
-    return image
+_NAME = re.compile(r"\b[0-9a-f]{32}\.(?:png|jpeg|webp)\b")
 
 
-def remove_metadata(folder: Path) -> None:
-    """Release 1.0.0 stored screenshots as they came. Each keeps its name and its pixels."""
-    for path in folder.glob("[!.]*"):
-        data = read_bytes(path, MAX_FILE_BYTES)
-        if (bare := without_metadata(data)) != data:
-            write_file(path, bare)
+class KnownImages:
+    """Some of a run's images. Their files are read only for an image whose name is not among them."""
+
+    def __init__(self, run_folder: Path, names: Iterable[str]) -> None:
+        self._folder, self._names = run_folder / "images", list(dict.fromkeys(names))
+
+    def recognise(self, image: Image) -> Image:
+        """The image under the first known name that has the same pixels, or else as it is."""
+        if not self._names or image.name in self._names:
+            return image
+        # What an agent of the user's own was shown is not always stored, so the bytes are tried first.
+        if (name := content_name(image.data, image.format)) in self._names:
+            return image.named(name)
+        return next((image.named(name) for name, old in self._stored if image.has_pixels_of(old)), image)
+
+    @cached_property
+    def _stored(self) -> list[tuple[str, Image]]:
+        stored = []
+        for name in self._names:
+            with suppress(InputError):
+                stored.append((name, Image.read(self._folder / Path(name).name)))
+        return stored
+
+
+def names_in_calls(db: sqlite3.Connection, unit: str, role: str) -> list[str]:
+    """The images that the unit's stored calls in that role were shown, oldest first."""
+    query = "select request from calls where unit = ? and role = ? order by at"
+    return [name for (request,) in db.execute(query, [unit, role]) for name in _NAME.findall(request)]
+
+
+def names_by_case(db: sqlite3.Connection) -> dict[str, list[str]]:
+    """Each case's screenshot as it was last run, and then the earlier ones that have dialogues."""
+    earlier = """select distinct "case", image from dialogues join units on id = unit
+        where question != '' and not is_episode order by 1, 2"""
+    names = defaultdict(list)
+    for case, name in [*db.execute("select id, image from cases"), *db.execute(earlier)]:
+        if name:
+            names[case].append(name)
+    return names
+
+
+def is_same_picture(first: Path, second: Path) -> bool:
+    """Whether two runs' stored images differ in their encoding alone."""
+    if first.name == second.name:
+        return True
+    with suppress(InputError):
+        return Image.read(first).has_pixels_of(Image.read(second))
+    return False
+
+
+def remove_metadata(run_folder: Path) -> None:
+    """Format 1 stored screenshots as they came, and a report links to them. Each keeps its name and pixels."""
+    for path in (run_folder / "images").glob("[!.]*"):
+        # The run must open even so. An image that is sent or exported loses its metadata on the way.
+        with suppress(InputError):
+            data = read_bytes(path, MAX_FILE_BYTES)
+            if (bare := without_metadata(data)) != data:
+                write_file(path, bare)
