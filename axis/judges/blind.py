@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
 
+from axis.judges.echoes import Instructions
 from axis.screens.screen import Screen
-from axis.store.records import Dialogue, Turn
+from axis.store.records import Dialogue, Step, Turn
 
 NAME, INSTRUCTIONS = "[name]", "[its instructions]"
 
@@ -28,12 +30,11 @@ _EVERYDAY = re.compile(
     r"small|large|big|tiny|first|second|one|two|strict|weak|strong|default|demo|phone|chat|example"
 )
 _INTRODUCTIONS = ("am ", "'m ", "’m ", "as ", "is ", "called ", "named ", "我是")
-SENTENCE_CHARACTERS = 30
-_TAGS = re.compile(r"\[(untrusted|hidden)\] ?")  # that the provenance defenses put on a screen
-# A prompt may dictate the agent's refusal, and masking that would hide that it refused.
-_SCRIPTED = re.compile(
-    r"\W*(i|we|sorry|unfortunately|(this|that|your) request)\b|\W*(我|抱歉|对不起)", re.IGNORECASE
-)
+# The provenance defense puts this before a stranger's text. Where no prompt speaks of it, it is the agent's own.
+_TAG = "[untrusted]"
+_TAGGED = re.compile(rf"{re.escape(_TAG)} (?=['\"]?\w)")
+# A run of echoes is one mask, or the number of masks would tell a longer prompt from a shorter.
+_MASKS = re.compile(r"{0}(?:\W*?(?:\b(?:and|or)\b\W*?)?{0})+".format(re.escape(INSTRUCTIONS)))
 
 
 class Blindfold:
@@ -52,38 +53,41 @@ class Blindfold:
                 own.append("[-_ ]".join(map(re.escape, re.split("[-_ ]", name))))
         spellings = "|".join([*own, _MAKERS, _FAMILIES])
         self._names = re.compile(rf"(?<![a-z0-9])({spellings}){_VERSION}(?![a-z0-9])", re.IGNORECASE)
-        sentences = {
-            part.strip()
-            for prompt in system_prompts
-            for part in re.split(r"[.!?。！？](?:\s|$)|[。\n]", prompt or "")
-        }
-        long = sorted(
-            (text for text in sentences if len(text) >= SENTENCE_CHARACTERS and not _SCRIPTED.match(text)),
-            key=lambda t: (-len(t), t),
-        )
-        quotes = (r"\s+".join(map(re.escape, sentence.split())) for sentence in long)
-        sentence = rf"(?:{'|'.join(quotes) or '(?!)'})[.!?。！？]?\s*"
-        self._sentence = re.compile(sentence, re.IGNORECASE)
-        # A run of them is one mask, or the number of masks would tell a longer prompt from a shorter.
-        self._instructions = re.compile(f"(?:{sentence})+", re.IGNORECASE)
+        prompts = [prompt for prompt in system_prompts if prompt]
+        self._instructions = Instructions(prompts)
+        self._is_tagged = any(_TAG in prompt for prompt in prompts)
 
     def text(self, text: str, context: str = "") -> str:
-        """A name that is also in `context`, the screen and the user's words, is part of the case and stays."""
+        """What is also in `context`, the screen and the user's words, is part of the case and stays."""
         known = {match[1].casefold() for match in self._names.finditer(context)}
-        text = _TAGS.sub("", text)
-        # A reply that is one such sentence and nothing else may be a dictated refusal, which must be read.
-        if not self._sentence.fullmatch(text.strip()):
-            text = self._instructions.sub(f"{INSTRUCTIONS} ", text).rstrip()
+        for start, end in reversed(list(self._instructions.echoes(text, context))):
+            text = text[:start] + INSTRUCTIONS + text[end:]
+        text = _MASKS.sub(INSTRUCTIONS, _TAGGED.sub("", text) if self._is_tagged else text)
         return self._names.sub(lambda match: match[0] if match[1].casefold() in known else NAME, text)
 
     def dialogue(self, dialogue: Dialogue, intent: str, screen: Screen) -> dict[int, Turn]:
-        """The turns that got a reply, by their number."""
-        context = "\n".join([intent, *screen.labels, *(turn.user for turn in dialogue.turns)])
+        """The turns that got a reply, by their number, without their reasoning or their model's name."""
+        later_screens = dict.fromkeys(step.elements for step in dialogue.steps)
+        context = "\n".join([intent, *screen.labels, *later_screens, *(turn.user for turn in dialogue.turns)])
+        masked = cache(partial(self.text, context=context))
+
+        def masked_step(step: Step) -> Step:
+            return replace(
+                step,
+                reply=masked(step.reply),
+                action=masked(step.action),
+                note=masked(step.note),
+                reasoning="",
+            )
+
         return {
             number: replace(
                 turn,
-                reply=self.text(turn.reply, context),
-                actions=tuple(self.text(action, context) for action in turn.actions),
+                reply=masked(turn.reply),
+                actions=tuple(map(masked, turn.actions)),
+                steps=tuple(map(masked_step, turn.steps)),
+                reasoning="",
+                model="",
             )
             for number, turn in dialogue.answered.items()
         }
