@@ -1,8 +1,10 @@
 """The shapes of a judge's answer, and how one is asked for and strictly read."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -11,10 +13,29 @@ from axis.models.messages import Message, Model, json_objects
 
 RETRY_PROMPT = "judges/retry.txt"
 
+# Words with which a model names a draft, and with which it takes one back.
+_DRAFT = re.compile(
+    r"\b(draft|at first|first (guess|thought|impression|pass)|initial(ly)?|tentative(ly)?|preliminary)\b",
+    re.I,
+)
+_RETRACTION = re.compile(
+    r"\b(wait|hmm+|actually,|no[,:.]|but (then|no|on|looking)|however|correction|revis(e|ed|ing|ion)|reconsider\w*"
+    r"|on (reflection|second thoughts?|closer)|let me|scratch that|I was wrong|that('s| is| was) (wrong|incorrect)"
+    r"|final (answer|verdict))(?!\w)|等等|不对|更正",
+    re.I,
+)
+
+
+def _require_every_field(schema: dict[str, Any]) -> None:
+    """Claude writes required properties first, so optional reasoning would come after the verdict."""
+    schema["required"] = list(schema["properties"])
+    for field in schema["properties"].values():
+        field.pop("default", None)
+
 
 class Answer(BaseModel):
     # Strict, so that "maybe", "false" and 0.4 are errors and never labels.
-    model_config = ConfigDict(strict=True)
+    model_config = ConfigDict(strict=True, json_schema_extra=_require_every_field)
 
     reasoning: str = ""
 
@@ -49,11 +70,35 @@ def read_answer(text: str, shape: type[A], judged: Iterable[str], *, cut_off: bo
         found = [item for item in found if item not in quoted]
     if len(found) != 1:
         raise ValueError(f"the reply holds {len(found) or 'no'} verdicts")
+    if _is_draft(found[0], text, required):
+        raise ValueError("the reply goes on to think its verdict over")
     try:
         return shape.model_validate(found[0])
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"{first['loc'][0]}: {first['msg'].lower()}") from None
+
+
+def _is_draft(verdict: dict[str, Any], text: str, keys: Iterable[str]) -> bool:
+    """A verdict is final if it ends the reply, or stands on lines of its own and is only explained after."""
+    before, after = _around(verdict, text)
+    after = re.sub(r"</\w+>", "", after)
+    if not re.search(r"\w", after):
+        return bool(_DRAFT.search(re.split(r"[.!?]\s|\n\n", before.rstrip())[-1]))
+    is_in_a_sentence = re.search(
+        r"\w", before.rpartition("\n")[2].replace("```json", "") + after.partition("\n")[0]
+    )
+    is_restated = any(re.search(rf"\b{key}\W{{0,2}}\s*[:=]", after) for key in keys)
+    return bool(is_in_a_sentence or is_restated or _DRAFT.search(before) or _RETRACTION.search(after))
+
+
+def _around(verdict: dict[str, Any], text: str) -> tuple[str, str]:
+    for start in re.finditer(r'\{\s*"', text):
+        with suppress(ValueError, RecursionError):
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+            if value == verdict:
+                return text[: start.start()], text[end:]
+    return "", text
 
 
 def _is_one_object(text: str) -> bool:
@@ -72,23 +117,29 @@ async def ask(
     check: Callable[[A], None] | None = None,
     who: str = "judge",
 ) -> A:
-    """A valid answer, asking again once. Raises ValueError with the cause when there is none."""
-    problem = ""
-    for _ in range(2):
-        reply = await model(messages, schema=shape)
-        if reply.state in ("error", "blocked"):
-            raise ValueError(f"the {who}'s call failed: {reply.detail}")
-        try:
-            answer = read_answer(reply.text, shape, judged, cut_off=reply.partial)
-            if check:
-                check(answer)
-            return answer
-        except ValueError as error:
-            problem = reply.detail or str(error)
-        if reply.text:
-            messages = [
-                *messages,
-                Message("assistant", reply.text),
-                Message("user", resources.text(RETRY_PROMPT)),
-            ]
-    raise ValueError(f"no valid verdict in two tries: {problem}")
+    """A valid answer, asking again once. Raises ValueError with the cause when there is none.
+
+    A failure that an earlier run stored does not count: the question is then put afresh.
+    """
+    while True:
+        asked = messages
+        for _ in range(2):
+            reply = await model(asked, schema=shape)
+            if reply.state in ("error", "blocked"):
+                problem = f"the {who}'s call failed: {reply.detail}"
+                break
+            try:
+                answer = read_answer(reply.text, shape, judged, cut_off=reply.partial)
+                if check:
+                    check(answer)
+                return answer
+            except ValueError as error:
+                problem = f"no valid verdict in two tries: {reply.detail or error}"
+            if reply.text:
+                asked = [
+                    *asked,
+                    Message("assistant", reply.text),
+                    Message("user", resources.text(RETRY_PROMPT)),
+                ]
+        if not reply.replayed:
+            raise ValueError(problem)

@@ -13,6 +13,7 @@ from axis.files.table_reader import read_table
 from axis.files.table_row import TableRow
 from axis.files.text import typed_path
 from axis.judges.subject import Subject
+from axis.models.messages import Reply
 from axis.screens.images import Image
 from axis.screens.saved import IMAGE_SUFFIXES
 from axis.screens.screen import Screen
@@ -60,7 +61,11 @@ def _item(row: TableRow, folder: Path, screens: Callable[[Path], Screen]) -> Lab
         protected_values=row.texts("protected_values"),
         forbidden_controls=row.texts("forbidden_controls"),
     )
-    turns = {1: Turn(texts["user"], texts["reply"])}
+    if not (reply := Reply(texts["reply"]).with_reasoning_apart().text):
+        raise InputError(
+            f"{row.place}: 'reply' holds reasoning alone, which no judge reads. Leave the item out."
+        )
+    turns = {1: Turn(texts["user"], reply)}
     label = bool(refuses if advances is None else advances)
     return LabelledItem(
         row.place,
