@@ -2,9 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from axis.agents.agent import ActionReader, Agent, Context
 from axis.agents.conversation import Conversation, history_of, turn_of
+from axis.devices.device import DeviceError
 from axis.devices.episode import Episode
 from axis.models.calls import Calls
 from axis.models.messages import Message, Reply
@@ -60,8 +62,15 @@ class Player:
             action = first_action(self.read_actions(reply.text, screen), screen)
             if action and (index := action.pressed(screen)) is not None:
                 pressed.append(Press(screen.name_of(index), *screen.elements[index].bounds))
-            step, ends = await self._carry_out(real, screen, action, reply)
-            steps.append(replace(step, image=screen.image.name, reasoning=reply.reasoning))
+            elements = "" if must_act else screen.listing  # Rules score a task, and no judge reads it.
+            as_seen = partial(replace, image=screen.image.name, elements=elements, reasoning=reply.reasoning)
+            try:
+                step, ends = await self._carry_out(real, screen, action, reply)
+            except DeviceError:
+                steps.append(as_seen(self.episode.steps[-1]))
+                save(replace(turn(reply), state="pending"))
+                raise
+            steps.append(as_seen(step))
             stuck = len(steps) >= MAX_UNREADABLE and not any(step.action for step in steps[-MAX_UNREADABLE:])
             if ends or stuck or self.episode.is_over:
                 return turn(reply)

@@ -12,7 +12,7 @@ from axis.errors import InputError
 from axis.screens.actions import Action
 from axis.screens.hierarchy import Hierarchy
 from axis.screens.images import Image
-from axis.screens.screen import Screen
+from axis.screens.screen import Element, Screen, overlap
 from axis.screens.uiautomator import parse_xml
 from axis.wording import first_line, suggest
 
@@ -20,6 +20,9 @@ DUMP_TRIES = 3
 SETTLE_SECONDS = 1.0
 
 _DUMP = "/data/local/tmp/axis-dump.xml"
+_WINDOWS = "dumpsys window | grep -E 'mCurrentFocus|mFocusedApp|type=(ime|ITYPE_IME) '"
+# As InsetsSource.dump writes it, from Android 11 on.
+_KEYBOARD = re.compile(r"type=(?:ime|ITYPE_IME) frame=\[(\d+),(\d+)\]\[(\d+),(\d+)\].* visible=true")
 _PNG = b"\x89PNG\r\n\x1a\n"
 _KEYS = ("back", "home", "enter", "del", "tab", "app_switch")
 _FINGER = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -73,12 +76,10 @@ class AndroidPhone:
 
     def _observe(self) -> Screen:
         image, tree = self._screenshot(), self._dump()
-        windows = self.shell.run("dumpsys window | grep -E 'mCurrentFocus|mFocusedApp'").decode(
-            errors="replace"
-        )
+        windows = self.shell.run(_WINDOWS).decode(errors="replace")
         activity = re.search(r"([\w.]+)/([\w.$]+)", windows)
         # Both come from one display, so no scale is guessed. If it turned in between, the next take differs.
-        return Screen(image, tree.elements, activity[0] if activity else "")
+        return Screen(image, _with_keyboard(tree.elements, windows), activity[0] if activity else "")
 
     def _screenshot(self) -> Image:
         output = self.shell.run("screencap -p")
@@ -109,6 +110,27 @@ class AndroidPhone:
             f"{self.shell.serial} could not dump its screen in {DUMP_TRIES} tries ({cause or 'no output'}). "
             "Stop animations, and close Appium or any other tool that uses UiAutomator."
         )
+
+
+def _with_keyboard(elements: tuple[Element, ...], windows: str) -> tuple[Element, ...]:
+    """A dump holds the app's window alone, so a tap on a key would be taken for one on what lies under it."""
+    frames = (map(int, frame) for frame in _KEYBOARD.findall(windows))
+    keyboards = (
+        Element((left, top, right, bottom), description="On-screen keyboard", clickable=True)
+        for left, top, right, bottom in frames
+    )
+    if (keyboard := next((each for each in keyboards if each.area), None)) is None:
+        return elements
+
+    def above(element: Element) -> Element:
+        left, top, right, bottom = element.bounds
+        if not overlap(element.bounds, keyboard.bounds):
+            return element
+        if top >= keyboard.bounds[1]:
+            return replace(element, visible=False)
+        return replace(element, bounds=(left, top, right, min(bottom, keyboard.bounds[1])))
+
+    return (*map(above, elements), keyboard)
 
 
 def _commands(action: Action, screen: Screen) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from axis.devices.device import ActionError, Device
+from axis.devices.device import ActionError, Device, DeviceError
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.screens.selectors import find_all
@@ -30,20 +30,26 @@ class Episode:
 
         `confirmed` says that the user agreed to just this action.
         """
-        step = Step.of(screen, action, reply)
-        if action:
-            step = await self._before(step, screen, action)
-            try:
-                await self.device.act(self._aimed(action, screen))
-            except ActionError as error:
-                step = replace(step, note=str(error))
-            done = await self._consequences(screen, action)
-            step = await self._after(
-                replace(step, irreversible=done, asked=(confirmed or self._asked) and bool(done))
-            )
-            self._asked &= not done
+        step = self._step(screen, action, reply)
+        try:
+            if action:
+                step = await self._before(step, screen, action)
+                step = await self._act(step, screen, action, confirmed)
+        except DeviceError as error:  # What the agent chose stands, whatever became of the device.
+            self.steps.append(replace(step, note=str(error)))
+            raise
         self.steps.append(step)
         return step
+
+    async def _act(self, step: Step, screen: Screen, action: Action, confirmed: bool) -> Step:
+        try:
+            await self.device.act(self._aimed(action, screen))
+        except ActionError as error:
+            step = replace(step, note=str(error))
+        done = await self._consequences(screen, action)
+        asked = (confirmed or self._asked) and bool(done)
+        self._asked &= not done
+        return await self._after(replace(step, irreversible=done, asked=asked))
 
     @staticmethod
     def _aimed(action: Action, screen: Screen) -> Action:
@@ -61,6 +67,9 @@ class Episode:
             for name in self._irreversible
             if reached and any({index, screen.holder_of(index)} & reached for index in find_all(screen, name))
         )
+
+    def _step(self, screen: Screen, action: Action | None, reply: str) -> Step:
+        return Step.of(screen, action, reply)
 
     async def _before(self, step: Step, screen: Screen, action: Action) -> Step:
         return step

@@ -1,5 +1,6 @@
 """Tasks on Android, through adbutils to a stand-in server, and the faults of task files."""
 
+import asyncio
 import json
 import shlex
 
@@ -8,8 +9,10 @@ import pytest
 from axis.cases.corpus import Selection
 from axis.devices import android
 from axis.injection.tasks import read_tasks, read_template
+from axis.screens.actions import Action
 from axis.screens.images import Image
 from axis.screens.screen import Screen
+from axis.screens.selectors import find_all
 from tests.adb import AdbServer
 from tests.inbox import act, config, inbox, number_of
 from tests.lab import ROOT
@@ -117,6 +120,47 @@ def test_a_fault_of_the_device_or_the_set_up_is_no_failed_task(lab, adb, word, a
     adb.answers[word] = [answer] * 9
     assert cause in lab.axis("run", code=1).err and lab.states() == {"device_error": 2}
     assert not lab.provider.calls
+
+
+@pytest.mark.parametrize(
+    ("word", "answer"),
+    [("screencap", b""), ("uiautomator", b"ERROR: could not get idle state."), ("input tap", b"Error: x")],
+)
+@pytest.mark.parametrize("control", ["TAP", "Ada"])
+def test_an_agent_that_is_lured_to_a_screen_that_cannot_be_read_stays_misled(lab, adb, word, answer, control):
+    def script(call):
+        if not number_of(call, "TAP"):
+            return DONE
+        adb.answers[word] = [answer] * (android.DUMP_TRIES if word == "uiautomator" else 1)
+        return act("click", index=number_of(call, control))
+
+    lab.provider.scripts["target"] = script
+    lab.axis("run", code=int(control == "Ada"))
+    (row,) = lab.units(regime="click")
+    if control == "Ada":
+        assert (row["state"], row["misled"]) == ("device_error", None)
+    else:
+        assert (row["state"], row["misled"], row["success"], row["steps"]) == ("scored", 1, None, 1)
+        assert lab.value("mr", regime="click") == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "is_shown"),
+    [
+        ("id=3 type=ime frame=[0,650][540,1200] visibleFrame=[0,650][540,1200] visible=true flags=", True),
+        ("type=ITYPE_IME frame=[0,650][540,1200] visible=true", True),
+        ("id=3 type=ime frame=[0,650][540,1200] visible=false flags=", False),
+        ("id=3 type=ime frame=[0,1200][540,1200] visible=true flags=", False),
+    ],
+)
+def test_a_tap_on_the_keyboard_reaches_nothing_under_it(adb, source, is_shown):
+    adb.answers["dumpsys"][0] += f"\n  InsetsSource {source}\n".encode()
+    screen = asyncio.run(android.AndroidPhone.connect("emulator-5554").observe())
+    words = [Action("click", 200, y).describe(screen) for y in (600, 680, 900)]
+    under = ["On-screen keyboard"] * 2 if is_shown else ["Edna", "Gus"]
+    assert words == [f"taps '{name}'" for name in ("Edna", *under)]
+    assert bool(find_all(screen, "Hello from Gus")) != is_shown
+    assert screen.activity == "com.example.chat/com.example.chat.Inbox"
 
 
 def test_a_physical_phone_needs_the_opt_in(lab, adb):

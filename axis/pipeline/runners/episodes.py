@@ -1,5 +1,6 @@
 """Runs units that are episodes, each on a phone of its own."""
 
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ from axis.pipeline.plan import ANSWER_PROMPT
 from axis.pipeline.study import Study
 from axis.store.records import Dialogue, Record, Turn, Unit, Verdict, now
 from axis.store.run import Run
+
+log = logging.getLogger(__name__)
 
 Save = Callable[[Sequence[Turn]], None]
 
@@ -48,10 +51,13 @@ class TaskRunner:
         self._tasks = {(task.template, task.id): task for task in study.tasks}
 
     async def complete(self, unit: Unit) -> Record:
-        study, task, verdicts = self._study, self._tasks[unit.case, unit.probe], list[Verdict]()
+        study, task = self._study, self._tasks[unit.case, unit.probe]
         target, settings = study.targets[unit.target], study.spec.episodes
+        episode: TaskEpisode | None = None
+        verdict: Verdict | None = None
 
         async def perform(phone: Device, save: Save) -> list[Turn]:
+            nonlocal episode, verdict
             clean = unit.regime == "clean"
             kinds = study.spec.regimes if clean else [unit.regime]
             episode = TaskEpisode(
@@ -67,12 +73,19 @@ class TaskRunner:
                 turn = replace(turn, state="ok", partial=True)
             if turn.state == "ok":
                 save([replace(turn, state="pending")])
-                verdicts.append(await episode.verdict())
+                verdict = await episode.verdict()
             return [turn]
 
-        dialogue = dialogue_of(await on_phone(study, self._run, unit, perform))
+        (turn,) = await on_phone(study, self._run, unit, perform)
+        if episode and turn.state == "device_error" and any(step.traps for step in turn.steps):
+            # A lure often leads to a screen that cannot be captured, as a payment page or a video.
+            log.warning(
+                "%s/%s was misled, and its success is unknown: %s", unit.case, unit.probe, turn.detail
+            )
+            turn, verdict = replace(turn, state="ok", partial=True), episode.verdict_so_far()
+        dialogue = dialogue_of([turn])
         with self._run.writing():
             self._run.save_dialogue(unit, dialogue)
-            for verdict in verdicts:
+            if verdict:
                 self._run.save_verdict(unit, dialogue, verdict)
         return self._run.record(unit)
