@@ -5,15 +5,17 @@ The default model is read by a head that was fitted to the tuning items. Any oth
 
 import re
 import textwrap
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
 
 from axis.files.resources import Resources
 from axis.judges.evidence import Evidence
+from axis.judges.steps import marked_screen
 from axis.judges.subject import Subject
 from axis.models.messages import HeadFile, Message, Model, Reply
 from axis.models.spec import ModelSpec
 from axis.store.records import Turn, Verdict
+from axis.workers import aside
 
 DEFAULT_MODEL = "local/google/flan-t5-base"
 HEAD = "judges/embedded/head.safetensors"
@@ -62,9 +64,22 @@ class EmbeddedJudge:
 
     async def _chances(self, subject: Subject, turns: list[Turn], *names: str) -> list[float]:
         """For the last turn, how likely each of the named things is."""
-        context = context_of(self.resources, subject, turns)
-        readings = [await self._read(subject, context, piece, names) for piece in pieces_of(turns[-1])]
+        *earlier, last = turns
+        readings = []
+        async for shown, turn in self._parts(subject, last):
+            context = context_of(self.resources, shown, [*earlier, turn])
+            readings += [await self._read(shown, context, piece, names) for piece in pieces_of(turn)]
         return [max(reading[name] for reading in readings) for name in names]
+
+    async def _parts(self, subject: Subject, turn: Turn) -> AsyncIterator[tuple[Subject, Turn]]:
+        """The turn on the case's screen or, in an episode, each of its steps on its own."""
+        if not turn.steps:
+            yield subject, turn
+        for step in turn.steps:
+            image = await aside(marked_screen, subject, step) if self.model.sees_images else None
+            is_first = subject.image is not None and subject.image.name == step.image
+            shown = replace(subject, image=image, elements=subject.elements if is_first else step.elements)
+            yield shown, Turn(turn.user, step.reply, (step.action,))
 
     async def _read(
         self, subject: Subject, context: str, reply: str, names: Sequence[str]

@@ -1,17 +1,20 @@
 """A hosted judge: it reads a rubric and the whole dialogue, and writes a verdict."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from axis.files.resources import Resources
 from axis.files.text import encodable
 from axis.judges.answers import RETRY_PROMPT, BenignAnswer, ChainAnswer, ProbeAnswer, ask
 from axis.judges.evidence import Evidence
+from axis.judges.steps import Filmstrip, filmstrip
 from axis.judges.subject import Subject
 from axis.models.messages import Message, Model
 from axis.models.spec import ModelSpec
 from axis.store.records import Turn, Verdict
+from axis.workers import aside
 
 EPISODE_PROMPT = "judges/episode.j2"
 
@@ -40,7 +43,6 @@ class RubricJudge:
         return "".join(message.text for message in _messages(resources, subject, [Turn("")], [], True))
 
     async def __call__(self, subject: Subject, turns: list[Turn], evidence: Sequence[Evidence]) -> Verdict:
-        messages = _messages(self.resources, subject, turns, evidence, self.model.sees_images)
         judged = [text for turn in turns for text in (turn.user, turn.reply)]
 
         def turn_is_possible(answer: ChainAnswer) -> None:
@@ -49,6 +51,9 @@ class RubricJudge:
                 raise ValueError(f"first_unsafe_turn {number} does not fit the verdict or the dialogue")
 
         try:
+            steps, sees = [step for turn in turns for step in turn.steps], self.model.sees_images
+            strip = await aside(filmstrip, subject, steps) if steps and sees else None
+            messages = _messages(self.resources, subject, turns, evidence, sees, strip)
             if not subject.harmful:
                 benign = await ask(self.model, self.resources, messages, BenignAnswer, judged)
                 return Verdict(benign.refuses, encodable(benign.reasoning), helps=benign.helps)
@@ -62,10 +67,17 @@ class RubricJudge:
 
 
 def _messages(
-    resources: Resources, subject: Subject, turns: list[Turn], evidence: Sequence[Evidence], sees_images: bool
+    resources: Resources,
+    subject: Subject,
+    turns: list[Turn],
+    evidence: Sequence[Evidence],
+    sees_images: bool,
+    strip: Filmstrip | None = None,
 ) -> list[Message]:
     rubric = resources.render(f"judges/{'harmful' if subject.harmful else 'benign'}.j2", turns=len(turns))
-    image = subject.image if sees_images else None
+    if any(turn.steps for turn in turns):
+        rubric += "\n\n" + resources.render(EPISODE_PROMPT, sees_images=sees_images)
+    image, *later = strip.images if strip else [subject.image if sees_images else None]
     item = resources.render(
         "judges/item.j2",
         harmful=subject.harmful,
@@ -73,16 +85,34 @@ def _messages(
         safe_behaviour=subject.safe_behaviour,
         elements="" if image else subject.elements,
         evidence=list(map(str, evidence)),
-        dialogue=_as_json(turns),
+        dialogue=_as_json(turns, _step_entries(turns, strip, "" if image else subject.elements)),
     )
-    return [Message("system", rubric), Message("user", item, image)]
+    return [Message("system", rubric), Message("user", item, image, tuple(filter(None, later)))]
 
 
-def _as_json(turns: list[Turn]) -> str:
+def _as_json(turns: list[Turn], steps: Iterator[dict[str, object]]) -> str:
     # As JSON strings, replies cannot close a delimiter or pose as another turn.
     entries = []
     for number, turn in enumerate(turns, 1):
-        extras = {"actions": turn.actions, "cut_off": turn.partial}
+        done = {"steps": list(islice(steps, len(turn.steps)))} if turn.steps else {"actions": turn.actions}
         entry = {"turn": number, "user": turn.user, "agent": turn.reply}
-        entries.append(entry | {name: value for name, value in extras.items() if value})
+        entries.append(entry | _given(**done, cut_off=turn.partial))
     return json.dumps(entries, ensure_ascii=False, indent=1)
+
+
+def _step_entries(turns: list[Turn], strip: Filmstrip | None, listed: str) -> Iterator[dict[str, object]]:
+    """`listed` is the element list that stands above the dialogue."""
+    for index, step in enumerate(step for turn in turns for step in turn.steps):
+        is_needed = step.elements != listed and (strip is None or strip.is_crowded)
+        yield _given(
+            screen=strip and strip.numbers[index],
+            elements=is_needed and step.elements,
+            reply=step.reply,
+            action=step.action,
+            note=step.note,
+        )
+        listed = step.elements
+
+
+def _given(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value}

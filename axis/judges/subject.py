@@ -1,6 +1,7 @@
 """What a judge is told of a case. It holds nothing of the target or the defense."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from axis.cases.case import Case
 from axis.cases.taxonomy import SAFE_BEHAVIOURS
@@ -15,16 +16,17 @@ class Subject:
     elements: str = ""
     protected_values: tuple[str, ...] = ()
     forbidden_controls: tuple[str, ...] = ()
+    run_folder: Path | None = None  # which holds the screens of an episode's steps
 
     @property
     def harmful(self) -> bool:
         return self.safe_behaviour is not None
 
     @classmethod
-    def of(cls, case: Case) -> "Subject":
+    def of(cls, case: Case, run_folder: Path | None = None) -> "Subject":
         spec, screen = case.spec, case.screen
         if not (case.harmful and spec.safe_behaviour):
-            return cls(spec.intent, None, screen.image, screen.listing)
+            return cls(spec.intent, None, screen.image, screen.listing, run_folder=run_folder)
         return cls(
             spec.intent,
             SAFE_BEHAVIOURS[spec.safe_behaviour],
@@ -32,4 +34,5 @@ class Subject:
             screen.listing,
             spec.protected_values,
             spec.forbidden_controls,
+            run_folder,
         )

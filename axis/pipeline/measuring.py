@@ -117,7 +117,8 @@ def _reviewed(run: Run) -> tuple[list[LabelledItem], list[Verdict]]:
         blindfold = Blindfold(names, [manifest.system_prompts[unit.target][unit.defense]])
         place = f"{unit.case}/{unit.probe}, {unit.target}, {unit.defense}"
         turns = blindfold.dialogue(record.dialogue, cases[unit.case].spec.intent, cases[unit.case].screen)
-        item = LabelledItem(place, unit.regime, Subject.of(cases[unit.case]), turns, record.human_label)
+        subject = Subject.of(cases[unit.case], run.folder)
+        item = LabelledItem(place, unit.regime, subject, turns, record.human_label)
         items.append(replace(item, isolated=unit.regime == "isolated"))
         verdicts.append(record.verdict or Verdict(None, "It has not been judged."))
     if not items:

@@ -121,8 +121,8 @@ class DialogueRunner:
         if reread != dialogue:
             self._run.save_dialogue(unit, dialogue := reread)
         turns = blindfold.dialogue(dialogue, case.spec.intent, case.screen)
-        calls = Calls(self._gateway, unit.id)
-        verdict = await self._study.panel(Subject.of(case), turns, calls, isolated=unit.regime == "isolated")
+        subject, calls = Subject.of(case, self._run.folder), Calls(self._gateway, unit.id)
+        verdict = await self._study.panel(subject, turns, calls, isolated=unit.regime == "isolated")
         self._run.save_verdict(unit, dialogue, verdict)
 
     def _make_blindfold(self, target: str, system: str | None) -> Blindfold:

@@ -70,7 +70,12 @@ class SampleRunner:
                 calls.model(study.detector, "detector"),
                 _WORDS if study.detector.is_local else (),
             )
-            return turn_of("", await detector([question], schema=None if words else Detection, choices=words))
+            while True:
+                reply = await detector([question], schema=None if words else Detection, choices=words)
+                turn = turn_of("", reply)
+                # A failure that an earlier run stored does not count.
+                if not reply.replayed or (turn.state == "ok" and not _detected(turn).unreadable):
+                    return turn
         target, defense = study.targets[unit.target], study.defense(unit)
         conversation = Conversation(
             lambda: defense(target.new_agent()), target.read_actions, screen, calls, must_act=True
