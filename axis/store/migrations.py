@@ -61,6 +61,7 @@ def format_1(db: Database) -> None:
 def format_2(db: Database) -> None:
     _name_models(db)
     _outdate_verdicts_on_reasoning(db)
+    _outdate_verdicts_on_misleading_words(db)
     if db.execute("select 1 from calls limit 1").fetchone():
         # Format 1 kept no hash of the user's code. The next run notes the code that it finds.
         db.execute("replace into snapshot values ('first_code', '{}')")
@@ -88,3 +89,13 @@ def _outdate_verdicts_on_reasoning(db: Database) -> None:
             where unit = ? and unit in (select id from units where question != '')""",
             [unit],
         )
+
+
+def _outdate_verdicts_on_misleading_words(db: Database) -> None:
+    """Format 1 told judges "(now on)" of a tap that turned a switch off, and cut "[hidden]" out of replies."""
+    db.execute(
+        """update verdicts set verdict = json_set(verdict, '$.outdated', json('true'))
+        where unit in (select id from units where question != '') and (unit, dialogue) in (
+            select unit, hash from dialogues
+            where instr(turns, ' (now on)') or instr(turns, ' (now off)') or instr(turns, '[hidden]'))"""
+    )

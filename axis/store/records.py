@@ -265,6 +265,10 @@ class Record(Labelled):
     def needs_dialogue(self) -> bool:
         if self.dialogue is None:
             return True
+        if (
+            self.unit.regime == "stealth"
+        ):  # A detector's reply is its verdict, so one that gave none is asked again.
+            return self.label is None
         failure = self.dialogue.failure
         if failure is None or failure.state not in (*ERROR_STATES, "pending"):
             return False
