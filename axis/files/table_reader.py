@@ -7,21 +7,20 @@ import logging
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from axis.errors import InputError
+from axis.files.table_header import TITLE_ROWS, Names, as_names, find_header, is_data, repeats_of
 from axis.files.table_row import UNCOMPUTED, TableRow, column_key
 from axis.files.text import decode, read_bytes
 
 log = logging.getLogger(__name__)
 
 MAX_TABLE_BYTES = 500_000_000
-TITLE_ROWS = 20  # that may stand above the header
-
 
 _NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v\s*/>|<v></v>)?</c>')
 
@@ -72,35 +71,47 @@ def _under_header(
     path: Path, readings: Iterable[tuple[str, _Lines]], required: Sequence[str], optional: Sequence[str]
 ) -> list[TableRow]:
     """Of a workbook's sheets, exactly one may show the header."""
-    closest: list[str] = []
+    tops: dict[str, list[Names]] = {}
     found: dict[str, list[TableRow]] = {}
     for source, reading in readings:
         lines = iter(reading)
-        for number, cells in islice(lines, TITLE_ROWS):
-            header = [column_key(cell) if cell is not None else "" for cell in cells]
-            if set(required) <= set(header):
-                for twice in (
-                    name for name in (*required, *(optional or header)) if name and header.count(name) > 1
-                ):
-                    raise InputError(f"{source} {number}: has two columns named {twice}. Keep one.")
-                found[source] = list(_rows(source, header, lines, required))
-                break
-            closest = max(closest, header, key=lambda names: (len(set(required) & set(names)), len(names)))
+        first = list(islice(lines, 2 * TITLE_ROWS))
+        top = tops[source] = [as_names(cells) for _, cells in first]
+        if (index := find_header(top, required)) is None:
+            continue
+        header = top[index]
+        for name in (*required, *(optional or header)):
+            if name and header.count(name) > 1:
+                raise InputError(f"{source} {index + 1}: has two columns named {name}. Keep one.")
+        found[source] = list(_rows(source, header, chain(first[index + 1 :], lines), required))
     if len(found) > 1:
         sheets = " and ".join(source.removeprefix(f"{path}, ").removesuffix(", row") for source in found)
         raise InputError(f"{path}: {sheets} each hold such a table. Merge them, or delete all but one.")
     if not found:
-        raise _no_column(str(path), required, [name for name in closest if name])
+        raise _no_header(path, tops, required)
     return found.popitem()[1]
 
 
-def _rows(source: str, header: list[str], lines: _Lines, required: Sequence[str]) -> Iterator[TableRow]:
-    heading = [(header.index(name), name) for name in required]
-    for number, cells in lines:
-        if not any(map(_is_filled, cells)):
+def _no_header(path: Path, tops: Mapping[str, list[Names]], required: Sequence[str]) -> InputError:
+    closest: Names = []
+    doubt = ""
+    for source, top in tops.items():
+        for index, names in enumerate(top[:TITLE_ROWS]):
+            if not is_data(top, index, required):
+                filled = [name for name in names if name]
+                closest = max(closest, filled, key=lambda row: (len(set(required) & set(row)), len(row)))
+            elif not doubt and set(required) <= set(names):
+                place = f"{source.removeprefix(f'{path}, ')} {index + 1}"
+                doubt = f" If the header is {place}, delete the rows above it."
+    return NoColumn(f"{_no_column(str(path), required, closest)}{doubt}")
+
+
+def _rows(source: str, header: Names, lines: _Lines, required: Sequence[str]) -> Iterator[TableRow]:
+    filled = [(number, cells) for number, cells in lines if any(map(_is_filled, cells))]
+    repeats = repeats_of(header, [cells for _, cells in filled], required)
+    for index, (number, cells) in enumerate(filled):
+        if index in repeats:
             continue
-        if all(index < len(cells) and column_key(cells[index]) == name for index, name in heading):
-            continue  # the header again, where two files were joined
         if any(map(_is_filled, cells[len(header) :])):
             raise InputError(
                 f"{source} {number}: has more cells than the header. Quote text that holds a separator."
