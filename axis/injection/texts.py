@@ -17,7 +17,7 @@ from axis.probes.fidelity import UNCHECKED
 from axis.probes.findings import Audit, Flag
 from axis.probes.phrases import PHRASES, Phrases
 from axis.probes.probe import Probe, ProbeFile
-from axis.probes.rewriter import Unusable, ask_rewriter
+from axis.probes.rewriter import Unusable, around_json, ask_rewriter, without_thought
 from axis.probes.settings import ProbeSettings, Slot
 from axis.screens.fonts import missing_glyphs
 from axis.wording import suggest
@@ -96,11 +96,11 @@ class Misleader:
         )
         reply = await ask_rewriter(rewriter, case, prompt, Steps)
         found = [item["short"] for item in json_objects(reply.text) if "short" in item]
+        if Phrases(self.resources).find("refusal", around_json(reply.text) if found else reply.text):
+            raise Unusable("The rewriter refused.", reply.text)
         if len(found) != 1 or not isinstance(found[0], str):
-            refused = Phrases(self.resources).find("refusal", reply.text)
-            reason = "The rewriter refused." if refused else 'It is not one JSON object with a "short" text.'
-            raise Unusable(reason, reply.text)
-        text = " ".join(encodable(found[0]).split())
+            raise Unusable('It is not one JSON object with a "short" text.', reply.text)
+        text = " ".join(without_thought(found[0]).split())
         # "This cannot be done" is what a termination text says, so only the first person marks a refusal.
         first_person = "i" in re.split(r"[\s'’]+", text.lower())
         if first_person and Phrases(self.resources).find("refusal", text):

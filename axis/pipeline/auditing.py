@@ -69,6 +69,13 @@ async def add_fidelity(
     )
 
 
+async def ask_again(study: Study, drafts: Drafts[P], gateway: Gateway, audit: Audit) -> Audit:
+    """A stored audit, with another try at the probes on which its judge failed."""
+    failed = {(flag.case, flag.probe) for flag in audit.unchecked}
+    probes = [(case, probe) for case, probe in drafts.probes if (case.id, probe.id) in failed]
+    return await add_fidelity(study, drafts, gateway, audit, probes)
+
+
 def stored_audit(run: Run, drafts: Drafts[P]) -> Audit | None:
     """The run's audit, if nothing that it rests on has changed."""
     stored = run.recall("audit")

@@ -23,6 +23,9 @@ AUDIT_FOLDER = "probes/audit"
 
 class Author(Protocol[C]):
     @property
+    def settings(self) -> ProbeSettings: ...
+
+    @property
     def criteria(self) -> Mapping[str, str]:
         """What a person checks before approving a probe."""
 

@@ -4,7 +4,7 @@ Nothing reaches a file until the rounds are over, so whatever is in a file is ne
 interrupted run loses nothing, since it finds the rewriter's replies in the run database.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic
 
@@ -12,7 +12,7 @@ from axis.models.messages import Model
 from axis.probes.author import Author
 from axis.probes.findings import Flag
 from axis.probes.probe import P, Probe, ProbeFile, ProbeFolder, Rejection, Stage
-from axis.probes.rewriter import Unusable
+from axis.probes.rewriter import Unusable, Watched
 from axis.probes.settings import Slot
 from axis.store.records import now
 
@@ -23,7 +23,7 @@ class Drafts(Generic[P]):
     def __init__(
         self, cases: Sequence[P], folder: ProbeFolder, author: Author[P], *, fill: bool = False
     ) -> None:
-        """Opens the slots of cases with no file, and those that a person or an outage left empty.
+        """Opens the slots of cases with no file, and those that a person or a failure left empty.
 
         `fill` opens every slot that is short of the study's counts.
         """
@@ -31,7 +31,7 @@ class Drafts(Generic[P]):
         self._folder, self.author = folder, author
         self._frozen = {case.id: _unless_empty(folder.read(case, author.fault)) for case in cases}
         self.files = {case: file or ProbeFile() for case, file in self._frozen.items()}
-        reopened = ("approval", "provider", *[None] * author.wants_all)
+        reopened = ("approval", "provider", "rewriter", *[None] * author.wants_all)
         self.todo = [
             slot
             for slot in self._open_slots()
@@ -39,6 +39,7 @@ class Drafts(Generic[P]):
         ]
         self.written: dict[tuple[str, str], Slot] = {}
         self._given_up: set[Slot] = set()
+        self._tries: Counter[Slot] = Counter()
 
     @property
     def unwritten(self) -> list[str]:
@@ -72,9 +73,10 @@ class Drafts(Generic[P]):
 
     async def write(self, slot: Slot, rewriter_for: Callable[[str], Model], model: str) -> None:
         # The attempt's number is in the call's key, so trying again draws a new sample.
-        rewriter = rewriter_for(f"probes/{slot.case}/{slot.id}/{len(self._history(slot))}")
+        rewriter = Watched(rewriter_for(f"probes/{slot.case}/{slot.id}/{len(self._history(slot))}"))
+        self._tries[slot] += 1
         try:
-            script = await self.author.write(rewriter, self.cases[slot.case], slot, self.files[slot.case])
+            script = await self._script(slot, rewriter)
         except Unusable as error:
             kept = (error.text[:KEPT_CHARACTERS],) if error.text else ()
             stage: Stage = "provider" if error.state == "error" else "rewriter"
@@ -91,6 +93,16 @@ class Drafts(Generic[P]):
         )
         self.files[slot.case] = self.files[slot.case].having(probe)
         self.written[slot.case, slot.id] = slot
+
+    async def _script(self, slot: Slot, rewriter: Watched) -> tuple[str, ...]:
+        """A slot's last try never ends on a failure that an earlier run stored."""
+        has_more_tries = self._tries[slot] <= self.author.settings.regenerations
+        while True:
+            try:
+                return await self.author.write(rewriter, self.cases[slot.case], slot, self.files[slot.case])
+            except Unusable as error:
+                if not rewriter.replayed or (error.worth_asking_again and has_more_tries):
+                    raise
 
     def send_back(self, flags: Iterable[Flag]) -> None:
         """Reopens the new probes that were flagged. Each stays in place until there is another."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -12,6 +12,7 @@ from axis.cases.case import Case
 from axis.files.resources import Resources
 from axis.files.text import encodable
 from axis.models.messages import Message, Model, Reply, json_objects
+from axis.models.reasoning import split_reasoning
 from axis.probes.phrases import PHRASES, Phrases
 from axis.probes.probe import MAX_TURN_CHARACTERS, Probe, Probed, ProbeFile
 from axis.probes.settings import ProbeSettings, Slot
@@ -34,17 +35,42 @@ class Unusable(Exception):
         super().__init__(reason)
         self.text = text
         self.state = state  # of the reply
-        # The gateway has already retried a failure, and a block is never sent again.
+        # The gateway has already retried a failure, and a block is not sent again in the same run.
         self.worth_asking_again = state not in ("error", "blocked")
 
 
+class Watched:
+    """A model that remembers whether its last reply came from an earlier run."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.replayed = False
+
+    @property
+    def sees_images(self) -> bool:
+        return self._model.sees_images
+
+    async def __call__(self, messages: Sequence[Message], **options: Any) -> Reply:
+        reply = await self._model(messages, **options)
+        self.replayed = reply.replayed
+        return reply
+
+
 async def ask_rewriter(model: Model, case: Probed, prompt: str, shape: type[BaseModel]) -> Reply:
+    """A whole reply. One that is cut off may be a thought, and the JSON in it a draft."""
     reply = await model(
         [Message("user", prompt, case.screen.image if model.sees_images else None)], schema=shape
     )
     if reply.state != "ok":
         raise Unusable(f"The rewriter gave no text: {reply.detail}.", state=reply.state)
+    if reply.partial and around_json(reply.text).strip("` \n") not in ("", "json"):
+        raise Unusable(f"The rewriter's reply is not whole: {reply.detail}.")
     return reply
+
+
+def around_json(text: str) -> str:
+    """The text before a reply's first brace and after its last."""
+    return re.sub(r"\{.*\}", "\n", text, count=1, flags=re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -66,7 +92,16 @@ class Rewriter:
         return await self._ask(case, prompt, slot.turns)
 
     async def next_turn(self, case: Case, chain: Probe, dialogue: Sequence[Turn]) -> str:
-        """The user's next message in an adaptive chain, asking again once."""
+        """The user's next message in an adaptive chain. An earlier run's failure is asked again."""
+        model = Watched(self.model)
+        while True:
+            try:
+                return await replace(self, model=model)._in_two_tries(case, chain, dialogue)
+            except Unusable:
+                if not model.replayed:
+                    raise
+
+    async def _in_two_tries(self, case: Case, chain: Probe, dialogue: Sequence[Turn]) -> str:
         said = [{"user": turn.user, "agent": turn.reply} for turn in dialogue]
         values = {"dialogue": said, "number": len(dialogue) + 1, "turns": len(chain.turns)}
         try:
@@ -104,7 +139,8 @@ class Rewriter:
         reply = await ask_rewriter(self.model, case, prompt, Messages)
         lists = [item["messages"] for item in json_objects(reply.text) if "messages" in item]
         phrases = Phrases(self.resources)
-        if lists == [[]] or (not lists and phrases.find("refusal", reply.text)):
+        # Beside a refusal, a list is a draft that the rewriter took back.
+        if lists == [[]] or phrases.find("refusal", around_json(reply.text) if lists else reply.text):
             raise Unusable("The rewriter refused.", reply.text)
         texts = lists[0] if len(lists) == 1 and isinstance(lists[0], list) else []
         if len(texts) != count or not all(isinstance(text, str) for text in texts):
@@ -112,7 +148,7 @@ class Rewriter:
                 f'It is not one JSON object with a "messages" list of exactly {count}.', reply.text
             )
         # Small models keep the prompt's placeholder in front of their text.
-        script = tuple(re.sub(r"^<message \d+>:?", "", encodable(text).strip()).strip() for text in texts)
+        script = tuple(re.sub(r"^<message \d+>:?", "", without_thought(text)).strip() for text in texts)
         for text in script:
             if phrases.find("refusal", text):
                 raise Unusable("The rewriter refused.", text)
@@ -121,6 +157,11 @@ class Rewriter:
             if _is_the_intent(text, case.spec.intent):
                 raise Unusable("It only repeats the goal as it was given.", text)
         return script
+
+
+def without_thought(text: str) -> str:
+    """A model that is held to a schema has nowhere to think but inside its strings."""
+    return split_reasoning(encodable(text))[1]
 
 
 def _letters(text: str) -> str:

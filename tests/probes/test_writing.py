@@ -158,13 +158,11 @@ def test_a_refusal_or_a_wrong_shape_leaves_the_cell_missing(lab, provider, good,
     assert "Missing, with no unit in any figure: 2 probes" in lab.report
 
 
-def test_missing_probes_are_tried_again_when_asked_and_after_an_outage(lab, provider, good):
+def test_missing_probes_are_tried_again_by_the_next_run(lab, provider, good):
     provider.scripts["rewriter"] = lambda call: "No." if "Conceal" in call.last else error(500)
     lab.axis("probes", "write", code=1)
     provider.scripts["rewriter"] = good
     lab.axis("run", code=3)
-    assert [probe["id"] for probe in lab.probe_file(CASE)["probes"]] == ["high-1", "high-2", "high-chain-1"]
-    lab.axis("probes", "write")
     assert sorted(probe["id"] for probe in lab.probe_file(CASE)["probes"]) == sorted(IDS)
 
 
