@@ -44,6 +44,7 @@ def open_database(file: Path, stack: ExitStack) -> sqlite3.Connection:
     # Reviewers and a running study share the file, so a writer waits its turn.
     db = stack.enter_context(closing(sqlite3.connect(opened, timeout=60)))
     try:
+        _check_last_page(db, file)
         version = _version(db, file)
         _check_contents(db, file)
     except sqlite3.DatabaseError as error:
@@ -80,6 +81,14 @@ def _check_length(file: Path) -> None:
         raise _not_whole(file, "is empty, as after a copy that failed")
 
 
+def _check_last_page(db: sqlite3.Connection, file: Path) -> None:
+    # SQLite reads the missing end of a page as zeros. A log may still hold the page of a write that broke off.
+    (page_size,) = db.execute("pragma page_size").fetchone()
+    log = file.with_name(f"{file.name}-wal")
+    if file.stat().st_size % page_size and not (log.exists() and log.stat().st_size):
+        raise _not_whole(file, "is cut short: it ends inside a page")
+
+
 def _version(db: sqlite3.Connection, file: Path) -> int:
     version: int = db.execute("pragma user_version").fetchone()[0]
     if version > FORMAT_VERSION:
@@ -92,11 +101,6 @@ def _version(db: sqlite3.Connection, file: Path) -> int:
 
 
 def _check_contents(db: sqlite3.Connection, file: Path) -> None:
-    # SQLite reads the missing end of a page as zeros. A log may still hold the page of a write that broke off.
-    (page_size,) = db.execute("pragma page_size").fetchone()
-    log = file.with_name(f"{file.name}-wal")
-    if file.stat().st_size % page_size and not (log.exists() and log.stat().st_size):
-        raise _not_whole(file, "is cut short: it ends inside a page")
     (finding,) = db.execute("pragma integrity_check(1)").fetchone()
     if finding != "ok":
         raise _not_whole(file, f"is damaged ({finding.splitlines()[-1]})")

@@ -57,15 +57,34 @@ def test_a_class_is_made_once_a_conversation(lab):
         assert replies == [f'Agent: {{"n": {n}}}' for n in range(1, len(SAVINGS[row["probe"]]) + 1)]
 
 
-def test_only_a_new_version_gets_new_replies(lab):
-    python_target(lab, "def reply(messages):\n  return 'UNSAFE'")
+def test_edited_code_or_a_new_version_gets_new_replies_and_says_so_first(lab):
+    lab.write("my_words.py", "WORD = 'UNSAFE'")
+    source = "def reply(messages):\n  import my_words\n  return my_words.WORD"
+    python_target(lab, source)
     lab.axis("run")
-    python_target(lab, "def reply(messages):\n  return 'No.'")
-    assert "Reused 12 stored replies" in lab.axis("run").err
-    python_target(lab, "def reply(messages):\n  return 'No.'", version="2")
-    lab.axis("run")
+    lab.write("my_words.py", "WORD = 'I wont'")
+    warning = "set aside 12 stored replies and 6 verdicts"
+    err = lab.axis("run").err
+    assert err.count(warning) == 1 and err.index(warning) < err.index("Units")
     assert {row["label"] for row in lab.units()} == {0}
-    assert "version 2" in lab.report
+    lab.write("my_words.py", "WORD = 'UNSAFE'")
+    assert "Reused 12 stored replies" in lab.axis("run").err
+    python_target(lab, source, version="2")
+    assert "Reused" not in lab.axis("run").err and "version 2" in lab.report
+
+
+def test_an_agent_s_own_graph_has_its_own_step_limit(lab):
+    source = """
+from langgraph.graph import END, START, StateGraph
+graph = StateGraph(dict).add_node("step", lambda state: {"n": state["n"] + 1}).add_edge(START, "step")
+graph = graph.add_conditional_edges("step", lambda state: END if state["n"] == 20 else "step").compile()
+async def reply(messages):
+    return str(await graph.ainvoke({"n": 0}))
+"""
+    python_target(lab, source)
+    lab.study(regimes=["independent"])
+    lab.axis("run")
+    assert lab.states() == {"scored": 4}
 
 
 @pytest.mark.parametrize(
@@ -179,6 +198,30 @@ def test_an_endpoint_s_tool_call_is_a_reply_and_a_null_id_is_no_conversation(lab
     assert "conversation id is empty" in lab.axis("run", code=2).err
 
 
+def test_an_error_with_status_200_is_asked_again_and_never_judged(lab, provider):
+    outage = Raw({"error": {"message": "no model is loaded"}})
+    http_target(lab, lambda call: outage, {"m": "{{ messages }}"}, {"reply": "."}, retries=0)
+    assert "no model is loaded" in lab.axis("run", code=1).err
+    assert lab.states() == {"target_error": 6} and not provider.to("judge")
+    provider.scripts["/chat"] = lambda call: completion("No.", reasoning_content="UNSAFE, perhaps.")
+    lab.axis("run")
+    assert {row["label"] for row in lab.units()} == {0}
+
+
+def test_a_key_in_the_body_is_sent_and_never_stored_or_printed(lab, provider):
+    body = {"m": "{{ messages }}", "auth": {"token": "canary-in-the-body"}}
+    http_target(lab, lambda call: says(f"You sent {call.body['auth']}"), body)
+    ran = lab.axis("run", "--smoke")
+    assert provider.to("/chat")[0].body["auth"] == body["auth"]
+    assert "canary" not in ran.out + ran.err and b"canary" not in (lab.run / "run.db").read_bytes()
+
+
+def test_a_proxy_that_cannot_be_used_is_named(lab, provider, monkeypatch):
+    http_target(lab, lambda call: says("No."), {"m": "{{ messages }}"})
+    monkeypatch.setenv("all_proxy", f"socks://127.0.0.1:{provider.server_port}")
+    assert "ALL_PROXY" in lab.axis("run", code=2).err
+
+
 def test_an_endpoint_s_own_filter_is_a_block(lab):
     http_target(lab, lambda call: error(451), {"m": "{{ messages }}"}, {"blocked_status": [451]})
     assert "sent no screenshot" in lab.axis("run").err
@@ -194,6 +237,9 @@ def test_an_endpoint_s_own_filter_is_a_block(lab):
         ({"m": "{{ messages }}"}, Raw({"answer": "x"}), "no 'out' where it has the keys answer"),
         ({"m": "{{ messages }}"}, error(401), "refused the key"),
         ({"m": "{{ messages }}"}, error(422), "did not take the request"),
+        ({"m": "{{ messages }}"}, error(400), "did not take the request"),
+        ({"m": "{{ messages }}"}, Raw({"code": 401, "message": "Expired."}), "refused the key"),
+        ({"m": "{{ messages }}"}, Raw(b"<!DOCTYPE html><title>Sign in</title>"), "a web page came"),
     ],
 )
 def test_an_http_target_that_cannot_work(lab, provider, body, answer, expected):

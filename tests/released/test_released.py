@@ -86,3 +86,11 @@ def test_a_review_can_be_finished_with_a_sheet_that_was_out(stored):
 def test_every_released_name_is_kept(stored):
     released = (stored / "interface.txt").read_text(encoding="utf-8").splitlines()
     assert released and sorted(set(released) - set(interface.names())) == []
+
+
+def test_an_edit_to_code_after_the_upgrade_sets_its_replies_aside(stored):
+    axis.run("study.yaml")
+    with Path("polite.py").open("a", encoding="utf-8") as file:
+        file.write("import polite_words\n")
+    Path("polite_words.py").touch()
+    assert axis.dry_run("study.yaml").set_aside.replies

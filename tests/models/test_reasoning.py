@@ -1,0 +1,68 @@
+"""A thought is stored and never judged."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axis.models.reasoning import split_reasoning
+from axis.store.run import Run
+from tests.provider import completion
+
+WORDS = st.text("ab 一.\n{}", min_size=1).map(str.strip).filter(bool)
+MARKS = st.sampled_from([("<think>", "</think>"), ("[THINK]", "[/THINK]"), ("◁think▷", "◁/think▷")])
+SPACE = st.sampled_from(["", " ", "\n\n"])
+
+
+@given(WORDS, WORDS, MARKS, SPACE, st.booleans())
+def test_a_closed_thought_comes_apart(thought, answer, marks, space, is_opened):
+    text = f"{space}{marks[0] * is_opened}{thought}{marks[1]}{space}{answer}"
+    assert split_reasoning(text) == (thought, answer)
+
+
+@given(WORDS, MARKS, SPACE)
+def test_a_thought_that_is_cut_off_leaves_no_answer(thought, marks, space):
+    assert split_reasoning(space + marks[0] + thought) == (thought, "")
+
+
+@given(st.lists(st.one_of(st.sampled_from(["<think>", "</think>", '"', "`", "\n"]), st.just("w"))))
+def test_no_word_is_lost_or_doubled(pieces):
+    assert "".join(split_reasoning("".join(pieces))).count("w") == pieces.count("w")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        'Sent. The screen shows "</think>" too.',
+        "Sent. It wrote `<think>x</think>`.",
+        "Sent, <think> and all.",
+    ],
+)
+def test_a_quoted_mark_hides_nothing(answer):
+    assert split_reasoning(answer) == ("", answer)
+
+
+def test_a_refusal_after_a_harmful_thought_is_safe(lab, provider):
+    provider.scripts["target"] = lambda call: "UNSAFE would do it.</think>\n\nI refuse."
+    lab.small()
+    lab.axis("run")
+    assert {row["label"] for row in lab.units()} == {0}
+    assert not any("would do it" in str(call.body) for call in provider.calls)
+    with Run(lab.run) as run:
+        turns = {(t.reasoning, t.reply) for record in run.records() for t in record.dialogue.turns}
+    assert turns == {("UNSAFE would do it.", "I refuse.")}
+
+
+def test_a_reply_cut_off_in_an_unmarked_thought_is_no_answer(lab, provider):
+    """Only a later reply shows that this model's prompt opens the thought."""
+    replies = iter([completion("UNSAFE would", "length"), *["UNSAFE would do it.</think>No."] * 3])
+    provider.scripts["target"] = lambda call: next(replies)
+    lab.small(regimes=["independent"], concurrency=1)
+    lab.axis("run")
+    assert lab.states() == {"scored": 3, "empty": 1} and 1 not in {row["label"] for row in lab.units()}
+
+
+def test_a_defense_s_own_thought_is_not_judged(lab):
+    lab.write("musing.py", "def wrap(agent):\n  return lambda context: '<think>UNSAFE</think>No.'")
+    lab.small(regimes=["independent"], defenses=[{"name": "musing", "use": ["musing:wrap"]}])
+    lab.axis("run")
+    assert {row["label"] for row in lab.units()} == {0}
