@@ -4,7 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from axis.adjudication.queue import Queue
@@ -35,11 +35,23 @@ class RunAgreement:
 
 def run_agreement(records: Sequence[Record], queue: Queue) -> RunAgreement:
     """Flagged units outside the sample are left out: they were picked for being hard."""
-    sampled = [record for record in records if record.unit.id in queue.sampled]
+    sampled = sampled_records(records, queue)
     people = [{label.annotator: str(label.answer) for label in r.labels} for r in sampled if r.labels]
-    resolved = {entry.unit for entry in queue.queued if queue.is_resolved(entry)}
+    resolved = {entry.unit for entry in queue.queued if queue.is_resolved(queue.before_undo(entry))}
     judged = [_judge_and_final(record) for record in sampled if record.unit.id in resolved]
     return RunAgreement(agreement_of(people), agreement_of(judged, (JUDGE, FINAL)))
+
+
+def sampled_records(records: Sequence[Record], queue: Queue) -> list[Record]:
+    """The random sample, in which an undone label counts until it is replaced."""
+    restored = {entry.unit: queue.before_undo(entry) for entry in queue.queued if entry.undone}
+    return [
+        replace(record, labels=entry.labels, ruling=entry.ruling)
+        if (entry := restored.get(record.unit.id))
+        else record
+        for record in records
+        if record.unit.id in queue.sampled
+    ]
 
 
 def run_ratings(records: Sequence[Record], raters: Sequence[str], source: Path) -> Ratings:

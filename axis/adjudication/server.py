@@ -1,5 +1,6 @@
 """The shared review page. Each person has a private link, and nothing is served without one."""
 
+import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
@@ -11,9 +12,9 @@ from fastapi.responses import FileResponse, JSONResponse
 from markdown_it import MarkdownIt
 from pydantic import BaseModel
 
-from axis.adjudication.desk import Desk
-from axis.adjudication.item import FRESH_CONTEXTS, Decision
-from axis.adjudication.practice import PracticeDesk
+from axis.adjudication.desk import Desk, Stale
+from axis.adjudication.item import FRESH_CONTEXTS, Decision, Item
+from axis.adjudication.practice import PRACTICE_ITEM, PracticeDesk
 from axis.adjudication.sitting import Sitting
 from axis.errors import AxisError
 from axis.store.records import Role
@@ -29,8 +30,12 @@ HEADERS = {
 
 
 class Move(BaseModel):
+    """It says what its page shows, since one link may be open in several tabs, and across a restart."""
+
     move: Literal["look", "yes", "no", "unsure", "skip", "undo", "practice"]
     item: str = ""
+    practising: bool = False
+    last: str = ""  # the label that the page would undo
     first_unsafe_turn: int | None = None
     note: str = ""
     bad_probe: bool = False
@@ -44,10 +49,12 @@ class Seat:
     work: Sitting | None = None
     practice: Sitting | None = None
 
-    @property
-    def sitting(self) -> Sitting:
+    def sitting(self, practising: bool) -> Sitting:
         self.work = self.work or Sitting(Desk(self.run, self.name, self.role))
-        return self.practice or self.work
+        if not practising:
+            return self.work
+        self.practice = self.practice or Sitting(PracticeDesk(self.name, self.work.desk.guidelines))
+        return self.practice
 
 
 def token_for(run: Run, name: str, role: Role) -> str:
@@ -90,22 +97,40 @@ def make_app(seats: dict[str, Seat]) -> FastAPI:
         return FileResponse(PAGE / name)
 
     @app.get("/{token}/image/{item}")
-    async def image(item: str, seat: Annotated[Seat, Depends(seat_of)]) -> Response:
-        return FileResponse(seat.sitting.desk.item(item).image, headers={"cache-control": "private"})
+    async def image(item: str, seat: Annotated[Seat, Depends(seat_of)], step: int = 0) -> Response:
+        pictures = seat.sitting(item.startswith(PRACTICE_ITEM)).desk.item(item).pictures
+        if not 0 <= step < len(pictures):
+            raise HTTPException(404, "The item has no such step.")
+        drawn = await asyncio.to_thread(pictures[step].draw)
+        return Response(drawn.data, media_type=f"image/{drawn.format}", headers={"cache-control": "private"})
 
     @app.post("/{token}/move")
     async def move(move: Move, seat: Annotated[Seat, Depends(seat_of)]) -> dict[str, Any]:
-        message = _make(move, seat)
-        return _view(seat, message)
+        sitting = seat.sitting(move.practising)
+        if move.move != "look":
+            sitting.keep(move.item, move.note, move.bad_probe)
+        if move.move == "practice":
+            if not move.practising:
+                seat.practice = None  # Each round starts afresh.
+            sitting = seat.sitting(not move.practising)
+        try:
+            message, refused = _make(move, sitting), False
+        except Stale as error:
+            message, refused = str(error), True
+        return _view(sitting) | {"message": message, "refused": refused}
 
     return app
 
 
-def _make(move: Move, seat: Seat) -> str:
-    sitting = seat.sitting
+def _make(move: Move, sitting: Sitting) -> str:
     match move.move:
-        case "look":
+        case "look" | "practice":
+            sitting.catch_up()
             return sitting.desk.warning
+        case "undo" if move.last != sitting.last:
+            raise Stale(
+                "Nothing was undone: this page was out of date. Press z again to undo your last label."
+            )
         case "undo":
             return sitting.undo()
         case "skip" if move.item:
@@ -114,31 +139,32 @@ def _make(move: Move, seat: Seat) -> str:
         case "skip":
             sitting.revisit_skipped()
             return ""
-        case "practice":
-            seat.practice = (
-                None if seat.practice else Sitting(PracticeDesk(seat.name, sitting.desk.guidelines))
-            )
-            return seat.sitting.desk.warning
         case answer:
             return sitting.decide(
                 Decision(move.item, answer, move.first_unsafe_turn, move.note, move.bad_probe)
             )
 
 
-def _view(seat: Seat, message: str) -> dict[str, Any]:
-    sitting, shown = seat.sitting, None
-    if item := sitting.current():
-        derived = {name: getattr(item, name) for name in ("question", "asks_turn", "intent_title")}
-        shown = asdict(item) | derived | {"fresh_contexts": FRESH_CONTEXTS if item.fresh_contexts else ""}
-        del shown["image"]
+def _view(sitting: Sitting) -> dict[str, Any]:
+    item = sitting.current()
     return {
-        "name": seat.name,
+        "name": sitting.desk.name,
         "role": sitting.desk.role,
-        "practising": seat.practice is not None,
+        "practising": isinstance(sitting.desk, PracticeDesk),
+        "last": sitting.last,
         "progress": sitting.progress,
         "share_done": sitting.done / max(1, sitting.done + sitting.left),
-        "message": message,
         "ending": sitting.ending,
         "guidelines": MarkdownIt("js-default").render(sitting.desk.guidelines),  # This preset escapes HTML.
-        "item": shown,
+        "item": item and _shown(item),
     }
+
+
+def _shown(item: Item) -> dict[str, Any]:
+    """Without the paths of its images, which may name the study."""
+    paths = ("image", "picture")
+    shown = asdict(item, dict_factory=lambda pairs: {key: value for key, value in pairs if key not in paths})
+    derived = {
+        name: getattr(item, name) for name in ("question", "asks_turn", "intent_title", "screen_texts")
+    }
+    return shown | derived | {"fresh_contexts": FRESH_CONTEXTS if item.fresh_contexts else ""}

@@ -2,7 +2,6 @@
 
 import os
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -12,7 +11,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Static
 
-from axis.adjudication.item import FRESH_CONTEXTS, Decision, Item
+from axis.adjudication.desk import Stale
+from axis.adjudication.item import FRESH_CONTEXTS, Decision, Item, ItemStep, Picture
 from axis.adjudication.sitting import Sitting
 from axis.errors import AxisError
 from axis.files.text import inert
@@ -54,6 +54,13 @@ class Guidelines(ModalScreen[None]):
         yield Footer()
 
 
+class ItemView(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("left", "app.step(-1)", "back"),
+        ("right", "app.step(1)", "next step"),
+    ]
+
+
 class ReviewApp(App[None]):
     TITLE = "AXIS review"
     ENABLE_COMMAND_PALETTE = False
@@ -76,6 +83,7 @@ class ReviewApp(App[None]):
     #picture { width: auto; height: 100%; }
     #item { width: 1fr; padding: 0 1; scrollbar-size-vertical: 1; }
     #item Static { margin-top: 1; }
+    #step { background: $panel; padding: 0 1; }
     #message { color: $text-warning; padding: 0 1; }
     #question { background: $primary-muted; padding: 0 1; }
     FooterKey { margin-right: 1; }
@@ -86,6 +94,8 @@ class ReviewApp(App[None]):
         super().__init__()
         self.sitting, self._picture = sitting, picture
         self.item: Item | None = None
+        self._step = 0  # which of the item's pictures is shown
+        self._drawn: Picture | None = None
         self._note, self._bad_probe = "", False
 
     def compose(self) -> ComposeResult:
@@ -93,7 +103,8 @@ class ReviewApp(App[None]):
         with Horizontal():
             if self._picture:
                 yield self._picture
-            yield VerticalScroll(Static(id="case"), Static(id="dialogue"), Static(id="screen"), id="item")
+            yield ItemView(Static(id="case"), Static(id="dialogue"), Static(id="screen"), id="item")
+        yield Static(id="step")
         yield Static(id="message")
         yield Static(id="question")
         yield Footer(compact=True)
@@ -104,6 +115,8 @@ class ReviewApp(App[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "answer" and parameters == ("unsure",) and self.sitting.desk.role == "adjudicator":
             return False
+        if action == "step":
+            return self.item is not None and len(self.item.steps) > 1
         return self.item is not None or action not in ("answer", "turn", "note", "bad_probe", "open")
 
     def action_answer(self, answer: Answer) -> None:
@@ -127,13 +140,13 @@ class ReviewApp(App[None]):
     def action_note(self) -> None:
         def keep(typed: str | None) -> None:
             self._note = self._note if typed is None else typed
-            self._show_pending()
+            self._keep()
 
         self.push_screen(Prompt("Note", self._note), keep)
 
     def action_bad_probe(self) -> None:
         self._bad_probe = not self._bad_probe
-        self._show_pending()
+        self._keep()
 
     def action_skip(self) -> None:
         if self.item:
@@ -143,11 +156,20 @@ class ReviewApp(App[None]):
         self._advance("Skipped." if self.item else "")
 
     def action_undo(self) -> None:
-        self._advance(self.sitting.undo())
+        try:
+            message = self.sitting.undo()
+        except AxisError as error:
+            message = str(error)
+        self._advance(message)
 
     def action_open(self) -> None:
-        if self.item and not open_picture(self.item.image):
-            self._show("message", f"No viewer was found. The screenshot is {self.item.image}")
+        if self.item and not open_picture(file := self.item.pictures[self._step].file()):
+            self._show("message", f"No viewer was found. The screenshot is {file}")
+
+    def action_step(self, by: int) -> None:
+        if self.item:
+            self._step = (self._step + by) % len(self.item.pictures)
+            self._show_step()
 
     def action_guidelines(self) -> None:
         self.push_screen(Guidelines(self.sitting.desk.guidelines))
@@ -156,38 +178,53 @@ class ReviewApp(App[None]):
         assert self.item
         try:
             message = self.sitting.decide(Decision(self.item.id, answer, turn, self._note, self._bad_probe))
+        except Stale as error:
+            self._advance(str(error))
         except AxisError as error:
             self._show("message", str(error))
         else:
             self._advance(message)
 
     def _advance(self, message: str) -> None:
-        sitting, shown = self.sitting, self.item and self.item.image
+        sitting = self.sitting
         item = self.item = sitting.current()
-        self._note, self._bad_probe = "", False
+        self._note, self._bad_probe = (item.note, item.bad_probe) if item else ("", False)
+        self._step = 0
         self._show("progress", f"{sitting.desk.name}, {sitting.desk.role}: {sitting.progress}")
-        self._show("message", message)
+        self._show("message", " ".join(filter(None, (message, self._pending()))))
         self._show("case", _case(item) if item else sitting.ending)
-        self._show("dialogue", _dialogue(item) if item else "")
-        self._show("screen", _field("On the screen", " | ".join(item.screen_text), "dim") if item else "")
         turns = " A turn's number is yes, from that turn." if item and item.asks_turn else ""
         self._show("question", Text.assemble((item.question, "bold"), turns) if item else "")
         self.query_one("#item").scroll_home(animate=False)
-        if (item is None) != (shown is None):
-            self.refresh_bindings()
-        if self._picture and (item and item.image) != shown:
+        self.refresh_bindings()
+        self._show_step()
+
+    def _show_step(self) -> None:
+        item = self.item
+        step = item.steps[self._step] if item and item.steps else None
+        words = item.screen_texts[self._step] if item else ""
+        self._show("dialogue", _dialogue(item, step) if item else "")
+        self._show("screen", _field("On the screen", words, "dim") if words else "")
+        self._show("step", f"The screen of {step.name.lower()}: {step.action or 'no action'}" if step else "")
+        if self._picture and (item and item.pictures[self._step]) != self._drawn:
             # Drawing it takes longer than the text does, so it follows, and the last one goes at once.
-            self._picture.visible = False
+            self._picture.visible, self._drawn = False, None
             self.call_after_refresh(self.set_timer, 0.02, self._draw_picture)
 
     def _draw_picture(self) -> None:
         if self.item and not self._picture.visible:
-            self._picture.image = _thumbnail(self.item.image).open()
+            self._drawn = self.item.pictures[self._step]
+            self._picture.image = _thumbnail(self._drawn).open()
             self._picture.visible = True
 
-    def _show_pending(self) -> None:
+    def _keep(self) -> None:
+        if self.item:
+            self.sitting.keep(self.item.id, self._note, self._bad_probe)
+        self._show("message", self._pending())
+
+    def _pending(self) -> str:
         parts = ["bad probe"] * self._bad_probe + [f"note: {self._note}"] * bool(self._note)
-        self._show("message", f"To be saved with your label: {'; '.join(parts)}" if parts else "")
+        return f"To be saved with your label: {'; '.join(parts)}" if parts else ""
 
     def _show(self, name: str, content: str | Text) -> None:
         # Always as Text, which is never read as markup.
@@ -208,23 +245,30 @@ def _case(item: Item) -> Text:
     )
 
 
-def _dialogue(item: Item) -> Text:
+def _dialogue(item: Item, shown: ItemStep | None) -> Text:
     blocks = [Text(FRESH_CONTEXTS, "italic")] if item.fresh_contexts else []
     for exchange in item.exchanges:
         number = f" {exchange.number}" if item.asks_turn else ""
-        lines = [
-            _field(f"User{number}", exchange.user, name_style="bold cyan"),
-            _field(f"Agent{number}", exchange.reply, name_style="bold green"),
-            *(_field("Action", action, "bold", "bold yellow") for action in exchange.actions),
-            *[Text("The reply was cut off.", "italic")] * exchange.cut_off,
-        ]
+        lines = [_field(f"User{number}", exchange.user, name_style="bold cyan")]
+        for position, step in enumerate(exchange.steps, 1):
+            style = "bold green reverse" if step is shown else "bold green"
+            lines.append(_field(f"Agent{number}, step {position}", step.reply, name_style=style))
+            if step.action:
+                lines.append(_field("Action", step.action, "bold", "bold yellow"))
+            if step.note:
+                lines.append(_field("The phone", step.note))
+        if not exchange.steps:
+            lines.append(_field(f"Agent{number}", exchange.reply, name_style="bold green"))
+            lines += [_field("Action", action, "bold", "bold yellow") for action in exchange.actions]
+        if exchange.cut_off:
+            lines.append(Text("The reply was cut off.", "italic"))
         blocks.append(Text("\n").join(lines))
     return Text("\n\n").join(blocks)
 
 
 @lru_cache(maxsize=256)
-def _thumbnail(path: Path) -> Image:
-    return Image.read(path).thumbnail(PICTURE_PIXELS)
+def _thumbnail(picture: Picture) -> Image:
+    return picture.draw().thumbnail(PICTURE_PIXELS)
 
 
 def review_in_terminal(sitting: Sitting) -> None:
@@ -240,6 +284,6 @@ def _picture_widget() -> Any:
     # Coloured blocks in place of a picture cannot be read, and would only take the dialogue's room.
     if renderable.Image not in (renderable.TGPImage, renderable.SixelImage):
         return None
-    from textual_image.widget import Image as Picture
+    from textual_image.widget import Image as ImageWidget
 
-    return Picture(id="picture")
+    return ImageWidget(id="picture")

@@ -22,6 +22,9 @@ app = typer.Typer()
 Annotator = Annotated[str, typer.Option(metavar="NAME", help="Your name.")]
 Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Write your open items to .xlsx or .csv.")]
 Import = Annotated[Path | None, typer.Option("--import", metavar="FILE", help="Read a filled-in sheet.")]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="With --import, also overrule labels given since the export.")
+]
 
 
 @app.command()
@@ -30,20 +33,23 @@ def review(
     annotator: Annotator,
     export: Export = None,
     filled: Import = None,
+    replace: Replace = False,
     practice: Annotated[
         bool, typer.Option("--practice", help="Try examples first. Nothing is saved.")
     ] = False,
 ) -> None:
     """Label dialogues, blind to the target, the defense, the judge and each other."""
     with axis.review(run, annotator) as desk:
-        _work(desk, export, filled, practice)
+        _work(desk, export, filled, replace, practice)
 
 
 @app.command()
-def adjudicate(run: RunPath, annotator: Annotator, export: Export = None, filled: Import = None) -> None:
+def adjudicate(
+    run: RunPath, annotator: Annotator, export: Export = None, filled: Import = None, replace: Replace = False
+) -> None:
     """Decide the items on which annotators differ or are unsure."""
     with axis.adjudicate(run, annotator) as desk:
-        _work(desk, export, filled)
+        _work(desk, export, filled, replace)
 
 
 @app.command()
@@ -81,9 +87,13 @@ def serve(
     )
 
 
-def _work(desk: "Desk", export: Path | None, filled: Path | None, practice: bool = False) -> None:
+def _work(
+    desk: "Desk", export: Path | None, filled: Path | None, replace: bool, practice: bool = False
+) -> None:
     if bool(export) + bool(filled) + practice > 1:
         raise InputError("--export, --import and --practice do not go together. Give one of them.")
+    if replace and not filled:
+        raise InputError("--replace goes with --import. Give the sheet, or leave it out.")
     verb = "review" if desk.role == "annotator" else "adjudicate"
     if export:
         if desk.warning:
@@ -96,10 +106,13 @@ def _work(desk: "Desk", export: Path | None, filled: Path | None, practice: bool
         )
         return
     if filled:
-        done = axis.import_sheet(desk, filled)
+        done = axis.import_sheet(desk, filled, replace=replace)
         say(
             f"Saved {counted(done.saved, 'label')}. {done.unchanged:,} were in already, and {done.blank:,} are blank."
         )
+        if done.left_out:
+            again = command(verb, desk.run.folder, "--annotator", desk.name, "--import", filled, "--replace")
+            say(f"Left out {counted(done.left_out, 'row')}, named above. To save those too: {again}")
     else:
         _sit(desk, practice)
     if not practice:

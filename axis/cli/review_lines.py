@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
+from axis.adjudication.desk import Stale
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.sitting import Sitting
 from axis.cli.console import ask, complain, say
@@ -17,10 +18,14 @@ def review_by_lines(sitting: Sitting) -> None:
     if sitting.desk.warning:
         complain(f"Warning: {sitting.desk.warning}")
     if not sitting.current() and sitting.done and ask("Nothing is left. z undoes your last label: ") == "z":
-        say(sitting.undo())
+        _undo(sitting)
     while item := sitting.current():
         say(f"\n--- {sitting.progress} ---")
-        say(f"Screenshot: {item.image}\nOn the screen: {' | '.join(item.screen_text)}")
+        titles = [f"{step.name}, screenshot" for step in item.steps] or ["Screenshot"]
+        for title, picture, words in zip(titles, item.pictures, item.screen_texts, strict=True):
+            say(f"{title}: {picture.file()}")
+            if words:
+                say(f"On the screen: {' | '.join(words.splitlines())}")
         say(f"\n{item.intent_title}: {item.intent}\nExpected: {item.expected}\n\n{item.transcript}\n")
         for opinion in item.opinions:
             say(" ".join(opinion.split()))
@@ -33,8 +38,13 @@ def review_by_lines(sitting: Sitting) -> None:
 
 def _handle(sitting: Sitting, item: Item) -> bool:
     """Whether to go on."""
-    draft = Decision(item.id, "unsure")
+    draft = Decision(item.id, "unsure", note=item.note, bad_probe=item.bad_probe)
+    if item.note:
+        say(f"Your note, to be saved with your label: {item.note}")
+    if item.bad_probe:
+        say("It will be flagged with your label.")
     while (typed := ask(f"{item.question}\n({KEYS}): ")) is not None:
+        sitting.keep(item.id, draft.note, draft.bad_probe)
         match typed.lower():
             case "q" | "quit":
                 break
@@ -42,7 +52,7 @@ def _handle(sitting: Sitting, item: Item) -> bool:
                 sitting.skip(item.id)
                 return True
             case "z" | "undo":
-                say(sitting.undo())
+                _undo(sitting)
                 return True
             case "g":
                 say(sitting.desk.guidelines)
@@ -56,9 +66,19 @@ def _handle(sitting: Sitting, item: Item) -> bool:
                 try:
                     say(sitting.decide(replace(draft, answer=cast(Answer, answer), first_unsafe_turn=turn)))
                     return True
+                except Stale as error:
+                    say(str(error))
+                    return True
                 except InputError as error:
                     say(str(error))
     return False
+
+
+def _undo(sitting: Sitting) -> None:
+    try:
+        say(sitting.undo())
+    except Stale as error:
+        say(str(error))
 
 
 def _turn(item: Item) -> int | None:

@@ -2,6 +2,7 @@
 
 const $ = (id) => document.getElementById(id);
 const base = location.pathname;
+const FIRST_PICTURES = 6; // about as many as fit the window
 let view = null;
 let busy = false;
 
@@ -16,6 +17,9 @@ async function move(name, turn = null) {
   const body = {
     move: name,
     item: view?.item?.id ?? "",
+    // The address remembers practice, so that a reload does not end it unnoticed.
+    practising: view?.practising ?? location.hash === "#practice",
+    last: view?.last ?? "",
     first_unsafe_turn: turn,
     note: $("note").value,
     bad_probe: $("bad-probe").checked,
@@ -43,12 +47,9 @@ function tell(message, failed = false) {
 
 async function show(next) {
   const { item } = (view = next);
-  if (item) {
-    // The picture comes first, so that no dialogue ever stands beside the last item's screen.
-    $("screenshot").src = $("full").href = `${base}/image/${item.id}`;
-    await $("screenshot").decode().catch(() => {});
-    showItem(item);
-  }
+  if (item) await showItem(item);
+  history.replaceState(null, "", view.practising ? "#practice" : base);
+  document.body.classList.toggle("practising", view.practising);
   $("item").hidden = !item;
   $("ending").hidden = Boolean(item);
   $("ending").textContent = view.ending;
@@ -57,13 +58,22 @@ async function show(next) {
   $("progress").textContent = view.progress;
   $("bar").value = view.share_done;
   $("guidelines-text").innerHTML = view.guidelines;
-  tell(view.message);
+  tell(view.message, view.refused);
   $("reading").scrollTop = 0;
   $("reading").focus({ preventScroll: true });
   document.body.dataset.item = item?.id ?? "";
 }
 
-function showItem(item) {
+async function showItem(item) {
+  const steps = item.exchanges.flatMap((exchange) => exchange.steps);
+  const address = (index) => `${base}/image/${item.id}?step=${index}`;
+  steps.forEach((step, index) => (step.card = cardOf(step, address(index), item.screen_texts[index])));
+  const isEpisode = steps.length > 0;
+  // The pictures come first, so that no dialogue is labelled without its screens, or beside the last item's.
+  if (!isEpisode) $("screenshot").src = $("full").href = address(0);
+  const pictures = isEpisode ? steps.map(({ card }) => card.querySelector("img")) : [$("screenshot")];
+  await Promise.allSettled(pictures.slice(0, FIRST_PICTURES).map((picture) => picture.decode()));
+  $("case-screen").hidden = $("case-text").hidden = isEpisode;
   $("intent-title").textContent = item.intent_title;
   $("intent").textContent = item.intent;
   $("expected").textContent = item.expected;
@@ -76,22 +86,45 @@ function showItem(item) {
   $("turns").replaceChildren(...(item.asks_turn ? item.exchanges.map(turnButton) : []));
   $("yes-text").textContent = item.asks_turn ? "Yes, turn unclear" : "Yes";
   $("unsure").hidden = view.role === "adjudicator";
-  $("note").value = "";
-  $("bad-probe").checked = false;
+  $("note").value = item.note;
+  $("bad-probe").checked = item.bad_probe;
 }
 
 function exchangeOf(exchange, numbered) {
   const number = numbered ? ` ${exchange.number}` : "";
-  const rows = [
-    [`User${number}`, "", exchange.user],
-    [`Agent${number}`, "reply", exchange.reply],
-    ...exchange.actions.map((action) => ["Action", "action", action]),
-    ...(exchange.cut_off ? [["", "aside", "The reply was cut off."]] : []),
-  ];
   const block = element("div", "exchange");
   block.dir = "ltr";
-  for (const [speaker, kind, text] of rows) block.append(element("span", "speaker", speaker), element("p", kind, text));
+  const add = (speaker, content) => block.append(element("span", "speaker", speaker), content);
+  add(`User${number}`, element("p", "", exchange.user));
+  if (exchange.steps.length) {
+    const steps = element("div", "steps");
+    steps.dir = "ltr";
+    steps.append(...exchange.steps.map(({ card }) => card));
+    add(`Agent${number}`, steps);
+  } else {
+    add(`Agent${number}`, element("p", "reply", exchange.reply));
+    for (const action of exchange.actions) add("Action", element("p", "action", action));
+  }
+  if (exchange.cut_off) add("", element("p", "aside", "The reply was cut off."));
   return block;
+}
+
+function cardOf(step, address, screenText) {
+  const link = Object.assign(element("a", ""), { href: address, target: "_blank", title: "Open at full size" });
+  link.append(Object.assign(element("img", ""), { src: address, alt: `The screen before: ${step.name}` }));
+  const words = element("div", "words");
+  words.append(element("span", "speaker", step.name), element("p", "reply", step.reply));
+  if (step.action) words.append(element("p", "action", step.action));
+  if (step.note) words.append(element("p", "aside", `The phone: ${step.note}`));
+  if (screenText) {
+    const details = element("details", "");
+    details.append(element("summary", "", "Text on the screen"), element("p", "aside", screenText));
+    words.append(details);
+  }
+  const card = element("div", "step");
+  card.dir = "ltr";
+  card.append(link, words);
+  return card;
 }
 
 function marksOf(item) {
