@@ -50,12 +50,14 @@ def repeats_of(header: Names, rows: Sequence[Sequence[object]], required: Sequen
     alike = {index for index, row in enumerate(rows) if all(repeats(row, column) for column in columns)}
     if not alike:
         return alike
-    # A name that is also a value, as where raters 1 and 2 give grades, shows nothing by standing in a row.
-    values = {name for index, row in enumerate(rows) if index not in alike for name in as_names(row)}
-    telling = [
-        at for at, name in enumerate(header) if name and not (name in values or _NUMBER.fullmatch(name))
-    ]
-    return {index for index in alike if any(repeats(rows[index], column) for column in telling)}
+    others = (row for index, row in enumerate(rows) if index not in alike)
+    if not any(map(_NUMBER.fullmatch, required)) and not any(
+        repeats(row, column) for row in others for column in columns
+    ):
+        return alike
+    # The names are values too, as where raters 1 and 2 give grades, so only the other columns can tell.
+    rest = [column for column, name in enumerate(header) if name and column not in columns]
+    return {index for index in alike if rest and all(repeats(rows[index], column) for column in rest)}
 
 
 def _holds_values(row: Names, top: Sequence[Names]) -> bool:

@@ -37,7 +37,7 @@ def test_a_data_row_is_never_the_header(path, header, rows, raters):
 
 def test_a_data_row_after_a_blank_one_is_named(path):
     path.write_text("item,annotator,label\n\n1,2,Yes\n\n2,2,No\n")
-    with pytest.raises(NoColumn, match="item, annotator, label.* If the header is row 3"):
+    with pytest.raises(NoColumn, match=r"item, annotator, label.* If the header is row 3"):
         read_table(path, ("1", "2"))
 
 
