@@ -61,15 +61,6 @@ def names_by_case(db: sqlite3.Connection) -> dict[str, list[str]]:
     return names
 
 
-def is_same_picture(first: Path, second: Path) -> bool:
-    """Whether two runs' stored images differ in their encoding alone."""
-    if first.name == second.name:
-        return True
-    with suppress(InputError):
-        return Image.read(first).has_pixels_of(Image.read(second))
-    return False
-
-
 def remove_metadata(run_folder: Path) -> None:
     """Format 1 stored screenshots as they came, and a report links to them. Each keeps its name and pixels."""
     for path in (run_folder / "images").glob("[!.]*"):
