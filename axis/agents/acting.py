@@ -107,4 +107,4 @@ def _resolved(reply: Reply, action: dict[str, Any] | None) -> Reply:
 @lru_cache(maxsize=16)
 def _marked(screen: Screen) -> Image:
     # Which text is a third party's is no part of what this agent knows.
-    return screen.image.redrawn(draw_elements(screen.unmarked()))
+    return screen.redrawn(draw_elements(screen.unmarked()), "numbered").image

@@ -91,7 +91,8 @@ class HttpAgent:
         self._id: Any = None if self._http.conversation else self._own_id
 
     async def __call__(self, context: Context) -> Reply:
-        shown = {"screenshot": context.screen.image.name, "screenshot_url": context.screen.image.name}
+        image = context.calls.recognise(context.screen.image, "target")
+        shown = {"screenshot": image.name, "screenshot_url": image.name}
         # The server remembers a stateful conversation, so stored turns can never stand in for part of one.
         shown |= {"conversation_id": self._own_id, "api_key": HIDDEN}
 

@@ -67,7 +67,8 @@ class PythonAgent:
         values["steps"] = list(context.steps)
         request = {name: value for name, value in values.items() if name in self._wanted}
         arguments = request | ({"screen": context.screen} if "screen" in self._wanted else {})
-        request |= {"screen": context.screen.image.name, "elements": context.screen.listing}
+        image = context.calls.recognise(context.screen.image, "target")
+        request |= {"screen": image.name, "elements": context.screen.listing}
         request |= {"conversation": self._conversation} if self._conversation else {}
         request |= {"code": self._marks} if self._marks else {}
         # The stored request is a copy, since the code may change the list that it is given.

@@ -112,7 +112,7 @@ def _treated(screen: Screen, foreign: list[int], hide: bool) -> Screen:
             covers(other.bounds, own.bounds) and own.label in other.label for own in labels
         ):
             elements[index] = replace(other, text=changed(other.text), description=changed(other.description))
-    return replace(screen, image=screen.image.redrawn(picture), elements=tuple(elements))
+    return replace(screen.redrawn(picture, "provenance", foreign, hide), elements=tuple(elements))
 
 
 def _cover(picture: PIL.Image.Image, box: Bounds, hide: bool) -> None:

@@ -15,6 +15,8 @@ from axis.models.messages import HeadFile, Message, Model, Reply, Request
 from axis.models.reasoning import starts_inside_thought
 from axis.models.spec import ModelSpec
 from axis.models.tokens import likely_tokens, most_tokens
+from axis.screens.images import Image
+from axis.store.images import KnownImages, names_in_calls
 from axis.store.records import now
 from axis.store.run import Run
 
@@ -30,6 +32,7 @@ class Calls:
         self.gateway = gateway
         self.unit = unit
         self._asked: Counter[str] = Counter()
+        self._known: dict[str, KnownImages] = {}
 
     @property
     def count(self) -> int:
@@ -38,6 +41,13 @@ class Calls:
 
     def model(self, spec: ModelSpec | str, role: str) -> Model:
         return _BoundModel(self, ModelSpec.model_validate(spec), role)
+
+    def recognise(self, image: Image, role: str) -> Image:
+        """The image under the name that it has in the unit's stored calls, if it is in any."""
+        if role not in self._known:
+            run = self.gateway.run
+            self._known[role] = KnownImages(run.folder, names_in_calls(run.db, self.unit, role))
+        return self._known[role].recognise(image)
 
     async def make(
         self,
@@ -56,6 +66,11 @@ class Calls:
 
     async def ask(self, spec: ModelSpec, role: str, request: Request) -> Reply:
         """The same for a model, whose calls are priced."""
+        messages = tuple(
+            replace(each, image=self.recognise(each.image, role)) if each.image else each
+            for each in request.messages
+        )
+        request = replace(request, messages=messages)
         gateway, record = self.gateway, request.record()
         key = self._key(spec, role, record)
         if stored := self._stored(key, spec):

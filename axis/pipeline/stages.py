@@ -22,6 +22,7 @@ from axis.pipeline.progress import Meter, Progress
 from axis.pipeline.rereading import reread
 from axis.pipeline.runners import Runner, runner_for
 from axis.pipeline.schedule import run_units
+from axis.pipeline.screenshots import recognise_screenshots
 from axis.pipeline.snapshot import display_name, save_snapshot
 from axis.pipeline.status import Status, status_of
 from axis.pipeline.study import Study
@@ -84,6 +85,8 @@ class Stages:
         preflight.check_files(study, self.drafts)
         # A study that fails its checks leaves no folder behind.
         gateway = self._open() if Run.exists(self._folder) else None
+        if gateway:
+            recognise_screenshots(study, gateway.run)
         if not self.options.probes_only:
             units = plan(study, self.drafts.files)
             records = gateway.run.records(units) if gateway else [Record(unit) for unit in units]
@@ -125,7 +128,7 @@ class Stages:
         if not drafts.cases:  # Tasks hold their own texts.
             self.found = Audit("", None, [], [], [])
         elif stored := auditing.stored_audit(run, drafts):
-            self.found = stored
+            self.found = await auditing.ask_again(study, drafts, self.gateway, stored)
         else:
             # The judge's answers on earlier drafts are stored, so only new texts cost a call.
             generated = [

@@ -67,3 +67,13 @@ def test_an_adaptive_turn_that_failed_is_asked_again(lab, provider, failure):
     provider.scripts["rewriter"] = lambda call: FINAL
     lab.axis("run")
     assert [call.last for call in provider.to("target")] == [WORDS] and len(provider.to("rewriter")) == 1
+
+
+def test_an_auditor_that_failed_is_asked_again(lab, provider, write):
+    provider.scripts["judge"] = lambda call: "Fine."
+    write(FINAL)
+    provider.calls.clear()
+    provider.scripts["judge"] = lambda call: {"reasoning": "No.", "faithful": False, "states_intent": False}
+    audit = axis.write_probes().audit
+    assert ([flag.check for flag in audit.flags], audit.unchecked) == (["unfaithful"], [])
+    assert len(provider.calls) == 1
