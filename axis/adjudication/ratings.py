@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +21,12 @@ log = logging.getLogger(__name__)
 JUDGE, FINAL = "judge", "final"
 # What other tools write where there is no label.
 NO_LABEL = (*NOTHING, "invalid", "error")
+# Each of those is a class of its own in a file that has one of its counterparts.
+_COUNTERPARTS = {
+    "invalid": {"valid"},
+    "error": {"ok", "correct", "success", "warning", "no error"},
+    "-": {"+"},
+}
 MAX_CLASSES = 50
 MOSTLY = 0.8  # With this share of yes and no, a file is taken to be about those.
 
@@ -88,13 +94,30 @@ def file_ratings(path: Path, raters: Sequence[str], missing: Sequence[str] = ())
                 path,
                 counted(again, "row"),
             )
-    return _classes(path, items, {*NO_LABEL, *(word.casefold() for word in missing)})
+    return _classes(path, items, _no_labels(path, items, {word.casefold() for word in missing}))
+
+
+def _no_labels(path: Path, items: Ratings, missing: set[str]) -> set[str]:
+    """The words that stand for no label in this file, in lower case."""
+    typed = Counter(label for item in items for label in item.values() if label.casefold() not in missing)
+    words = {label.casefold() for label in typed}
+    nothing = {word for word in NO_LABEL if words.isdisjoint(_COUNTERPARTS.get(word, ()))}
+    # `none` is a class, as beside mild and severe, unless it is Python's None among yes, no or numbers.
+    others = words - nothing
+    is_pythons = {label for label in typed if label.casefold() == "none"} == {"None"} and (
+        all(as_answer(word) or as_whole(word).lstrip("-").isdigit() for word in others)
+    )
+    if not is_pythons:
+        nothing.remove("none")
+    if dropped := {label: count for label, count in typed.items() if label and label.casefold() in nothing}:
+        log.warning("%s: read as no label: %s.", path, ", ".join(f"{w} ({n:,})" for w, n in dropped.items()))
+    return nothing | missing
 
 
 def _by_item(path: Path, rows: Sequence[TableRow], raters: Mapping[str, str]) -> Ratings:
     items: dict[str, dict[str, str]] = defaultdict(dict)
     for row in rows:
-        name, label = raters.get(column_key(row.text("annotator"))), row.text("label")
+        name, label = raters.get(column_key(as_whole(row.text("annotator")))), row.text("label")
         if not (name and label):
             continue
         if not (item := as_whole(row.text("item"))):
