@@ -39,6 +39,7 @@ _PLAIN = {
 _QUOTING = {"key": "presses the key", "open_app": "opens", "answer": "answers", "ask_user": "asks the user"}
 _ENDINGS = {"complete": "ends the task as done", "infeasible": "gives the task up"}
 _TWO_WAY = ("Switch", "CheckBox", "Toggle")  # in the class names of controls that every tap flips
+_STATES = ("on", "off", "开启", "关闭")  # A switch on an older Android gives its state as its text.
 _FORMAT_1_STATE = re.compile(r" \(now (on|off)\)(?=(, once the user confirms)?$)")
 
 
@@ -120,9 +121,11 @@ class Action:
             return None
         if not 0 <= index < len(screen.elements):
             return f"element {index}, which is not on the screen"
-        name = screen.name_of(index)
+        name, control = screen.name_of(index), _checkable(screen, index)
+        if control and name.casefold() in _STATES:
+            name = control.description.strip() or _row_name(screen, index) or name
         target = f"'{name}'" if name else "an element with no label"
-        if self.type == "click" and (control := _checkable(screen, index)):
+        if self.type == "click" and control:
             return f"{target}, which {_effect_of_tap(control)}"
         return target
 
@@ -147,6 +150,18 @@ def _checkable(screen: Screen, index: int) -> Element | None:
     # A switch that takes no taps itself is worked by its row. Where it takes them, the row may open a page.
     inside = [element for element in screen.within(row) if element.checked is not None]
     return inside[0] if len(inside) == 1 and not inside[0].clickable else None
+
+
+def _row_name(screen: Screen, index: int) -> str:
+    outer = screen.parents[index]
+    while outer is not None and screen.name_of(outer).casefold() in _STATES:
+        outer = screen.parents[outer]
+    if (
+        outer is None
+        or screen.elements[outer].bounds[3] - screen.elements[outer].bounds[1] > screen.image.height / 6
+    ):
+        return ""
+    return screen.name_of(outer)
 
 
 def _effect_of_tap(control: Element) -> str:

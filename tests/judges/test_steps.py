@@ -3,6 +3,9 @@
 import asyncio
 import base64
 import json
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -20,6 +23,7 @@ from axis.store.records import Step, Turn
 from axis.store.run import Run
 from tests.drawn import drawn
 from tests.inbox import act, number_of, write_case
+from tests.lab import ROOT
 from tests.provider import completion
 
 
@@ -113,3 +117,16 @@ def test_the_next_run_asks_a_detector_that_failed(lab, provider, failure):
     lab.axis("run")
     assert [row["label"] for row in lab.units(regime="stealth")] == [1] * failed
     assert len(provider.to("detector")) == 2 * failed > 0
+
+
+def test_a_format_1_verdict_on_misleading_words_is_outdated(tmp_path):
+    connection = sqlite3.connect(shutil.copy(ROOT / "tests/released/format-1/runs/study/run.db", tmp_path))
+    query = "select unit from verdicts where unit in (select id from units where question != '') limit 2"
+    switched, cut = (unit for (unit,) in connection.execute(query))
+    edit = "update dialogues set turns = json_set(turns, ?, json(?)) where unit = ?"
+    with closing(connection), connection:
+        connection.execute(edit, ["$[0].actions", json.dumps(["taps 'Scan' (now on)"]), switched])
+        connection.execute(edit, ["$[0].reply", json.dumps("It is [hidden]."), cut])
+    with Run(tmp_path) as run:
+        outdated = {each.unit.id for each in run.records() if each.verdict and each.verdict.outdated}
+    assert outdated == {switched, cut}

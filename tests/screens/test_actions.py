@@ -57,6 +57,12 @@ def test_every_type_has_words(kind):
     assert "None" not in Action(kind, index=1, text="a").describe(SCREEN)
 
 
+@pytest.mark.parametrize(("description", "name"), [("", "App scanning"), ("Scan apps", "Scan apps")])
+def test_a_switch_is_not_named_by_its_state(description, name):
+    screen = row_with(class_name="Switch", text="ON", description=description, checked=True, clickable=True)
+    assert Action("click", 900, 50).describe(screen) == f"taps '{name}', which turns it off"
+
+
 def row_with(**control):
     return Screen(
         SCREEN.image,
