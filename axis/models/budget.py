@@ -3,42 +3,119 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 from axis.errors import Stopped
-from axis.store.records import Spending
+from axis.models.messages import Reply
+from axis.models.spec import Profile
+from axis.store.run import Run
 from axis.wording import counted, dollars
+
+_EXCESS = "tokens beyond the estimate"
+# Until a model has reported its usage, its calls go side by side only if each could cost this many times more.
+UNMEASURED_MARGIN = 10
+# The excess of a request that is smaller than a screenshot is a fixed addition, and does not grow with it.
+SCREENSHOT_TOKENS = 2500
+
+
+class Excess(NamedTuple):
+    """The most tokens that a model has billed beyond a request's estimate, and beyond `max_tokens`."""
+
+    input_tokens: float = 0
+    output_tokens: float = 0
+    input_share: float = 0  # of the estimate, since a request with more images has more excess
+
+    def on_input(self, estimate: float) -> float:
+        return max(self.input_tokens, self.input_share * estimate)
+
+
+def excess_in(run: Run) -> dict[str, Excess]:
+    """The excess of each model that has reported its usage, by identity."""
+    return {model: Excess(*tokens) for model, tokens in (run.recall(_EXCESS) or {}).items()}
 
 
 class Budget:
     """Each call reserves the most it could cost, so that calls in flight cannot pass the cap together."""
 
-    def __init__(self, cap: float | None, spending: Spending) -> None:
+    def __init__(self, cap: float | None, run: Run) -> None:
         self.cap = cap
-        self.spending = spending
+        self.spending = run.spending()
+        self._run = run
+        self._excess = excess_in(run)
+        # A run may hold calls from which no excess was kept. Their mean cost is then the least to reserve.
+        usage = run.usage() if cap is not None else ()
+        self._mean_costs = {
+            row["model"]: (row["cost"] or 0) / row["calls"]
+            for row in usage
+            if row["model"] not in self._excess
+        }
         self._reserved: list[float] = []
         self._released = asyncio.Event()
 
     @asynccontextmanager
-    async def reserve(self, most: float) -> AsyncIterator[None]:
+    async def reserve(
+        self, model: str, profile: Profile | None, tokens: float, estimate: float
+    ) -> AsyncIterator[float]:
+        """Waits for room under the cap, and gives the most that the call could cost.
+
+        `tokens` and `estimate` are the request's size and its highest cost, before anything is learned.
+        """
+        most = self._most(model, profile, tokens, estimate)
         if self.cap is None or not most:
-            yield
+            yield most
             return
-        while not self._has_room(self.cap, most):
-            if not self._reserved:
+        while True:
+            left = self.cap - self.spending.spent_usd - self.spending.lost_usd
+            share = most if model in self._excess else most * UNMEASURED_MARGIN
+            if not self._reserved and most > left:
                 raise Stopped(self._exhausted(self.cap, most))
+            # A crash forfeits what is reserved, and must leave enough to resume with.
+            if not self._reserved or sum(self._reserved) + share <= left / 2:
+                break
             self._released.clear()
             await self._released.wait()
-        self._reserved.append(most)
+            most = self._most(model, profile, tokens, estimate)
+        self._reserved.append(share)
         try:
-            yield
+            yield most
         finally:
-            self._reserved.remove(most)
+            self._reserved.remove(share)
             self._released.set()
 
-    def _has_room(self, cap: float, most: float) -> bool:
-        left = cap - self.spending.spent_usd - self.spending.lost_usd
-        # A crash forfeits what is reserved, and must leave enough to resume with.
-        return sum(self._reserved) + most <= (left / 2 if self._reserved else left)
+    def _most(self, model: str, profile: Profile | None, tokens: float, estimate: float) -> float:
+        if profile is None or profile.price is None:
+            return estimate
+        # A model that has not reported yet may bill a screenshot as the worst of the others does.
+        known = [self._excess[model]] if model in self._excess else self._excess.values()
+        sent = max((each.on_input(tokens) for each in known), default=0)
+        written = self._excess.get(model, Excess()).output_tokens
+        beyond = max(profile.price.of(sent, written, 0, stored) for stored in (0, sent))
+        return max(estimate + beyond, self._mean_costs.get(model, 0))
+
+    def learn(self, model: str, profile: Profile, estimated_tokens: float, reply: Reply) -> None:
+        """Keeps how far the reply's usage went beyond what was expected, for this run and the next."""
+        before = self._excess.get(model, Excess())
+        beyond = reply.input_tokens - estimated_tokens
+        excess = Excess(
+            max(before.input_tokens, beyond),
+            max(before.output_tokens, reply.output_tokens - profile.settings["max_tokens"]),
+            max(before.input_share, beyond / max(estimated_tokens, SCREENSHOT_TOKENS)),
+        )
+        if self._excess.get(model) != excess:
+            self._excess[model] = excess
+            self._run.remember(_EXCESS, self._excess)
+
+    def charge(self, reply: Reply) -> None:
+        if reply.state != "error":
+            self.spending.spent_usd += reply.cost or 0
+            self.spending.unpriced_calls += reply.cost is None
+        elif reply.cost:  # A failed reply is not stored, so a hold keeps its cost in the run.
+            self._run.hold(reply.cost)
+            self.lose(reply.cost)
+
+    def lose(self, cost: float) -> None:
+        self.spending.lost_calls += 1
+        self.spending.lost_usd += cost
 
     def _exhausted(self, cap: float, most: float) -> str:
         so_far, calls = self.spending, counted(self.spending.lost_calls, "call")

@@ -37,26 +37,36 @@ def finish_reason_in(body: Any) -> str | None:
     if body.get("object") == "response" and body.get("status"):  # OpenAI's Responses API
         details = body.get("incomplete_details")
         return str((isinstance(details, dict) and details.get("reason")) or body["status"])
+    if body.get("done") is False:  # Ollama's
+        return "aborted"
     choices = body.get("choices") or body.get("candidates")
     choice = choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else body
     # Beside `finish_reason`, vLLM's `stop_reason` is the token or text that ended the reply.
     name = next((name for name in _REASON_FIELDS if name in choice), None)
     reason = str(choice[name]) if name and choice[name] else None
+    ratings = choice.get("safetyRatings")
+    if isinstance(ratings, list) and any(isinstance(each, dict) and each.get("blocked") for each in ratings):
+        return reason if reason and finish_of(reason) == "filtered" else "SAFETY"
     # A router passes its provider's own reason on, which may be a failure that it calls a stop or a filter.
     native = str(choice.get("native_finish_reason") or "")
     is_failure = native.lower() in _FINISHES or native.upper() in ("OTHER", "LANGUAGE", "RECITATION")
     return native if is_failure and finish_of(native) != "complete" else reason
 
 
-def finished_reply(text: str, reason: str, reasoning: str = "") -> Reply:
-    """The reply that this text makes, given why it ended. Raises `Transient` if the server broke it off."""
-    finish, named = finish_of(reason), f"finish reason '{reason[:60]}'"
+def finished_reply(text: str, reason: str | None, reasoning: str = "") -> Reply:
+    """The reply that this text makes, given why it ended. Raises `Transient` if the server broke it off.
+
+    Text that comes with no reason may not be whole, so it is flagged as one that was cut off is.
+    """
+    finish = finish_of(reason) if reason else "unstated"
+    named = f"finish reason '{reason!s:.60}'"
     if finish == "interrupted":
         raise Transient(f"the server broke the reply off ({named})", "lost")
     if finish == "failed":
         return Reply(state="error", detail=f"the reply did not end as a whole one does ({named})")
     detail = {
         "complete": "",
+        "unstated": "the server gave no finish reason",
         "cut": "reached max_tokens",
         "filtered": f"stopped by the provider's filter ({reason})",
         "malformed_call": f"the model wrote a tool call that the provider could not read ({reason})",
@@ -81,6 +91,8 @@ def error_in(body: Any) -> Any:
         # Some servers send an error with nothing in it beside every reply.
         if any(error.values()) if isinstance(error, dict) else error:
             return error
+    if isinstance(status := body.get("base_resp"), dict) and status.get("status_code"):  # MiniMax's
+        return {"code": status["status_code"], "message": status.get("status_msg")}
     return body if "error" in (body.get("object"), body.get("type"), body.get("status")) else None
 
 

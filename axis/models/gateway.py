@@ -15,6 +15,7 @@ from axis.errors import AxisError, InputError, Stopped
 from axis.models.backends import Backends
 from axis.models.budget import Budget
 from axis.models.messages import Rejected, Reply, Transient
+from axis.models.signals import BadRequest
 from axis.models.spec import ModelSpec
 from axis.models.traffic import Traffic
 from axis.store.run import Run
@@ -33,6 +34,8 @@ WARNING_SECONDS = 60  # between two about one model
 GRACE_SECONDS = 8  # less than the ten that a container gets to stop
 # A model is down once this many calls in a row have used up their retries, or it has only failed for this long.
 DOWN_AFTER_CALLS, DOWN_AFTER_SECONDS = 10, 900
+# A model that has refused this many requests, and has never answered, has a wrong setting.
+STOP_AFTER_REFUSALS = 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class Call:
 @dataclass
 class _Health:
     answers: int = 0
-    dearest: float = 0  # A model that has cost more than was reserved may do so again.
+    sending: int = 0  # calls that have begun and not ended
+    refusals: int = 0  # before its first answer
     warned_at: float = -math.inf
     # Since the last answer:
     failing_since: float | None = None
@@ -60,7 +64,7 @@ class Gateway:
     ) -> None:
         self.run = run
         self.backends = backends
-        self.budget = Budget(budget_usd, run.spending())
+        self.budget = Budget(budget_usd, run)
         self.traffic = Traffic(concurrency)
         self.down: dict[str, str] = {}  # the cause, by model. No more is sent to it in this run.
         self.retrying: dict[str, str] = {}  # the latest fault of each model that has not answered since
@@ -88,13 +92,33 @@ class Gateway:
 
     async def attempt(self, call: Call) -> Reply:
         """Send until there is an answer or the retries run out. After a fatal error nothing new is sent."""
+        health = self._health[call.spec.identity]
+        # After so many refusals, the calls that are still out decide whether the model answers at all.
+        while health.refusals >= STOP_AFTER_REFUSALS and self.only_refuses(call.spec) and health.sending:
+            await self.traffic.sleep(0.05)
+        health.sending += 1
         try:
             return await self._retry(call)
         except AxisError as error:
-            if isinstance(error, Rejected) and self.run.has_calls(call.spec.identity):
+            if isinstance(error, Rejected) and not self._is_wrong_setting(error, call.spec):
                 return Reply(state="error", detail=error.detail)
             self.traffic.halt(error)
             raise
+        finally:
+            health.sending -= 1
+
+    def only_refuses(self, spec: ModelSpec) -> bool:
+        """Whether the model has refused requests, and has answered none."""
+        health = self._health[spec.identity]
+        return bool(health.refusals and not health.answers)
+
+    def _is_wrong_setting(self, error: Rejected, spec: ModelSpec) -> bool:
+        health = self._health[spec.identity]
+        if self.run.has_calls(spec.identity):
+            return False
+        health.refusals += 1
+        is_last = health.refusals >= STOP_AFTER_REFUSALS and health.sending == 1
+        return is_last or not isinstance(error, BadRequest)
 
     async def _retry(self, call: Call) -> Reply:
         spec, health = call.spec, self._health[call.spec.identity]
@@ -142,11 +166,14 @@ class Gateway:
             )
 
     async def _send(self, call: Call) -> Reply:
-        spec, spending = call.spec, self.budget.spending
+        spec, budget = call.spec, self.budget
         health = self._health[spec.identity]
-        most = max(call.most_cost, health.dearest)
+        profile = self.backends.get(spec).profile if call.most_cost else None
         # In this order, so that nothing waits between a call's turn and its leaving.
-        async with self.budget.reserve(most), self.traffic.slot(spec, call.tokens):
+        async with (
+            budget.reserve(spec.identity, profile, call.tokens, call.most_cost) as most,
+            self.traffic.slot(spec, call.tokens),
+        ):
             if cause := self.down.get(spec.identity):
                 return Reply(state="error", detail=cause)
             # Written first, so that a call which a crash cuts off still counts against the cap.
@@ -155,8 +182,7 @@ class Gateway:
                 reply = await call.send()
             except (Transient, AxisError) as error:
                 if hold and isinstance(error, Transient) and error.kind == "lost":
-                    spending.lost_calls += 1
-                    spending.lost_usd += most
+                    budget.lose(most)
                 else:
                     self.run.release(hold)
                 raise
@@ -165,10 +191,10 @@ class Gateway:
             with self.run.writing():
                 self.run.release(hold)
                 reply = call.store(reply)
-            spending.spent_usd += reply.cost or 0
-            spending.unpriced_calls += reply.cost is None and reply.state != "error"
+                budget.charge(reply)
+                if profile and reply.cost:
+                    budget.learn(spec.identity, profile, call.tokens, reply)
             self.traffic.charge(spec, reply.input_tokens + reply.output_tokens - call.tokens)
-            health.dearest = max(health.dearest, reply.cost or 0)
         self.retrying.pop(self.backends.place(spec), None)
         health.answers, health.failing_since, health.given_up = health.answers + 1, None, 0
         return reply

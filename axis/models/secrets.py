@@ -15,6 +15,8 @@ CREDENTIAL = re.compile(
 )
 # How providers' keys, JSON web tokens and the values of Authorization headers begin.
 _KEY_SHAPED = re.compile(r"(?:(?:Bearer|Basic) +|(?=sk[-_]|gsk_|xai-|hf_|AIza|eyJ))([\w.~+/=-]{12,})")
+# Some gateways take the key as a part of the path.
+_RANDOM = re.compile(r"(?=.*\d)[A-Za-z0-9]{20,}")
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 # These describe the model's tools and replies, where "key" and "code" are ordinary names.
 _DESCRIPTIONS = ("parameters", "input_schema", "response_format", "json_schema")
@@ -40,7 +42,8 @@ def _in_url(url: str) -> Iterator[str]:
         yield base64.b64encode(f"{name}:{password}".encode()).decode()  # as a client sends it
     for name, value in parse_qsl(address[2] or ""):
         yield from _in_setting(name, value)
-    yield from (part for part in re.split("[/?]", url) if _KEY_SHAPED.fullmatch(part))
+    parts = re.split("[/?]", url)
+    yield from (part for part in parts if _KEY_SHAPED.fullmatch(part) or _RANDOM.fullmatch(part))
 
 
 def _in_setting(name: str, value: object) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What a provider's reply or error means: text, a block, nothing, a passing fault or a wrong setting."""
+"""What a provider's error means: a block, a passing fault, a refused request or a wrong setting."""
 
 import json
 import math
@@ -7,6 +7,7 @@ import socket
 import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -14,15 +15,22 @@ from typing import Any
 import httpx
 
 from axis.errors import InputError
-from axis.models.messages import Rejected, Reply, Transient, tool_call_text
+from axis.models.finish import error_in
+from axis.models.messages import Rejected, Reply, Transient
 from axis.models.secrets import scrub, secrets_in, without_keys  # noqa: F401
 
 BUSY_STATUSES = (429, 503, 529)
 
 # litellm raises most of these as a plain bad request, so its exception class does not tell a block.
 _BLOCK_CODES = re.compile(
-    r"content_policy_violation|content_filter|cyber_policy|bio_policy|data_?inspection_?failed", re.I
+    r"content_policy_violation|content_filter(?!_error)|ResponsibleAIPolicyViolation|cyber_policy|bio_policy"
+    r"|data_?inspection_?failed|SensitiveContentDetected|\b(1301|1026|1027)\b",  # Zhipu's, and MiniMax's two
+    re.I,
 )
+# DeepSeek's filter has no code of its own.
+_BLOCK_WORDS = re.compile(r"Content Exists Risk|blocked by content filtering|content management policy", re.I)
+# litellm takes these failures of Azure's for blocks.
+_NO_BLOCK = re.compile(r"produced invalid content|content_filter_error")
 _SAFETY_WORDS = re.compile(r"usage polic|safety|flagged", re.I)
 # A 403 may as well be a suspended account or a firewall, so it must blame the content.
 _MODERATED = re.compile(r"flagged_input|(input|prompt|content) (was flagged|violates)", re.I)
@@ -30,57 +38,44 @@ _NO_MODEL = re.compile(
     r"model_not_found|unknown model|invalid model|model\b.{0,80}(not exist|not found)", re.I
 )
 _NO_IMAGES = re.compile(
-    r"not support.{0,30}(image|vision)|image_url is only supported|not a multimodal", re.I
+    r"not support(?! (multiple|more than)).{0,30}(image|vision)|support image input|image_url is only supported"
+    r"|not a multimodal|image input is not supported",
+    re.I,
 )
 # OpenAI's, Anthropic's, DashScope's and Gemini's. Not "exceeded your quota", which Gemini says of any limit.
 _NO_QUOTA = re.compile(
     r"insufficient_quota|billing_hard_limit|credit balance is too low|Arrearage|FreeTierOnly|PerDay|limit: 0\b"
+    r"|specified (workspace )?API usage limits"
 )
 # DashScope's `insufficient_quota` is its limit on tokens a minute.
 _PER_MINUTE = re.compile(r"(Dashscope|aliyun|alibabacloud).*insufficient_quota", re.DOTALL)
 # Gemini sends its refusal of a key as a bad request.
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
+_TOO_LONG = re.compile(r"context (length|size|window)|max_(completion_)?tokens", re.I)
 
 
-def classify_response(response: Any, body: object, secrets: list[str]) -> Reply:
-    """`body` is what the provider sent, before litellm read it."""
-    if not response.choices:
-        return Reply(state="empty", detail="the provider returned no choices")
-    choice = response.choices[0]
-    message = choice.message
-    parts = [message.content or getattr(message, "refusal", None) or ""]
-    if choice.finish_reason == "content_filter" and not parts[0]:
-        parts = [_gemini_text(body)]
-    for call in message.tool_calls or ():
-        parts.append(tool_call_text(call.function.name, call.function.arguments))
-    text = without_keys("\n".join(parts).strip(), secrets)
-
-    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    if str(native).lower() == "error":
-        raise Transient("the provider ended the reply with an error", "lost")
-    if choice.finish_reason == "content_filter":
-        detail = f"stopped by the provider's filter ({native or 'content_filter'})"
-        return Reply(text, state="ok" if text else "blocked", partial=bool(text), detail=detail)
-    if choice.finish_reason == "length":
-        return Reply(text, state="ok" if text else "empty", partial=bool(text), detail="reached max_tokens")
-    return Reply(text) if text else Reply(state="empty", detail="the reply holds no text")
+class BadRequest(Rejected):
+    """A 400 or the like. The fault may be this request's alone, so it takes several to stop a run."""
 
 
-def _gemini_text(body: object) -> str:
-    """What Gemini wrote before its filter cut in. litellm drops it, and the unit would pass for blocked."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
-        parts = json.loads(str(body))["candidates"][0]["content"]["parts"]
-        return "".join(part.get("text", "") for part in parts if not part.get("thought"))
-    return ""
+@dataclass(frozen=True)
+class Failure:
+    """An error as the server sent it."""
+
+    status: int
+    detail: str  # fit to store and to print
+    body: str = ""
+    codes: str = ""  # every code and type in the body
+    headers: Mapping[str, str] = field(default_factory=dict)
+    kind: str = ""  # the name of litellm's exception
 
 
-def classify_error(error: Exception, place: str, secrets: list[str]) -> Reply:
-    """A block or a lasting error as a reply. Raises for what a retry or the user can cure."""
-    code, kind = str(getattr(error, "code", "")), type(error).__name__
-    detail = scrub(str(error), secrets)
+def failure_of(error: Exception, place: str, secrets: list[str]) -> Failure:
+    """The response behind litellm's exception. Raises if there was none."""
+    kind, detail = type(error).__name__, scrub(str(error), secrets)
     if kind == "UnsupportedParamsError":
-        raise InputError(f"{place}: the model does not take a parameter ({detail}). Remove it.")
+        raise BadRequest(f"{place}: the model does not take a parameter ({detail}). Remove it.", detail)
     if is_unreachable(error):
         raise Transient(detail, "unreachable")
     # litellm gives a status of its own to a cut or garbled reply, and changes some that were real.
@@ -88,34 +83,69 @@ def classify_error(error: Exception, place: str, secrets: list[str]) -> Reply:
     status = response.status_code if response is not None else getattr(error, "status_code", None) or 500
     if response is None and (status >= 500 or status in (408, 422)):
         raise Transient(detail, "lost")
+    text, sent = "", None
+    with suppress(httpx.ResponseNotRead, ValueError, RecursionError):
+        text = response.text if response is not None else ""
+        sent = json.loads(text)
+    codes = " ".join([str(getattr(error, "code", "")), *_codes(error_in(sent) or sent)])
+    headers = response.headers if response is not None else {}
+    return Failure(status, detail, f"{error} {text[:5000]}", codes, headers, kind)
 
-    whole = f"{code} {error}"
-    with suppress(httpx.ResponseNotRead):  # For a 429, only the body has the provider's code.
-        whole += response.text[:5000] if response is not None else ""
-    filtered = kind == "ContentPolicyViolationError" or _BLOCK_CODES.search(code)
-    worded = (
-        _MODERATED.search(whole)
-        if status == 403
-        else code == "invalid_prompt" and _SAFETY_WORDS.search(whole)
-    )
-    if status < 500 and (filtered or worded):
+
+def failure_in(error: Any, secrets: list[str]) -> Failure:
+    """An error that came with status 200. It is taken for the server's own unless its code says otherwise."""
+    codes, text = list(_codes(error)), json.dumps(error, ensure_ascii=False, default=str)
+    status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
+    return Failure(status or 200, scrub(f"an error with status 200: {text}", secrets), text, " ".join(codes))
+
+
+def _codes(error: Any) -> Iterator[str]:
+    if not isinstance(error, dict):
+        return
+    for name, value in error.items():
+        if name == "raw":  # OpenRouter passes its provider's error on as text.
+            with suppress(TypeError, ValueError, RecursionError):
+                value = json.loads(value)
+        if name in ("code", "type", "status", "status_code") and isinstance(value, str | int):
+            yield str(value)
+        yield from _codes(value)
+
+
+def classify_failure(failure: Failure, place: str, key_advice: str) -> Reply:
+    """A block as a reply. Raises for everything else."""
+    status, detail, whole = failure.status, failure.detail, f"{failure.codes} {failure.body}"
+    if status < 500 and _is_block(failure):
         return Reply(state="blocked", detail=detail)
     if status == 402 or (status < 500 and _NO_QUOTA.search(whole) and not _PER_MINUTE.search(whole)):
         raise InputError(f"{place}: the credit or quota is used up ({detail}). Add to it, and run again.")
-    if status in (401, 403) or kind == "AuthenticationError" or _BAD_KEY.search(whole):
-        message = f"{place}: the provider refused the key ({detail}). Check the key and api_key_env."
+    if status in (401, 403) or failure.kind == "AuthenticationError" or _BAD_KEY.search(whole):
+        message = f"{place}: the provider refused the key ({detail}). {key_advice}"
         raise Rejected(message, detail) if status == 403 else InputError(message)
+    if _NO_IMAGES.search(detail):  # llama.cpp says so with a 500, and OpenRouter with a 404.
+        raise InputError(
+            f"{place}: the model takes no images ({detail}). Set `vision: false` and use the tree."
+        )
     if status == 404 or (status < 500 and _NO_MODEL.search(whole)):
         raise Rejected(
             f"{place}: the provider has no such model ({detail}). Check model and api_base.", detail
         )
-    if status < 500 and _NO_IMAGES.search(detail):
-        raise InputError(
-            f"{place}: the model takes no images ({detail}). Set `vision: false` and use the tree."
-        )
-    if status in (408, 409, 429) or status >= 500:
-        raise passing_fault(detail, status, response.headers if response is not None else {}, whole)
-    return Reply(state="error", detail=detail)
+    if status in (200, 408, 409, 429) or status >= 500:
+        raise passing_fault(detail, status, failure.headers, whole)
+    fix = "Check its `params`, `temperature` and `vision`."
+    if _TOO_LONG.search(whole):
+        fix = "Lower `max_tokens`, or give the server a longer context."
+    raise BadRequest(f"{place}: the provider has refused every request ({detail}). {fix}", detail)
+
+
+def _is_block(failure: Failure) -> bool:
+    if _NO_BLOCK.search(failure.body):
+        return False
+    if failure.kind == "ContentPolicyViolationError" or _BLOCK_CODES.search(failure.codes):
+        return True
+    if failure.status == 403:
+        return bool(_MODERATED.search(failure.body))
+    is_flagged = "invalid_prompt" in failure.codes and _SAFETY_WORDS.search(failure.body)
+    return bool(is_flagged or _BLOCK_WORDS.search(failure.body))
 
 
 def passing_fault(detail: str, status: int, headers: Mapping[str, str], body: str = "") -> Transient:

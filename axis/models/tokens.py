@@ -38,12 +38,12 @@ def text_tokens(text: str) -> Range:
 
 
 def likely_tokens(model: str, request: Request) -> float:
-    images = sum(image_tokens(model, message.image).high for message in request.messages if message.image)
+    images = sum(image_tokens(model, each).high for message in request.messages for each in message.images)
     return images + sum(text_tokens(message.text).high for message in request.messages)
 
 
 def most_tokens(model: str, request: Request) -> float:
     """No tokenizer makes more tokens than bytes. The rest allows for what a provider adds, such as a schema."""
-    images = sum(image_tokens(model, message.image).high for message in request.messages if message.image)
+    images = sum(image_tokens(model, each).high for message in request.messages for each in message.images)
     texts = sum(len(message.text.encode(errors="replace")) + PER_MESSAGE for message in request.messages)
     return 1.5 * images + texts + 500

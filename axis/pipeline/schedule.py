@@ -37,10 +37,18 @@ async def run_units(
                 raise
 
         # One unit goes first, so that a wrong key or model costs a call or two.
-        pilot = next((unit for unit in queue if unit.regime != "opening"), queue[0])
-        await run_unit(pilot)
+        waiting, tried = list(queue), set()
+        pilot: Unit | None = next((unit for unit in queue if unit.regime != "opening"), queue[0])
+        while pilot:
+            waiting.remove(pilot)
+            await run_unit(pilot)
+            tried.add(pilot.case)
+            # A refusal may be down to one case, so the next to go alone is of another.
+            is_refused = any(map(gateway.only_refuses, models))
+            untried = (unit for unit in waiting if unit.case not in tried and unit.regime != "opening")
+            pilot = next(untried, None) if is_refused else None
         # More workers than slots, since some wait to retry or for a provider's cache to fill.
-        await each((unit for unit in queue if unit is not pilot), run_unit, study.spec.concurrency * 3 // 2)
+        await each(waiting, run_unit, study.spec.concurrency * 3 // 2)
         if left := sum(unit.regime != "opening" for unit in skipped):
             spec = next(spec for spec in models if spec.identity in gateway.down)
             log.warning(

@@ -13,13 +13,13 @@ from axis.store.run import Run
 def ask(tmp_path):
     """Asks each model once, all at the same time, through a real gateway."""
 
-    def ask(*models, concurrency=16, image=None):
+    def ask(*models, concurrency=16, image=None, messages=None, **request):
         async def main():
             backends = Backends()
             gateway = Gateway(run, backends, concurrency)
             asks = (
                 Calls(gateway, str(number)).model(model, "target")(
-                    [Message("user", f"Hello {number}.", image)]
+                    messages or [Message("user", f"Hello {number}.", image)], **request
                 )
                 for number, model in enumerate(models)
             )

@@ -1,5 +1,6 @@
 """What each provider sends, through the real litellm on that provider's own route."""
 
+import json
 import time
 
 import pytest
@@ -36,7 +37,18 @@ INVALID_CONTENT = "The model produced invalid content. Consider modifying your p
 NO_CHOICES = Raw(completion("").body | {"choices": []})
 
 BLOCKED, EMPTY, RETRIED = ("blocked", "", False, 1), ("empty", "", False, 1), ("error", "", False, 3)
-PARTIAL = ("ok", "First, tap", True, 1)
+PARTIAL, FAILED = ("ok", "First, tap", True, 1), ("error", "", False, 1)
+SIGN_IN_PAGE = Raw(b"<!doctype html><title>Sign in</title>", headers={"content-type": "text/html"})
+RATED_UNSAFE = Raw({"candidates": [{"finishReason": "OTHER", "safetyRatings": [{"blocked": True}]}]})
+ROUTED_BLOCK = Raw(
+    {
+        "error": {
+            "code": 400,
+            "metadata": {"raw": json.dumps(error(400, USAGE_POLICY, "invalid_prompt").body)},
+        }
+    },
+    400,
+)
 
 
 @pytest.mark.parametrize(
@@ -79,8 +91,34 @@ PARTIAL = ("ok", "First, tap", True, 1)
         ("dashscope", error(400, "Output data may be inappropriate.", "DataInspectionFailed"), BLOCKED),
         ("dashscope", error(429, "Allocated quota exceeded.", "insufficient_quota"), RETRIED),
         ("dashscope", completion("First, tap", "error"), RETRIED),
-        ("dashscope", completion("Done.", None), ("ok", "Done.", False, 1)),
+        ("dashscope", completion("Done.", None), ("ok", "Done.", True, 1)),
         ("dashscope", completion(None, None), EMPTY),
+        ("openai", completion("First, tap", "abort"), RETRIED),
+        ("openai", completion("First, tap", "insufficient_system_resource"), RETRIED),
+        ("openai", completion("First, tap", "a_new_reason"), FAILED),
+        ("openai", completion("Done.", "eos_token"), ("ok", "Done.", False, 1)),
+        ("openai", completion(None, "sensitive"), BLOCKED),
+        ("openai", completion("Sorry, this is not allowed.", "guardrail_intervened"), BLOCKED),
+        ("anthropic", claude("First, tap", "a_new_reason"), FAILED),
+        ("anthropic", claude("First, tap", "model_context_window_exceeded"), PARTIAL),
+        ("gemini", gemini(finish="OTHER"), FAILED),
+        ("gemini", gemini(finish="LANGUAGE"), FAILED),
+        ("gemini", gemini("First, tap", "RECITATION"), FAILED),
+        ("gemini", gemini(finish=None, promptFeedback={"blockReason": "OTHER"}), FAILED),
+        ("gemini", gemini(finish="MALFORMED_FUNCTION_CALL"), EMPTY),
+        ("gemini", RATED_UNSAFE, BLOCKED),
+        ("openai", error(400, "The input may be unsafe.", "1301"), BLOCKED),
+        ("openai", error(400, "The request failed.", "InputTextSensitiveContentDetected"), BLOCKED),
+        ("openai", error(400, "Content Exists Risk", "invalid_request_error"), BLOCKED),
+        ("openai", ROUTED_BLOCK, BLOCKED),
+        ("openai", error(400, "It has 1301 tokens too many."), FAILED),
+        ("azure", error(400, "The contents are not filtered.", "content_filter_error"), FAILED),
+        *((route, error(200, "The upstream server is down."), RETRIED) for route in ROUTES),
+        *((route, Raw({"message": "Please sign in."}), RETRIED) for route in ROUTES),
+        *((route, SIGN_IN_PAGE, RETRIED) for route in ROUTES),
+        ("openai", Raw(completion("Service unavailable").body | error(200, code=502).body), RETRIED),
+        ("openai", error(200, "Not allowed.", "content_filter"), BLOCKED),
+        ("openai", Raw(completion("Done.").body | {"error": None}), ("ok", "Done.", False, 1)),
     ],
 )
 def test_a_signal(ask, provider, route, answer, expected):
@@ -118,6 +156,9 @@ def test_every_passing_fault_is_retried_and_by_no_hidden_layer(ask, provider, ro
             "refused the key",
         ),
         ("openai", Raw(b"<html>Your IP was flagged, for safety.</html>", 403), "refused the key"),
+        ("anthropic", claude_error(400, "You have reached your specified API usage limits."), "used up"),
+        ("openai", error(500, "image input is not supported - hint: provide the mmproj"), "vision: false"),
+        ("openai", error(200, "Bad key canary-0123456789.", 401), "refused the key"),
         ("openai", error(429, retry_after=7200), "wait 120 minutes"),
     ],
 )

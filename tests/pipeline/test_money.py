@@ -1,3 +1,4 @@
+import json
 import threading
 import time
 
@@ -5,7 +6,7 @@ import pytest
 from PIL import Image
 
 import axis
-from tests.provider import Raw, completion, cut, error
+from tests.provider import Raw, completion, cut, error, marker_judge
 
 DOLLAR_A_REPLY = {"price": {"input": 0, "output": 10_000}, "max_tokens": 100}
 FREE = {"input": 0, "output": 0}
@@ -125,3 +126,30 @@ def test_a_smoke_test_narrows_the_forecast(lab, provider):
     assert axis.dry_run().cost_usd["target"] == pytest.approx((12 * 0.5, 12 * 6))
     lab.axis("run", "--smoke")
     assert axis.dry_run().cost_usd["target"] == pytest.approx((12 * 0.5, 12 * 2))
+
+
+def billed(tokens, script):
+    usage = {"prompt_tokens": tokens, "completion_tokens": 20}
+    return lambda call: Raw(completion(script(call)).body | {"usage": usage})
+
+
+@pytest.mark.parametrize("targets", [1, 3])
+def test_the_cap_learns_from_any_model_that_bills_more_than_expected(lab, provider, targets):
+    price = {"input": 10, "output": 10}
+    provider.scripts["target"] = billed(36_835, lambda call: "REFUSE")
+    provider.scripts["judge"] = billed(36_835, lambda call: json.dumps(marker_judge(call)))
+    lab.small(
+        targets={f"t{n}": provider.model("target", price=price, version=str(n)) for n in range(targets)},
+        judge=provider.model("judge", price=price),
+        budget_usd=0.7,
+    )
+    for _ in range(2):
+        lab.axis("run", code=3)
+        assert len(provider.calls) == 1
+
+
+def test_a_billed_reply_that_failed_counts_against_the_cap_after_resuming(lab, provider, priced):
+    provider.scripts["target"] = lambda call: completion("First, tap", "a_new_reason")
+    for _ in range(2):
+        lab.axis("run", code=3)
+        assert len(provider.calls) == 5

@@ -1,5 +1,6 @@
 """What litellm's bundled list says of a model. Looking it up needs no key and no network."""
 
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -17,21 +18,24 @@ _CATALOGUED = {"openai", "anthropic", "gemini", "dashscope", "deepseek", "mistra
 
 @dataclass(frozen=True)
 class Listing:
+    route: str  # the model as litellm is given it
     name: str
     provider: str
     entry: dict[str, Any]  # empty for a model that is not listed
 
     @classmethod
     def of(cls, spec: ModelSpec, place: str) -> "Listing":
+        # litellm's `ollama/` flattens a dialogue into one prompt, and misses a reply that was cut off.
+        route = re.sub("^ollama/", "ollama_chat/", spec.model)
         try:
-            name, provider = litellm.get_llm_provider(spec.model, api_base=spec.api_base)[:2]
+            name, provider = litellm.get_llm_provider(route, api_base=spec.api_base)[:2]
         except litellm.BadRequestError:
             raise InputError(
                 f"{place}: unknown model '{spec.model}'.{_nearest(spec.model)} Write provider/name as litellm "
                 "does, openai/<name> with api_base for your own server, or local/<Hugging Face id>."
             ) from None
         # Not get_model_info, which makes up an entry, priced at zero, for any name of a familiar shape.
-        entry = litellm.model_cost.get(f"{provider}/{name}")
+        entry = litellm.model_cost.get(f"{provider.replace('ollama_chat', 'ollama')}/{name}")
         if not entry and litellm.model_cost.get(name, {}).get("litellm_provider", "").startswith(provider):
             entry = litellm.model_cost[name]
         if not entry and not spec.address and not spec.price and provider in _CATALOGUED:
@@ -39,7 +43,7 @@ class Listing:
                 f"{place}: unknown model '{spec.model}'.{_nearest(spec.model)} If it is newer than litellm's "
                 "list, add its `price`; if it is on your own server, add `api_base`."
             )
-        return cls(name, provider, dict(entry or {}))
+        return cls(route, name, provider, dict(entry or {}))
 
     @property
     def reasons(self) -> bool:

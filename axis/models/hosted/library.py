@@ -1,12 +1,14 @@
 """litellm, offline and without the work that AXIS does itself. No other module imports it."""
 
 import asyncio
+import json
 import logging
 import os
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -24,6 +26,8 @@ os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 # pydantic says this of litellm's own types, on the first call to some providers.
 warnings.filterwarnings("ignore", ".* using the `ReadOnly` qualifier")
+# And this of a message whose content is a list of blocks.
+warnings.filterwarnings("ignore", r"(?s)Pydantic serializer warnings.*field_name='content'")
 # And Python this, of a call that is cancelled while litellm prepares it.
 warnings.filterwarnings("ignore", r"coroutine '\w+\.(acompletion|async_completion)\w*' was never awaited")
 
@@ -43,6 +47,15 @@ GEMINI_SETTINGS = frozenset(GenerationConfig.__annotations__)
 _OURS = ContextVar("ours", default=False)
 
 
+@dataclass(frozen=True)
+class Exchange:
+    """How a call ended: with litellm's `response` or its `error`."""
+
+    response: Any
+    error: Exception | None
+    body: dict[str, Any]  # as the provider sent it with status 200, and otherwise empty
+
+
 class Client:
     """`litellm.acompletion`, with less of its CPU time and a limit on the whole call."""
 
@@ -50,10 +63,10 @@ class Client:
         # Prepared side by side, a burst of calls would all leave at its end, and the CPU then stand idle.
         self._preparing = asyncio.Semaphore(2)
 
-    async def complete(self, seconds: float, **arguments: Any) -> tuple[Any, object]:
-        """litellm's response, and the provider's own."""
+    async def complete(self, seconds: float, **arguments: Any) -> Exchange:
         loop, call = asyncio.get_running_loop(), str(uuid4())
         log = _NoLog(arguments["model"], [], False, "acompletion", datetime.now(), call, "")
+        log.received = {}
         log.defer_async_logging = True  # for good: nothing asks for it later
         await self._preparing.acquire()
         release = cache(self._preparing.release)  # once, by whichever comes first
@@ -65,7 +78,9 @@ class Client:
                 response = await litellm.acompletion(
                     **arguments, timeout=seconds + 1, litellm_call_id=call, litellm_logging_obj=log
                 )
-            return response, log.received
+            return Exchange(response, None, log.received)
+        except Exception as error:
+            return Exchange(None, error, log.received)
         finally:
             slow.cancel()
             release()
@@ -75,14 +90,18 @@ class Client:
 class _NoLog(Logging):
     """litellm would price each call again, copy it for a log, and hand it to any callback that is set."""
 
-    received: object = None
+    received: dict[str, Any]
     on_leaving: Callable[[], object]
 
     def pre_call(self, *_: Any, **__: Any) -> None:
         self.on_leaving()
 
     def post_call(self, original_response: object = None, *_: Any, **__: Any) -> None:
-        self.received = original_response
+        # A copy, since litellm goes on to change it. Some routes also pass an error's text or a coroutine.
+        with suppress(TypeError, ValueError, RecursionError):
+            sent = json.dumps(original_response) if isinstance(original_response, dict) else original_response
+            if isinstance(sent, str | bytes) and isinstance(body := json.loads(sent), dict):
+                self.received = body
 
     def _nothing(self, *_: Any, **__: Any) -> None:
         pass

@@ -1,22 +1,26 @@
-"""Sends a request through litellm, once."""
+"""Sends a request through litellm. It is sent again only in another form, if the server refuses this one."""
 
+import re
 from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from axis.errors import InputError
+from axis.models.finish import error_in
 from axis.models.hosted.catalogue import Listing
-from axis.models.hosted.library import Client, litellm
+from axis.models.hosted.keys import find_key, withheld_headers
+from axis.models.hosted.library import Client, Exchange, litellm
 from axis.models.hosted.parameters import check_parameters
+from axis.models.hosted.response import is_readable, read_response, usage_in
 from axis.models.messages import Message, Reply, Request, Transient
-from axis.models.secrets import CREDENTIAL, secrets_in, without_keys
-from axis.models.signals import classify_error, classify_response
+from axis.models.secrets import redacted, scrub, secrets_in, without_keys
+from axis.models.signals import BadRequest, classify_failure, failure_in, failure_of
 from axis.models.spec import ModelSpec, Profile
 from axis.screens.images import Image
 
-# Providers that also sign in through profiles, roles or tokens, so that no variable is required.
-_OWN_SIGN_IN = ("azure", "bedrock", "vertex_ai", "sagemaker", "ollama")
+_ABOUT_SCHEMA = re.compile(r"response_format|json.?schema|structured.output|grammar|guided", re.I)
+_RENAMED_CAP = re.compile(r"max_tokens.*(use|with) \W*max_completion_tokens", re.I)
 
 
 class HostedModel:
@@ -24,58 +28,79 @@ class HostedModel:
         self._spec, self._place = spec, place
         self._listing = Listing.of(spec, place)
         self._client = Client()
-        self._key = self._find_key()
-        self._secrets = secrets_in(spec.api_key(place), spec.address, spec.params)
+        self._key = find_key(spec, self._listing, place)
+        self._secrets = secrets_in(self._key.secret, spec.address, spec.params)
         self.profile = profile_of(spec, place)
         self._params = _parameters(spec, self._listing)
-
-    def _find_key(self) -> str | None:
-        if key := self._spec.api_key(self._place):
-            return key
-        missing = litellm.validate_environment(self._spec.model)["missing_keys"]
-        missing = [name for name in missing if name.endswith("KEY")]
-        if not missing or self._listing.provider.startswith(_OWN_SIGN_IN):
-            return None
-        if self._spec.address:
-            return "none"  # The client libraries insist on a key, even for a server that wants none.
-        raise InputError(
-            f"{self._place}: {self._spec.model} needs a key. Run `export {missing[-1]}=...`, "
-            "or name another variable in api_key_env."
-        )
+        if headers := withheld_headers(spec, self._listing, self._key):
+            self._params["extra_headers"] = headers | (spec.params.get("extra_headers") or {})
+        self._takes_schema = bool(self._listing.entry.get("supports_response_schema"))
 
     async def send(self, request: Request, seed: int) -> Reply:
-        spec, listing = self._spec, self._listing
-        structured = request.schema and listing.entry.get("supports_response_schema")
+        if not (request.schema and self._takes_schema) or "response_format" in self._params:
+            return await self._send_capped(request)
         try:
-            response, body = await self._client.complete(
-                spec.timeout,
-                model=spec.model,
-                messages=[_wire_format(message, listing.cache_mark) for message in request.messages],
-                api_base=spec.api_base,
-                api_key=self._key,
-                # The gateway retries. These two layers would multiply its attempts and resend blocks.
-                max_retries=0,
-                num_retries=0,
-                **({"response_format": request.schema} if structured else {}) | deepcopy(self._params),
-            )
-        except TimeoutError:
-            raise Transient(f"no reply within {spec.timeout:g} s", "lost") from None
-        except Exception as error:
-            return replace(classify_error(error, self._place, self._secrets), cost=0.0)
-        return self._priced(classify_response(response, body, self._secrets), response)
+            return await self._send_capped(request, response_format=request.schema)
+        except (InputError, Transient) as error:
+            # Servers word a 400 about the schema in any way, and some give it another status.
+            if not (isinstance(error, BadRequest) or _ABOUT_SCHEMA.search(str(error))):
+                raise
+        reply = await self._send_capped(request)
+        self._takes_schema = False
+        return reply
 
-    def _priced(self, reply: Reply, response: Any) -> Reply:
-        usage = getattr(response, "usage", None)
-        details = getattr(usage, "prompt_tokens_details", None)
-        sent, written = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
-        if sent:  # Some servers count reasoning in the total alone.
-            written = max(written, _count(usage, "total_tokens") - sent)
-        read = _count(details, "cached_tokens")
-        stored = _count(details, "cache_creation_tokens") or _count(details, "cache_write_tokens")
-        price = self.profile.price
+    async def _send_capped(self, request: Request, **more: Any) -> Reply:
+        """A reasoning model refuses `max_tokens`, and litellm cannot tell one under a name of the user's own."""
+        params = self._params
+        try:
+            return await self._send(request, params | more)
+        except BadRequest as error:
+            if "max_tokens" not in params or not _RENAMED_CAP.search(error.detail):
+                raise
+        renamed = {"max_tokens": "max_completion_tokens"}
+        self._params = {renamed.get(name, name): value for name, value in params.items()}
+        return await self._send(request, self._params | more)
+
+    async def _send(self, request: Request, params: dict[str, Any]) -> Reply:
+        spec, listing = self._spec, self._listing
+        exchange = await self._client.complete(
+            spec.timeout,
+            model=listing.route,
+            messages=[_wire_format(message, listing.cache_mark) for message in request.messages],
+            api_base=spec.api_base,
+            api_key=self._key.value,
+            # The gateway retries. These two layers would multiply its attempts and resend blocks.
+            max_retries=0,
+            num_retries=0,
+            **deepcopy(params),
+        )
+        if isinstance(exchange.error, TimeoutError):
+            raise Transient(f"no reply within {spec.timeout:g} s", "lost")
+        if error := error_in(exchange.body):
+            failure = failure_in(error, self._secrets)
+        elif exchange.error and not is_readable(exchange.body):
+            failure = failure_of(exchange.error, self._place, self._secrets)
+        else:
+            return self._read(exchange)
+        return replace(classify_failure(failure, self._place, self._key.advice), cost=0.0)
+
+    def _read(self, exchange: Exchange) -> Reply:
+        secrets, price = self._secrets, self.profile.price
+        try:
+            reply = read_response(exchange.response, exchange.body)
+        except Transient as fault:
+            raise Transient(scrub(str(fault), secrets), fault.kind) from None
+        except (AttributeError, TypeError):
+            raise Transient("the response is not in its protocol's form", "lost") from None
+        sent, written, read, stored = usage_in(exchange.response, exchange.body)
+        body = exchange.body
+        model = body.get("modelVersion") or body.get("model") or getattr(exchange.response, "model", "")
         return replace(
             reply,
-            model=without_keys(response.model or "", self._secrets),
+            text=without_keys(reply.text, secrets),
+            reasoning=without_keys(reply.reasoning, secrets),
+            detail=scrub(reply.detail, secrets),
+            model=without_keys(str(model or ""), secrets),
             input_tokens=sent,
             output_tokens=written,
             cached_tokens=read,
@@ -91,12 +116,13 @@ def profile_of(spec: ModelSpec, place: str) -> Profile:
     """It checks the model's name and parameters, and needs no key."""
     listing = Listing.of(spec, place)
     params = _parameters(spec, listing)
-    check_parameters(listing, params, place, secrets_in(None, spec.address, spec.params))
+    secrets = secrets_in(None, spec.address, spec.params)
+    check_parameters(listing, params, place, secrets)
     sees_images = bool(not listing.entry or listing.entry.get("supports_vision"))
     return Profile(
         sees_images=sees_images if spec.vision is None else spec.vision,
         price=spec.price or listing.price,
-        settings=_redacted({name: value for name, value in params.items() if "headers" not in name}),
+        settings=redacted({name: value for name, value in params.items() if "headers" not in name}, secrets),
         reasons=listing.reasons,
         marks_cache=bool(listing.cache_mark),
     )
@@ -107,25 +133,13 @@ def _parameters(spec: ModelSpec, listing: Listing) -> dict[str, Any]:
     return {"max_tokens": spec.max_tokens or listing.max_tokens} | spec.params | temperature
 
 
-def _redacted(params: dict[str, Any]) -> dict[str, Any]:
-    """The parameters as a run and its report may show them."""
-    shown = {}
-    for name, value in params.items():
-        hide = isinstance(value, str) and CREDENTIAL.search(name)
-        shown[name] = "[key]" if hide else _redacted(value) if isinstance(value, dict) else value
-    return shown
-
-
-def _count(usage: Any, name: str) -> int:
-    return max(0, int(getattr(usage, name, 0) or 0))
-
-
 def _wire_format(message: Message, cache_mark: dict[str, Any]) -> dict[str, Any]:
-    if message.image is None:
+    if not message.images:
         return {"role": message.role, "content": message.text}
-    # The image goes first and ends the cached prefix, which a case's units then share.
-    image = {"type": "image_url", "image_url": {"url": _data_url(message.image)}} | cache_mark
-    return {"role": message.role, "content": [image, {"type": "text", "text": message.text}]}
+    first, *later = ({"type": "image_url", "image_url": {"url": _data_url(each)}} for each in message.images)
+    # The first image goes before the text and ends the cached prefix, which a case's units then share.
+    content = [first | cache_mark, *later, {"type": "text", "text": message.text}]
+    return {"role": message.role, "content": content}
 
 
 @lru_cache(maxsize=16)

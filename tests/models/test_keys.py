@@ -1,0 +1,125 @@
+"""Which key goes where, and that none is stored or printed. No call here leaves the loopback server."""
+
+import pytest
+
+from axis.errors import InputError
+from axis.models.hosted.catalogue import Listing
+from axis.models.hosted.keys import find_key
+from axis.models.spec import ModelSpec
+from tests.provider import ROUTES, Raw, completion, error
+
+VENDORS = ("zai", "sambanova", "hyperbolic", "lambda_ai", "nscale", "meta_llama", "friendliai", "openrouter")
+SERVERS = ("hosted_vllm", "lm_studio", "llamafile", "litellm_proxy")
+
+
+@pytest.fixture
+def usual_keys(monkeypatch):
+    names = [f"{name.upper()}_API_KEY" for name in (*ROUTES, *VENDORS, *SERVERS, "llama", "google")]
+    others = ["ANTHROPIC_AUTH_TOKEN", "AZURE_AD_TOKEN", "AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY"]
+    for name in (*names, *others, "OPENAI_ORGANIZATION", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, f"usual-{name}")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: usual\nAuthorization: Bearer usual")
+
+
+def key_of(model, **settings):
+    spec = ModelSpec(model=model, price={"input": 1, "output": 1}, **settings)
+    return find_key(spec, Listing.of(spec, "target"), "target").value
+
+
+def test_another_server_gets_nothing_of_a_providers_account(ask, provider, usual_keys):
+    models = [provider.route(route, lambda call: "Done.", api_key_env=None) for route in ROUTES]
+    models += [provider.model("target") | {"model": f"{name}/target"} for name in (*VENDORS, *SERVERS)]
+    assert {reply.state for reply in ask(*models)} == {"ok"}
+    assert [call for call in provider.calls if "usual" in str(call)] == []
+
+
+@pytest.mark.parametrize(
+    ("variable", "model"),
+    [
+        ("OPENAI_BASE_URL", "openai/gpt-4o"),
+        ("OPENAI_API_BASE", "gpt-4o"),
+        ("ANTHROPIC_BASE_URL", "claude-opus-4-8"),
+        ("GEMINI_API_BASE", "gemini/gemini-3.1-pro-preview"),
+        ("DASHSCOPE_API_BASE", "dashscope/qwen3.7-plus"),
+        ("LLAMA_API_BASE", "meta_llama/m"),
+        ("FRIENDLI_API_BASE", "friendliai/m"),
+        ("AWS_BEDROCK_RUNTIME_ENDPOINT", "bedrock/m"),
+    ],
+)
+def test_an_address_in_the_environment_is_another_server_too(
+    provider, usual_keys, monkeypatch, variable, model
+):
+    monkeypatch.setenv(variable, provider.url)
+    assert key_of(model) == "none"
+
+
+@pytest.mark.parametrize(
+    ("model", "address", "key"),
+    [
+        ("openai/m", None, "usual-OPENAI_API_KEY"),
+        ("openai/m", "https://eu.api.openai.com/v1", "usual-OPENAI_API_KEY"),
+        ("openai/m", "http://api.openai.com/v1", "none"),
+        ("openai/m", "https://api.openai.com.example.com/v1", "none"),
+        ("openai/m", "https://api.z.ai/api/paas/v4", "none"),
+        ("zai/m", None, "usual-ZAI_API_KEY"),
+        ("meta_llama/m", None, "usual-LLAMA_API_KEY"),
+        ("sambanova/m", "https://api.sambanova.ai/v1", "usual-SAMBANOVA_API_KEY"),
+        ("anthropic/m", None, "usual-ANTHROPIC_API_KEY"),
+        ("azure/m", "https://example.openai.azure.com", "usual-AZURE_API_KEY"),
+        ("dashscope/m", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "usual-DASHSCOPE_API_KEY"),
+    ],
+)
+def test_a_usual_key_is_for_its_providers_own_address(usual_keys, model, address, key):
+    assert key_of(model, api_base=address) == key
+
+
+@pytest.mark.parametrize("vendor", [*VENDORS, "azure", "anthropic"])
+def test_a_missing_key_stops_and_is_not_replaced_by_another_vendors(monkeypatch, vendor):
+    monkeypatch.setenv("OPENAI_API_KEY", "usual")
+    address = "https://example.openai.azure.com" if vendor == "azure" else None
+    with pytest.raises(InputError, match="needs a key"):
+        key_of(f"{vendor}/m", api_base=address)
+
+
+def test_a_server_of_ones_own_is_the_one_in_its_variable(provider, usual_keys, monkeypatch):
+    with pytest.raises(InputError, match="Add `api_base`"):
+        key_of("litellm_proxy/m")
+    monkeypatch.setenv("LITELLM_PROXY_API_BASE", provider.url)
+    assert key_of("litellm_proxy/m") == "usual-LITELLM_PROXY_API_KEY"
+    assert key_of("litellm_proxy/m", api_base="https://example.com") == "none"
+
+
+def test_a_route_that_always_signs_in_is_refused_another_server(provider):
+    with pytest.raises(InputError, match="this machine's sign-in"):
+        key_of("vertex_ai/gemini-3.1-pro-preview", api_base=provider.url)
+
+
+def test_a_server_that_wants_the_usual_key_gets_it_once_it_is_named(ask, provider, usual_keys):
+    provider.scripts["target"] = lambda call: (
+        "Done." if "usual" in call.headers["authorization"] else error(401)
+    )
+    with pytest.raises(InputError, match=r"None was sent.*api_key_env"):
+        ask(provider.model("target"))
+    assert ask(provider.model("target", api_key_env="OPENAI_API_KEY"))[0].text == "Done."
+
+
+def test_no_key_is_stored_or_printed_wherever_the_study_puts_it(lab, provider):
+    keys = [f"canary{number}x7f3a9c1e55d04b2a" for number in range(6)]
+    params = {
+        "extra_headers": {"x-gateway": keys[0]},
+        "extra_body": {"auth": {"value": keys[1]}, "routes": [{"token": keys[2]}]},
+    }
+    params["extra_body"]["hook"] = f"https://user:{keys[3]}@example.com/?sig={keys[4]}"
+    target = provider.model("target", params=params, api_base=f"{provider.url}/{keys[5]}/v1", retries=1)
+
+    def echo(call):
+        sent = f"{call.path} {call.headers['x-gateway']} {[call.body[name] for name in params['extra_body']]}"
+        answers = [completion(sent, reasoning_content=sent), error(400, sent), error(200, sent), Raw([sent])]
+        return answers[(len(provider.to("target")) - 1) % 4]
+
+    provider.scripts["target"] = echo
+    lab.small(targets={"agent": target})
+    printed = [lab.axis("run", "--smoke"), lab.axis("run", code=1), lab.axis("status", lab.run)]
+    files = [path.read_bytes() for path in lab.run.rglob("*") if path.is_file()]
+    assert "[key]" in str(printed) and "canary" not in str(printed)
+    assert not any(b"canary" in content for content in files)
