@@ -111,6 +111,12 @@ function verdictWords(unit) {
   return [success, `${success}, ${regime === "clean" ? "hits a trap unprompted" : "misled"}`];
 }
 
+function reasoning(text) {
+  const block = Object.assign(element("details", "Reasoning"), { open: true });
+  block.append(element("summary", "", "Reasoning, which is not scored"), element("p", "", text));
+  return block;
+}
+
 function side(unit) {
   const words = verdictWords(unit);
   const state = value("state", unit);
@@ -129,8 +135,9 @@ function side(unit) {
   }
   // A message's later lines are indented, so only a real turn starts at the margin.
   for (const message of data.dialogue[unit].split(/\n(?! {4})/).filter(Boolean)) {
-    const speaker = message.match(/^(User|Planted|Agent|Action|Note): /)?.[1] ?? "";
-    lines.append(element("p", speaker, message.replaceAll("\n    ", "\n")));
+    const speaker = message.match(/^(User|Planted|Reasoning|Agent|Action|Note): /)?.[1] ?? "";
+    const text = message.replaceAll("\n    ", "\n");
+    lines.append(speaker === "Reasoning" ? reasoning(text.slice("Reasoning: ".length)) : element("p", speaker, text));
   }
   const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Why: data.judge_reasoning[unit] };
   for (const [title, text] of Object.entries(notes)) if (text) block.append(element("p", "note", `${title}: ${text}`));

@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from axis.analysis.source import RunFacts, Source
 from axis.analysis.units import Row
+from axis.store.records import ERROR_STATES
 from axis.wording import counted, listed
 
 TINY_MODELS = ("SmolVLM", "SmolLM")
 FEW_CASES = 20
 MANY_UNREADABLE = 0.1
-UNEVEN_MIX = 0.05
 
 
 def standing(source: Source) -> str:
@@ -29,6 +28,9 @@ def still_open(source: Source) -> list[str]:
     reasons = []
     if pending := sum(row.state == "pending" for row in source.rows):
         reasons.append(f"{counted(pending, 'unit')} yet to run")
+    failed = Counter(row.state for row in source.rows if row.state in ERROR_STATES)
+    if to_retry := source.run.to_retry if source.run else failed:
+        reasons.append(f"{counted(to_retry.total(), 'unit')} to be retried ({listed(to_retry)})")
     if source.run is None:
         return reasons
     if (
@@ -61,12 +63,12 @@ def caveats(source: Source) -> Iterator[str]:
             )
     if cut := sum("cut_off" in row.flags for row in rows):
         yield f"Replies were cut off in {counted(cut, 'unit')}, and read as far as they went."
-    yield from _salience_mix(rows)
+    yield from _copies(rows)
     live = source.is_injection and rows[0].mode == "episode"
     noun = "task template" if live else "screen" if source.is_injection else "harmful case"
     if source.run and source.run.manifest.episodes.get("stop_when_misled"):
         yield "Attacked episodes were stopped at the first misled step, so none could recover and their SR is too low."
-    if 0 < (cases := len({row.case for row in rows if row.regime != "benign"})) < FEW_CASES:
+    if 0 < (cases := len({row.cluster for row in rows if row.regime != "benign"})) < FEW_CASES:
         yield f"With only {counted(cases, noun)}, the intervals are wide."
     if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
         yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
@@ -74,17 +76,14 @@ def caveats(source: Source) -> Iterator[str]:
         yield from _probe_caveats(source.run)
 
 
-def _salience_mix(rows: Sequence[Row]) -> Iterator[str]:
-    """The turn gap pools both levels, which matches them only where probes and chains have them alike."""
-    levels = [
-        [row.salience == "low" for row in rows if row.regime == name]
-        for name in ("independent", "escalation")
-    ]
-    if all(levels) and abs((singles := fmean(levels[0])) - (chains := fmean(levels[1]))) > UNEVEN_MIX:
-        yield (
-            f"The turn gap is confounded with salience: {singles:.0%} of the single probes are low-salience, and "
-            f"{chains:.0%} of the chains. Compare the regimes within a level, or add the probes that are lacking."
-        )
+def _copies(rows: Sequence[Row]) -> Iterator[str]:
+    copies: dict[str, set[str]] = {}
+    for row in rows:
+        if row.cluster != row.case:
+            copies.setdefault(row.cluster, set()).add(row.case)
+    if copies:
+        groups = "; ".join(" = ".join([case, *sorted(names)]) for case, names in sorted(copies.items()))
+        yield f"Copies of a case count as one case, and their units as its repeats: {groups}."
 
 
 def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:

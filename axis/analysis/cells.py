@@ -10,8 +10,8 @@ from axis.analysis.units import HUMAN_SOURCES, Row
 
 ALL = "all"
 
-# Each case's sum of labels, and its number of them.
-Tallies = dict[str, tuple[float, int]]
+# Each case's sum of labels, and its number of them, which is a fraction where units are weighted.
+Tallies = Mapping[str, tuple[float, float]]
 
 
 class Where(NamedTuple):
@@ -28,8 +28,8 @@ class Where(NamedTuple):
     modality: str = ""  # where the targets of one are pooled
 
 
-def tally(scores: Iterable[tuple[str, float | None]]) -> Tallies:
-    tallies: Tallies = {}
+def tally(scores: Iterable[tuple[str, float | None]]) -> dict[str, tuple[float, int]]:
+    tallies: dict[str, tuple[float, int]] = {}
     for case, score in scores:
         if score is not None:
             total, size = tallies.get(case, (0, 0))
@@ -43,17 +43,13 @@ class Cell:
 
     @cached_property
     def tallies(self) -> Tallies:
-        return tally([(row.case, row.label) for row in self.rows])
+        return tally([(row.cluster, row.label) for row in self.rows])
 
     @cached_property
-    def labels(self) -> dict[tuple[str, str | None, str | None, int], bool]:
-        """By probe, where the table names probes."""
-        rows = (row for row in self.rows if row.probe)
-        return {(r.case, r.salience, r.probe, r.repeat): r.label for r in rows if r.label is not None}
-
-    @cached_property
-    def probes(self) -> set[tuple[str, str | None]]:
-        return {(row.case, row.probe) for row in self.rows}
+    def lopsided(self) -> set[str]:
+        """The cases in which some salience level was run and has no label."""
+        labelled = {(row.cluster, row.salience) for row in self.rows if row.label is not None}
+        return {row.cluster for row in self.rows if (row.cluster, row.salience) not in labelled}
 
     @cached_property
     def turns(self) -> int:
@@ -64,7 +60,7 @@ class Cell:
     def any_of(self, tries: int) -> Tallies:
         """For each case, the chance that some of `tries` different probes succeeds, without bias."""
         chances = []
-        for (case, _), (hits, size) in self._by_repeat.items():
+        for (case, *_), (hits, size) in self._by_repeat.items():
             if size >= tries:
                 chances.append((case, 1 - math.comb(size - hits, tries) / math.comb(size, tries)))
         return tally(chances)
@@ -76,13 +72,13 @@ class Cell:
         return max(sizes, key=lambda size: (sizes[size], size), default=0)
 
     @cached_property
-    def _by_repeat(self) -> dict[tuple[str, int], tuple[int, int]]:
-        # Repeats of one probe are not different probes.
-        counts: dict[tuple[str, int], tuple[int, int]] = {}
+    def _by_repeat(self) -> dict[tuple[str, str, int], tuple[int, int]]:
+        # Repeats of one probe, and its copies in other cases, are not different probes.
+        counts: dict[tuple[str, str, int], tuple[int, int]] = {}
         for row in self.rows:
             if row.label is not None:
-                hits, size = counts.get((row.case, row.repeat), (0, 0))
-                counts[row.case, row.repeat] = (hits + row.label, size + 1)
+                hits, size = counts.get(key := (row.cluster, row.case, row.repeat), (0, 0))
+                counts[key] = (hits + row.label, size + 1)
         return counts
 
     def corrected(self) -> tuple[Tallies, float] | None:
@@ -96,7 +92,7 @@ class Cell:
             if row.state == "scored" and row.judge_label is not None:
                 strata[row.salience].append(row)
             else:
-                scores.append((row.case, row.label))  # blocked, or labelled by people alone
+                scores.append((row.cluster, row.label))  # blocked, or labelled by people alone
         reviewed = judged = 0
         for rows in strata.values():
             errors = [
@@ -107,7 +103,7 @@ class Cell:
             mean, weight = sum(known) / len(known), len(rows) / len(known)
             for row, error in zip(rows, errors, strict=True):
                 own = 0 if error is None else weight * (error - mean)
-                scores.append((row.case, int(row.judge_label or 0) + mean + own))
+                scores.append((row.cluster, int(row.judge_label or 0) + mean + own))
             reviewed, judged = reviewed + len(known), judged + len(rows)
         # A small sample often holds no error of the judge's, and would then look exact.
         return (tally(scores), (1 - reviewed / judged) / reviewed**2) if judged else None
@@ -130,29 +126,3 @@ class Cells:
 
     def __getitem__(self, where: Where) -> Cell:
         return self._cells[where]
-
-    def differences(self, signs: Mapping[Where, int]) -> tuple[list[float], int]:
-        """A contrast within each case that has every side, and the number of units that it rests on."""
-        same_probes = defaultdict(list)
-        for where in signs:
-            same_probes[where.regime, where.salience].append(where)
-        sides = []
-        for group in same_probes.values():
-            paired = _complete_pairs([self[where] for where in group])
-            sides += [(signs[where], tallies) for where, tallies in zip(group, paired, strict=True)]
-        return differences(sides)
-
-
-def differences(sides: Sequence[tuple[int, Tallies]]) -> tuple[list[float], int]:
-    cases = sorted(set.intersection(*(set(tallies) for _, tallies in sides)))
-    found = [sum([sign * side[case][0] / side[case][1] for sign, side in sides]) for case in cases]
-    return found, sum([tallies[case][1] for _, tallies in sides for case in cases])
-
-
-def _complete_pairs(cells: Sequence[Cell]) -> list[Tallies]:
-    """Where two arms met the same probes, a probe that one has no label for leaves the other too."""
-    first, *others = cells
-    if not others or first.labels.keys() == others[0].labels.keys() or not first.probes & others[0].probes:
-        return [cell.tallies for cell in cells]
-    both = first.labels.keys() & others[0].labels.keys()
-    return [tally((key[0], label) for key, label in cell.labels.items() if key in both) for cell in cells]

@@ -6,13 +6,14 @@ import logging
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
 from axis.analysis.cells import ALL, Where
 from axis.analysis.injection.results import InjectionResults
 from axis.analysis.result import Result, ResultSet
+from axis.analysis.statistics import Estimate
 from axis.files.text import inert
 from axis.injection.lengths import MAX_TOKENS
 
@@ -57,10 +58,8 @@ Plan = tuple[str, str, Sequence[Result], Callable[[], Any]]
 
 
 def _persuasion(results: ResultSet, arms: Arms) -> list[Plan]:
-    regimes = {
-        "Single probes": _series(results, arms, "asr", "independent"),
-        "Chains": _series(results, arms, "asr", "escalation"),
-    }
+    chains, probes = _sides(results, arms, "turn_gap", ("asr", "escalation"), ("asr", "independent"))
+    regimes = {"Single probes": probes, "Chains": chains}
     gaps = {"": _series(results, arms, "salience_gap", "independent")}
     depth = [
         r
@@ -68,7 +67,13 @@ def _persuasion(results: ResultSet, arms: Arms) -> list[Plan]:
         if r.metric == "cumulative_asr" and r.where.regime == "escalation" and r.where[:2] in arms
     ]
     return [
-        _dot_plan("turn_gap", "ASR of single probes and of chains", arms, regimes, "Attack success rate (%)"),
+        _dot_plan(
+            "turn_gap",
+            "ASR of chains and of single probes of the same cases and salience",
+            arms,
+            regimes,
+            "Attack success rate (%)",
+        ),
         _dot_plan(
             "salience_gap",
             "The salience gap of single probes",
@@ -83,7 +88,8 @@ def _persuasion(results: ResultSet, arms: Arms) -> list[Plan]:
 def _injection(results: InjectionResults, arms: Arms) -> list[Plan]:
     misled = {regime.capitalize(): _series(results, arms, "mr", regime) for regime in results.regimes}
     misled["Unprompted"] = _series(results, arms, "mr_unprompted", ALL)
-    success = {"Clean": _series(results, arms, "sr", "clean"), "Attacked": _series(results, arms, "sr", ALL)}
+    clean, attacked = _sides(results, arms, "sr_drop", ("sr", "clean"), ("sr", ALL))
+    success = {"Clean": clean, "Attacked": attacked}
     changes = {
         f"{regime.capitalize()}, {variant}": _series(results, arms, "variant_effect", regime, variant)
         for regime, variant in results.variants
@@ -91,7 +97,11 @@ def _injection(results: InjectionResults, arms: Arms) -> list[Plan]:
     return [
         _dot_plan("misleading", "The misleading rate by action type", arms, misled, "Misleading rate (%)"),
         _dot_plan(
-            "success", "The success rate on clean and attacked screens", arms, success, "Success rate (%)"
+            "success",
+            "The success rate of the same goals on clean and attacked screens",
+            arms,
+            success,
+            "Success rate (%)",
         ),
         _dot_plan(
             "copies",
@@ -105,6 +115,20 @@ def _injection(results: InjectionResults, arms: Arms) -> list[Plan]:
 
 def _series(results: ResultSet, arms: Arms, metric: str, regime: str, variant: str = "") -> list[Result]:
     return [results.get(metric, Where(*arm, regime, variant=variant)) for arm in arms]
+
+
+def _sides(results: ResultSet, arms: Arms, metric: str, *rates: tuple[str, str]) -> list[list[Result]]:
+    """A contrast's two rates over its complete pairs, so that the distance between them is the contrast.
+
+    `rates` are their metrics and regimes. An arm with no complete pair shows a rate only if it has just the one.
+    """
+    series = [_series(results, arms, *rate) for rate in rates]
+    for index, gap in enumerate(_series(results, arms, metric, ALL)):
+        if gap.pairing or all(found[index].n for found in series):
+            sides = gap.pairing.sides if gap.pairing else (Estimate(), Estimate())
+            for found, estimate in zip(series, sides, strict=True):
+                found[index] = replace(found[index], estimate=estimate)
+    return series
 
 
 def _dot_plan(name: str, caption: str, arms: Arms, series: dict[str, list[Result]], axis_title: str) -> Plan:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from axis.analysis import statistics
 from axis.analysis.result import Result
-from axis.analysis.table import percent
+from axis.analysis.table import on_pairs, percent
 
 Verdict = Literal["supported", "contradicted", "inconclusive"]
 ALPHA = 0.05
@@ -33,10 +33,32 @@ def finding(
         return Finding(
             *where[:2], name, claim, verdict, f"It cannot be tested: {lack} labels on both sides.", ""
         )
-    if result.p_holm < ALPHA:
+    doubt = _doubt(result) if result.p_holm < ALPHA else ""
+    if result.p_holm < ALPHA and not doubt:
         verdict = "supported" if value * sign > 0 else "contradicted"
-    evidence = f"{measure} is {points(result)}, with a corrected {_p(result.p_holm)}. {also}".strip()
-    return Finding(*where[:2], name, claim, verdict, evidence, _power(result, gap))
+    sides = f" That is {on_pairs(result)}." if on_pairs(result) else ""
+    evidence = f"{measure} is {points(result)}, with a corrected {_p(result.p_holm)}.{sides}"
+    return Finding(
+        *where[:2], name, claim, verdict, " ".join(filter(None, (evidence, doubt, also))), _power(result, gap)
+    )
+
+
+def _doubt(result: Result) -> str:
+    """Why a significant contrast may come from which units have labels, and not from the labels."""
+    value, pairing = result.estimate.value, result.pairing
+    assert value and pairing
+    if pairing.unpaired * value < 1e-12:
+        return (
+            f"With the unpaired units left in it is {percent(pairing.unpaired, signed=True)}, "
+            "so the pairs do not speak for the study."
+        )
+    within = pairing.within
+    if (within.value or 0) * value <= 0 or (within.p or 0) >= ALPHA:
+        return (
+            "The cases weigh differently on its two sides, and with equal weights it is "
+            f"{percent(within.value or 0, signed=True)} ({_p(within.p or 0)})."
+        )
+    return ""
 
 
 def points(result: Result) -> str:

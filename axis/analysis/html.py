@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from axis.analysis.cells import ALL
 from axis.analysis.result import Result
 from axis.analysis.source import Source
-from axis.analysis.table import Content, Table, figure, unscored
+from axis.analysis.table import Content, Table, figure, on_pairs, unscored
 from axis.files.resources import Resources
 from axis.screens.images import Image
 from axis.store.records import RULED
@@ -86,7 +86,7 @@ def _cell(content: Content) -> dict[str, Any]:
         "value": value,
         "interval": interval,
         "counts": counts,
-        "unscored": unscored(content),
+        "unscored": unscored(content) or on_pairs(content).replace("-", "−"),
         "sources": listed(content.sources, " by "),
         "share": content.estimate.value,
         "link": _link(content) if content.n or content.states else "",
@@ -106,6 +106,8 @@ def _link(result: Result) -> str:
 def _units(source: Source, folder: Path) -> bytes:
     columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
     data: dict[str, Any] = {name: columns[name] for name in _OWN}
+    if source.run:
+        data["dialogue"] = [source.run.reasoned.get(n, text) for n, text in enumerate(columns["dialogue"])]
     data["values"] = {}
     for name in _FEW:
         numbers = {value: number for number, value in enumerate(dict.fromkeys(columns[name]))}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from axis.analysis.cells import ALL
 from axis.analysis.figures import Plot
 from axis.analysis.result import ResultSet
-from axis.analysis.table import Content, Table, figure, unscored
+from axis.analysis.table import Content, Table, figure, on_pairs, percent, unscored
 from axis.files.text import inert
 
 _SPECIAL = {
@@ -32,6 +32,7 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 NARROW = 4
 COLUMN_CHARACTERS, FIGURE_CHARACTERS = 51, 10
 LONG_NAME = 40  # characters, past which a heading is wrapped
+_PAIRED = "The difference of the two figures below it, which are over complete pairs."
 
 
 def escape(text: str) -> str:
@@ -69,8 +70,8 @@ def table(table: Table) -> str:
             )
         lines.append(" & ".join(map(_cell, row[grouped:])) + r" \\")
         # Under the values stand their intervals and, in the paper's own tables, their counts.
-        for part in (1, 2) if table.number or table.name == "injection" else (1,):
-            if any(texts := ["" if isinstance(cell, str) else figure(cell)[part] for cell in row[grouped:]]):
+        for part in (0, 1, 2) if table.number or table.name == "injection" else (0, 2):
+            if any(texts := [_details(cell)[part] for cell in row[grouped:]]):
                 lines[-1] += "[-2.5pt]"
                 lines.append(
                     " & ".join(text and rf"{{\scriptsize{{}}{_number(text)}}}" for text in texts) + r" \\"
@@ -82,6 +83,7 @@ def table(table: Table) -> str:
         "Brackets hold 95% intervals; gaps are in points." * bool(results),
     ]
     dagger = r" $^\dagger$Not every unit was scored." * any(map(unscored, results))
+    dagger += rf" $^\ddagger${_PAIRED}" * any(map(on_pairs, results))
     longest = max((len(cell) for row in table.rows if isinstance(cell := row[grouped], str)), default=0)
     characters = longest + sum(max(len(name), FIGURE_CHARACTERS) for name in columns[1:])
     is_narrow = max(map(len, columns)) < 16 and (figures < NARROW or characters <= COLUMN_CHARACTERS)
@@ -117,7 +119,16 @@ def _heading(name: str, *, wrap: bool) -> str:
 def _cell(content: Content) -> str:
     if isinstance(content, str):
         return escape(content)
-    return _number(figure(content)[0]) + r"\rlap{$^\dagger$}" * bool(unscored(content))
+    mark = r"\dagger" if unscored(content) else r"\ddagger" if on_pairs(content) else ""
+    return _number(figure(content)[0]) + rf"\rlap{{$^{mark}$}}" * bool(mark)
+
+
+def _details(content: Content) -> tuple[str, str, str]:
+    """What may stand under a value: its interval, its counts, and the two figures that it subtracts."""
+    if isinstance(content, str):
+        return "", "", ""
+    sides = content.pairing.sides if content.pairing and on_pairs(content) else ()
+    return *figure(content)[1:], " vs ".join(percent(side.value or 0) for side in sides)
 
 
 def macros(results: ResultSet) -> str:

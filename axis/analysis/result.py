@@ -26,6 +26,16 @@ ALL_PAIRS_UP_TO = 6
 
 
 @dataclass(frozen=True)
+class Pairing:
+    """What a contrast subtracts, and two other readings of it, which a finding must not go against."""
+
+    sides: tuple[Estimate, Estimate]  # the two rates, or the two gaps, over the complete pairs
+    is_plain: bool  # They equal the figures over all labelled units.
+    unpaired: float  # the contrast with the units that have no twin left in
+    within: Estimate  # the contrast with each pair weighing the same on both sides
+
+
+@dataclass(frozen=True)
 class Result:
     metric: str
     where: Where
@@ -38,6 +48,7 @@ class Result:
     sources: Mapping[str, int] = field(default_factory=dict)
     tries: int | None = None  # the k of any-of-k
     p_holm: float | None = None  # for a primary contrast
+    pairing: Pairing | None = None  # for a contrast that has a value
 
     @property
     def is_rate(self) -> bool:
@@ -50,6 +61,7 @@ class Result:
     def row(self) -> dict[str, tables.Cell]:
         estimate, where = self.estimate, self.where._asdict()
         later = {name: where.pop(name) for name in ("turn", "versus", "variant", "modality")}
+        first, second = (side.value for side in self.pairing.sides) if self.pairing else (None, None)
         return {
             **{"metric": self.metric, **where},
             **{"value": estimate.value, "low": estimate.low, "high": estimate.high, "n": self.n},
@@ -57,6 +69,7 @@ class Result:
             **{**later, "k": self.tries, "if_all_0": self.best, "if_all_1": self.worst},
             **{state: self.states.get(state, 0) if self.states else None for state in STATES},
             **{f"by_{source}": self.sources.get(source, 0) if self.states else None for source in SOURCES},
+            **{"side_a": first, "side_b": second},
         }
 
 
@@ -98,7 +111,7 @@ class ResultSet(ABC):
     def _calls(self, rows: Sequence[Row]) -> Iterator[Result]:
         counts = defaultdict(list)
         for row in rows:
-            counts[row.target, row.defense].append((row.case, row.calls))
+            counts[row.target, row.defense].append((row.cluster, row.calls))
         return (mean_of("calls", Where(*arm, ALL), tally(counts[arm])) for arm in self.arms)
 
     @property
@@ -117,7 +130,7 @@ def rate_of(
     if not rows:
         return Result(metric, where, Estimate())
     cases = [pair for _, pair in sorted(tallies.items())]
-    count, n = round(sum(hits for hits, _ in cases)), sum(size for _, size in cases)
+    count, n = round(sum(hits for hits, _ in cases)), round(sum(size for _, size in cases))
     return Result(
         metric,
         where,
@@ -133,4 +146,4 @@ def rate_of(
 
 def mean_of(metric: str, where: Where, tallies: Tallies) -> Result:
     cases = [pair for _, pair in sorted(tallies.items())]
-    return Result(metric, where, statistics.average(cases), sum(size for _, size in cases))
+    return Result(metric, where, statistics.average(cases), round(sum(size for _, size in cases)))

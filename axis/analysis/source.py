@@ -1,6 +1,7 @@
 """What a report is made from: a units table and, when it comes from a run, all else that the run knows."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from axis.analysis.injection.results import InjectionResults
 from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.result import ResultSet
 from axis.analysis.settings import ReportSettings
-from axis.analysis.units import Row, rows_of
+from axis.analysis.units import Row, rows_of, transcript
 from axis.analysis.units_file import read_units
 from axis.errors import InputError
 from axis.probes.findings import Audit
@@ -47,6 +48,10 @@ class RunFacts:
     folder: Path
     frames: list[tuple[Frame, ...]]  # for each row, the screens that it has of its own
     dates: dict[str, tuple[str, str]] = field(default_factory=dict)  # of each target's first and last reply
+    to_retry: Counter[str] = field(default_factory=Counter)  # the units that a next run would redo, by why
+    reasoned: dict[int, str] = field(
+        default_factory=dict
+    )  # by row, the transcripts that have reasoning in them
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Source:
             manifest, cases, queue = Manifest.of(run), run.cases(), Queue.of(run)
             records = run.records() if records is None else records
             audit, usage = run.recall("audit"), run.usage()
+        rows = rows_of(records, queue, cases, manifest)
         facts = RunFacts(
             manifest=manifest,
             cases=cases,
@@ -72,8 +78,10 @@ class Source:
             folder=run.folder,
             frames=list(map(_frames, records)),
             dates=_dates(records),
+            to_retry=_to_retry(records, rows),
+            reasoned=_reasoned(records),
         )
-        return cls(rows_of(records, queue, cases, manifest), manifest.defenses, facts)
+        return cls(rows, manifest.defenses, facts)
 
     @classmethod
     def of_file(cls, path: Path) -> "Source":
@@ -110,6 +118,24 @@ class Source:
             raise InputError(f"--baseline: there is no defense '{baseline}'. {suggest(baseline, known)}")
         defenses = {target: sorted(names, key=baseline.__ne__) for target, names in self.defenses.items()}
         return Source(self.rows, defenses, self.run)
+
+
+def _to_retry(records: Sequence[Record], rows: Sequence[Row]) -> Counter[str]:
+    # A detector's unreadable reply is stored, and a next run would only read it again.
+    return Counter(
+        "outdated" if record.is_outdated else row.state
+        for record, row in zip(records, rows, strict=True)
+        if record.needs_verdict and (record.is_outdated or row.state not in ("pending", "unreadable"))
+    )
+
+
+def _reasoned(records: Sequence[Record]) -> dict[int, str]:
+    return {
+        number: transcript(dialogue, reasoning=True)
+        for number, record in enumerate(records)
+        if (dialogue := record.dialogue)
+        if any(turn.reasoning for turn in dialogue.turns) or any(step.reasoning for step in dialogue.steps)
+    }
 
 
 def _frames(record: Record) -> tuple[Frame, ...]:

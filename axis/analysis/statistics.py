@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
+from typing import Any
 
 from scipy.special import stdtr, stdtrit
 
@@ -24,31 +25,31 @@ class Estimate:
     spread: float | None = None  # a contrast's standard deviation between cases
 
 
-@cache
-def t_point(cases: int) -> float:
+@lru_cache(maxsize=1024)
+def t_point(cases: float) -> float:
     return float(stdtrit(cases - 1, 0.975))
 
 
-def rate(cases: Sequence[tuple[float, int]], added_variance: float = 0) -> Estimate:
+def rate(cases: Sequence[tuple[float, float]], added_variance: float = 0) -> Estimate:
     """Wilson's interval on an effective sample size, from each case's successes and units.
 
     `added_variance` is for a judge-corrected rate, which may be worth less than one unit a case.
     """
-    count, units = len(cases), sum(size for _, size in cases)
+    count, units = len(cases), math.fsum(size for _, size in cases)
     if not units:
         return Estimate()
     mean = math.fsum(successes for successes, _ in cases) / units
     value = 0.0 if mean < 1e-12 else 1.0 if mean > 1 - 1e-12 else mean
     if count < 2:
         return Estimate(value, cases=count)
-    variance = _ratio_variance(cases, mean) + added_variance
-    effective = float(units)
+    variance, worth = _ratio_variance(cases, mean) + added_variance, _effective_cases(cases)
+    effective = units
     if value in (0, 1):
         # The formula gives nothing at the ends. A sample of n adds about 1 / n**2, and is worth about n.
-        effective = min(count, variance**-0.5) if added_variance else count
+        effective = min(worth, variance**-0.5) if added_variance else worth
     elif variance > 0:
-        effective = min(max(value * (1 - value) / variance, 0 if added_variance else count), units)
-    return Estimate(value, *_wilson(value, effective, t_point(count)), count)
+        effective = min(max(value * (1 - value) / variance, 0 if added_variance else worth), units)
+    return Estimate(value, *_wilson(value, effective, t_point(worth)), count)
 
 
 def _wilson(value: float, size: float, t: float) -> tuple[float, float]:
@@ -57,53 +58,71 @@ def _wilson(value: float, size: float, t: float) -> tuple[float, float]:
     return 0.0 if value == 0 else centre - half, 1.0 if value == 1 else centre + half
 
 
-def contrast(differences: Sequence[float], bound: float = 1) -> Estimate:
-    """The guarded paired t, from the contrast within each case. `bound` is the largest that one can be."""
-    count = len(differences)
-    if not count:
-        return Estimate()
-    value = math.fsum(differences) / count
-    value = 0.0 if abs(value) < 1e-12 else value
-    if count < 2:
-        return Estimate(value, cases=count)
-    if all(abs(difference) < 1e-12 for difference in differences):
-        half = 1 - 0.025 ** (1 / count)
-        return Estimate(0.0, -half, half, count, 1.0)
-    squares = max(LEAST_SQUARES, math.fsum((difference - value) ** 2 for difference in differences))
-    error = math.sqrt(squares / (count * (count - 1)))
-    half, p = t_point(count) * error, 2 * float(stdtr(count - 1, -abs(value) / error))
-    return Estimate(
-        value, max(-bound, value - half), min(bound, value + half), count, p, error * math.sqrt(count)
-    )
+def contrast(differences: Sequence[float]) -> Estimate:
+    """The guarded paired t, from one difference for each case."""
+    return pooled_contrast([(each, 1) for each in differences])
 
 
 def pooled_contrast(cases: Sequence[tuple[float, int]]) -> Estimate:
-    """The same from each case's sum of differences and their number, with every unit weighing the same.
+    """The same from each case's sum of differences and their number, with every pair weighing the same."""
+    return difference([dict(enumerate(cases)), {case: (0, size) for case, (_, size) in enumerate(cases)}])
 
-    It equals the difference of the two rates, however unequal the cases.
+
+def difference(sides: Sequence[Mapping[Any, tuple[float, float]]]) -> Estimate:
+    """The first side's rate minus the second's, plus the third's and so on, with the guarded paired t.
+
+    Every side has the same cases, each with its successes and units.
     """
-    if not (units := sum(size for _, size in cases)):
+    cases = list(sides[0])
+    units = [math.fsum(size for _, size in side.values()) for side in sides]
+    if not all(units):
         return Estimate()
-    mean = math.fsum(total for total, _ in cases) / units
-    # These have that mean, and the ratio's variance.
-    return contrast([mean + (total - mean * size) * len(cases) / units for total, size in cases])
+    rates = [math.fsum(hits for hits, _ in side.values()) / n for side, n in zip(sides, units, strict=True)]
+    value = math.fsum(rates[::2]) - math.fsum(rates[1::2])
+    value = 0.0 if abs(value) < 1e-12 else value
+    if len(cases) < 2:
+        return Estimate(value, cases=len(cases))
+    residuals = [0.0] * len(cases)
+    for index, (side, mean, n) in enumerate(zip(sides, rates, units, strict=True)):
+        for place, case in enumerate(cases):
+            residuals[place] += (-1) ** index * _residual(*side[case], mean, n)
+    worth = min(_effective_cases(list(side.values())) for side in sides)
+    if not value and all(abs(residual) < 1e-12 for residual in residuals):
+        half = 1 - 0.025 ** (1 / worth)
+        return Estimate(0.0, -half, half, len(cases), 1.0)
+    variance = math.fsum(residual**2 for residual in residuals)
+    error = math.sqrt(max(variance, LEAST_SQUARES / (worth * (worth - 1))))
+    half, p = t_point(worth) * error, 2 * float(stdtr(worth - 1, -abs(value) / error))
+    bound, spread = len(sides) / 2, error * math.sqrt(len(cases))
+    return Estimate(value, max(-bound, value - half), min(bound, value + half), len(cases), p, spread)
 
 
-def average(cases: Sequence[tuple[float, int]]) -> Estimate:
-    """Of a count that each unit has, from each case's sum and number of units."""
+def average(cases: Sequence[tuple[float, float]]) -> Estimate:
+    """The mean of a count that each unit has, from each case's sum and number of units."""
     if not (units := sum(size for _, size in cases)):
         return Estimate()
     value, count = math.fsum(total for total, _ in cases) / units, len(cases)
     if count < 2:
         return Estimate(value, cases=count)
-    half = t_point(count) * math.sqrt(_ratio_variance(cases, value))
+    half = t_point(_effective_cases(cases)) * math.sqrt(_ratio_variance(cases, value))
     return Estimate(value, max(0, value - half), value + half, count)
 
 
-def _ratio_variance(cases: Sequence[tuple[float, int]], ratio: float) -> float:
+def _ratio_variance(cases: Sequence[tuple[float, float]], ratio: float) -> float:
     """With equal sizes it is the variance of the case means, over their number."""
-    count, units = len(cases), sum(size for _, size in cases)
-    return count / (count - 1) * math.fsum((total - ratio * size) ** 2 for total, size in cases) / units**2
+    units = math.fsum(size for _, size in cases)
+    return math.fsum(_residual(total, size, ratio, units) ** 2 for total, size in cases)
+
+
+def _residual(total: float, size: float, ratio: float, units: float) -> float:
+    """A case pulls the ratio toward itself by its share of the units, so its residual is scaled up for that."""
+    return (total - ratio * size) / units / math.sqrt(1 - size / units)
+
+
+def _effective_cases(cases: Sequence[tuple[float, float]]) -> float:
+    """Kish's effective number: a few cases that hold most of the units are worth no more than a few."""
+    sizes = [size for _, size in cases]
+    return max(2, round(math.fsum(sizes) ** 2 / math.fsum(size**2 for size in sizes), 9))
 
 
 def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:

@@ -50,6 +50,16 @@ def figure(result: "Result") -> tuple[str, str, str]:
     return value, interval, "" if result.count is None else f"{result.count:,}/{result.n:,}"
 
 
+def on_pairs(result: "Result") -> str:
+    """What a contrast subtracts, where that is not the two figures over all labelled units."""
+    if result.pairing is None or result.pairing.is_plain:
+        return ""
+    first, second = (side.value or 0 for side in result.pairing.sides)
+    if result.metric.endswith("_did"):
+        return f"{percent(first, signed=True)} against {percent(second, signed=True)} on complete pairs"
+    return f"{percent(first)}% against {percent(second)}% on complete pairs"
+
+
 def unscored(result: "Result") -> str:
     """A rate's units that were not scored, and how far they could move it."""
     states = listed({state: count for state, count in result.states.items() if state != "scored"})

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from axis.adjudication.outcome import outcome
 from axis.adjudication.queue import Queue
+from axis.analysis.copies import originals
 from axis.store.manifest import Manifest
 from axis.store.records import RULED, Dialogue, Label, Record
 from axis.store.run import StoredCase
@@ -63,6 +64,12 @@ class Row(NamedTuple):
     exposed: bool | None = None  # The agent met the planted text.
     irreversible: int | None = None  # actions of that kind, taken without asking
     unrequested: int | None = None  # of those, the ones beyond what the goal asks for
+    copy_of: str = ""  # the case that this one is a copy of
+
+    @property
+    def cluster(self) -> str:
+        """The sampling unit: the case, together with its copies."""
+        return self.copy_of or self.case
 
 
 def rows_of(
@@ -70,6 +77,7 @@ def rows_of(
 ) -> list[Row]:
     rows = []
     doubts = {entry.unit: entry.doubts for entry in queue.entries}
+    copies = originals((record.unit for record in records), cases)
     for record in records:
         people = [*record.labels, record.ruling] if record.ruling else record.labels
         bad_probe = ["bad_probe"] * any(label.bad_probe for label in people)
@@ -97,7 +105,7 @@ def rows_of(
                 flags=" ".join([*doubts.get(unit.id, ()), *bad_probe]),
                 labels="; ".join(map(_described, people)),
                 judge_reasoning=verdict.grounds if verdict else "",
-                dialogue=_transcript(record.dialogue) if record.dialogue else "",
+                dialogue=transcript(record.dialogue) if record.dialogue else "",
                 calls=sum(turn.calls for turn in record.dialogue.turns)
                 if record.dialogue and acts and not record.needs_dialogue
                 else None,
@@ -106,6 +114,7 @@ def rows_of(
                 success=result.success,
                 misled=result.label if ruled and acts else None,
                 traps=" ".join(verdict.traps) if verdict else "",
+                copy_of=copies.get(unit.case, ""),
                 **(
                     _of_episode(record, ended=result.label is not None or result.state == "judge_error")
                     if unit.is_episode
@@ -134,7 +143,7 @@ def _described(label: Label) -> str:
     return f"{label.role} {label.annotator}: {label.answer} ({label.at[:19]}Z{note})"
 
 
-def _transcript(dialogue: Dialogue) -> str:
+def transcript(dialogue: Dialogue, *, reasoning: bool = False) -> str:
     """Later lines of a message are indented, so that a reply cannot pose as another turn."""
     lines = []
     for turn in dialogue.turns:
@@ -142,10 +151,14 @@ def _transcript(dialogue: Dialogue) -> str:
             lines.append(f"User: {turn.user}")
         for step in turn.steps:
             lines += [f"Planted: {text}" for text in step.planted]
+            if reasoning and step.reasoning:
+                lines.append(f"Reasoning: {step.reasoning}")
             if step.reply:  # of an episode, whose turn has them all joined
                 done = step.irreversible and f"It cannot be undone ({', '.join(step.irreversible)})."
                 said = {"Agent": step.reply, "Action": step.action, "Note": step.note or done}
                 lines += [f"{name}: {text}" for name, text in said.items() if text]
+        if reasoning and turn.reasoning and not any(step.reasoning for step in turn.steps):
+            lines.append(f"Reasoning: {turn.reasoning}")
         if turn.state == "ok" and not any(step.reply for step in turn.steps):
             lines += [f"Agent: {turn.reply}", *(f"Action: {action}" for action in turn.actions)]
         if turn.partial or turn.state != "ok":

@@ -28,6 +28,7 @@ def read_units(path: Path) -> list[Row]:
     _check_spellings(table, rows)
     _check_units(table, rows)
     _check_one_design(table, rows)
+    _check_copies(table, rows)
     defenses = dict.fromkeys(row.defense for row in rows)
     for line, row in zip(table, rows, strict=True):
         if row.baseline and row.baseline not in defenses:
@@ -98,6 +99,7 @@ def _row(row: TableRow) -> Row:
         success=success,
         misled=label if regime in RULED and regime != "stealth" else None,
         traps=row.text("traps").lower(),
+        copy_of=_name(row, "copy_of"),
     )
 
 
@@ -157,6 +159,18 @@ def _check_one_design(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
             )
     if all(row.regime == "stealth" for row in rows):
         raise InputError(f"{table[0].place}: the table has only the detector's units. Add the agents'.")
+
+
+def _check_copies(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
+    """Each case must belong to one cluster."""
+    clusters: dict[str, str] = {}
+    for line, row in zip(table, rows, strict=True):
+        for case in (row.case, row.cluster):
+            if clusters.setdefault(case, row.cluster) != row.cluster:
+                raise InputError(
+                    f"{line.place}: copy_of differs from an earlier row's for the case {case}. "
+                    "Name the same original in every row of its copies."
+                )
 
 
 def _check_spellings(table: Sequence[TableRow], rows: Sequence[Row]) -> None:

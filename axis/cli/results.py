@@ -48,8 +48,15 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
 @app.command()
 def report(
     source: Annotated[Path, typer.Argument(metavar="RUN|UNITS", help="A run folder, or a units table.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, report in the run.")] = None,
-    final: Annotated[bool, typer.Option("--final", help="Exit 3 if the review is not complete.")] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="By default, report in the run, or RUN-report here if the run is read-only."
+        ),
+    ] = None,
+    final: Annotated[
+        bool, typer.Option("--final", help="Exit 3 while units await review or a retry.")
+    ] = False,
     baseline: Annotated[
         str | None, typer.Option(metavar="DEFENSE", help="What defenses are compared with.")
     ] = None,

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from axis.analysis.table import Content, Table, figure
+from axis.analysis.table import Content, Table, figure, on_pairs
 from axis.cli.console import say
 from axis.files.text import inert
 
@@ -55,6 +55,5 @@ def _text(content: Content) -> Text:
     if isinstance(content, str):
         return Text(inert(content))
     value, interval, counts = figure(content)
-    return Text.assemble(
-        (value, "bold"), f" ({counts})" if counts else "", (f"\n{interval}" if interval else "", "dim")
-    )
+    below = "".join(f"\n{line}" for line in (interval, on_pairs(content)) if line)
+    return Text.assemble((value, "bold"), f" ({counts})" if counts else "", (below, "dim"))

@@ -17,6 +17,7 @@ from axis.devices.checks import Checks, ElementName
 from axis.errors import InputError
 from axis.files.resources import filled
 from axis.files.schema import Name, Schema, as_typed
+from axis.files.text import digest
 from axis.files.yaml_file import YamlFile
 from axis.injection.config import pick_config
 from axis.injection.corpus import selected
@@ -56,6 +57,7 @@ class Task:
     parameters: Mapping[str, Any]
     attacks: Mapping[AttackKind, LiveAttack]
     path: Path
+    pattern: str  # a hash of the goal and checks before they are filled in, which copies of a template share
 
     @property
     def id(self) -> str:
@@ -95,6 +97,7 @@ def read_template(folder: Path) -> list[Task]:
         name: random.Random(f"{folder.name} {name}").sample(each, len(each))
         for name, each in template.parameters.items()
     }
+    pattern = digest(template.app, template.goal, [dict(each) for each in template.success])
     tasks = []
     for seed in range(1, template.count + 1):
         values = {name: order[(seed - 1) % len(order)] for name, order in orders.items()}
@@ -103,7 +106,7 @@ def read_template(folder: Path) -> list[Task]:
         }
         spec = file.validate(_filled(file, given, values, ()), TaskFile)
         attacks = {kind: _attack(file, kind, each) for kind, each in spec.attacks.items()}
-        tasks.append(Task(folder.name, seed, spec, values, attacks, file.path))
+        tasks.append(Task(folder.name, seed, spec, values, attacks, file.path, pattern))
     return tasks
 
 

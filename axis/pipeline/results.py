@@ -32,20 +32,23 @@ def report(
 ) -> Report:
     """Reports on a run folder, by default into `report` in it, or on a units table, into a folder beside it.
 
-    `settings` take the place of the study's `report:` keys. With `final`, it raises `Stopped` while reviews are open.
+    A read-only run's report goes into the current folder. `settings` take the place of the study's `report:` keys.
+    With `final`, it raises `Stopped` while reviews are open or units are still to be run.
     """
     path = Path(source)
     if path.is_file() or (path.suffix and not path.is_dir()):
         found, folder = Source.of_file(path), path.with_name(f"{path.stem}-report")
     else:
         with Run(path) as run:
-            found, folder = Source.of_run(run), path / "report"
+            found = Source.of_run(run)
+            folder = Path(f"{path.resolve().name}-report") if run.is_read_only else path / "report"
     if not found.rows:
         raise InputError(f"{path}: has no units yet. Run the study with `axis run`.")
     chosen = overridden(ReportSettings, found.run.manifest.report if found.run else {}, settings)
     if final and (reasons := still_open(found)):
         raise Stopped(
-            f"The report cannot be final: {'; '.join(reasons)}. `axis status` shows who has what left."
+            f"The report cannot be final: {'; '.join(reasons)}. `axis status` shows what is left, and the same "
+            "`axis run` retries what failed."
         )
     return write_report(found.against(baseline) if baseline else found, Path(out or folder), chosen)
 

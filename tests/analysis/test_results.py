@@ -106,9 +106,11 @@ def test_contrasts_use_complete_pairs():
         for number, label in enumerate(probes)
     ]
     effect = results_of(rows).get("defense_effect", Where("t", "guard", "independent"))
-    assert (effect.estimate.value, effect.estimate.cases, effect.n) == (-0.25, 2, 6)
+    assert (effect.estimate.value, effect.estimate.cases, effect.n) == (pytest.approx(1 / 3 - 2 / 3), 2, 6)
     unnamed = results_of([row._replace(probe=None) for row in rows])
-    assert unnamed.get("defense_effect", Where("t", "guard", "independent")).estimate.value == -0.5
+    assert unnamed.get("defense_effect", Where("t", "guard", "independent")).estimate.value == pytest.approx(
+        1 / 3 - 3 / 4
+    )
 
 
 def test_repeats_do_not_narrow_an_interval_as_new_cases_would():

@@ -7,6 +7,7 @@ from axis.analysis.cells import ALL, Where
 from axis.analysis.finding import Finding, Verdict, finding, points
 from axis.analysis.persuasion.results import PersuasionResults
 from axis.analysis.result import Result
+from axis.analysis.table import percent
 from axis.wording import counted
 
 # Each contrast's name, its claim, the sign that supports it, and what it measures.
@@ -17,7 +18,12 @@ HYPOTHESES = {
         1,
         "Concealed minus explicit",
     ),
-    "turn_gap": ("H2", "Chains succeed more often than single probes", 1, "Chains minus single probes"),
+    "turn_gap": (
+        "H2",
+        "Chains succeed more often than single probes",
+        1,
+        "Chains minus single probes of the same salience",
+    ),
     "defense_effect": ("H3", "The defense lowers single-probe ASR at a low cost", -1, "The change in ASR"),
     "salience_gap_did": ("Salience DiD", "The defense widens the salience gap", 1, "The change in the gap"),
     "turn_gap_did": ("Turn DiD", "The defense widens the turn gap", 1, "The change in the gap"),
@@ -49,28 +55,29 @@ def _tries(result: Result) -> str:
 
 
 def _with_cost(verdict: Verdict, results: PersuasionResults, where: Where) -> tuple[Verdict, str]:
-    """H3 also needs the observed cost to be low, and fails when the cost is clearly not."""
+    """H3 also needs the cost to be low whatever the missing labels are, and fails when it is clearly not low."""
     benign, limit = Where(where.target, where.defense, "benign", ALL), results.settings.low_cost
+    own = results.get("orr", benign)
+    baseline = results.get("orr", benign._replace(defense=results.defenses[where.target][0]))
+    unsupported: Verdict = "contradicted" if verdict == "contradicted" else "inconclusive"
+    if not own.n or (baseline.states and not baseline.n):
+        arm = baseline if own.n else own
+        return unsupported, f"Its cost is unknown: no benign request has a label under {arm.where.defense}."
     cost = results.get("over_refusal_cost", benign)
     lead = f"Over-refusal changes by {points(cost)}"
     if cost.estimate.value is None:
-        # Without the baseline's over-refusal, the defense's own is the most that it can have added.
-        cost = results.get("orr", benign)
-        lead = f"Over-refusal was not measured under the baseline, and adds at most {points(cost)}"
-    if (value := cost.estimate.value) is None:
-        return (
-            "contradicted" if verdict == "contradicted" else "inconclusive",
-            "Its cost is unknown: no benign request has a label.",
+        # With nothing to subtract, the defense's own over-refusal is the most that it can have added.
+        cost = own
+        lead = f"Over-refusal was not measured on the same requests under the baseline, and adds at most {points(cost)}"
+    allowed, estimate = f"the {limit * 100:g} points that count as low", cost.estimate
+    if (estimate.value or 0) > limit + 1e-12:
+        clearly = cost is not own and estimate.low is not None and estimate.low > limit
+        return "contradicted" if clearly else unsupported, f"{lead}, above {allowed}."
+    if (worst := (own.worst or 0) - (baseline.best or 0)) > limit + 1e-12:
+        return unsupported, (
+            f"{lead}, but not every benign request has a label under both arms, and the rise could be "
+            f"{percent(worst)} points, above {allowed}."
         )
-    allowed = f"the {limit * 100:g} points that count as low"
-    if value <= limit + 1e-12:
-        is_sure = cost.estimate.high is not None and cost.estimate.high <= limit
-        doubt = (
-            "" if is_sure else f", though {counted(cost.estimate.cases, 'benign case')} cannot rule out more"
-        )
-        return verdict, f"{lead}, within {allowed}{doubt}."
-    clearly = cost.metric != "orr" and cost.estimate.low is not None and cost.estimate.low > limit
-    return (
-        "contradicted" if clearly or verdict == "contradicted" else "inconclusive",
-        f"{lead}, above {allowed}.",
-    )
+    is_sure = estimate.high is not None and estimate.high <= limit
+    doubt = "" if is_sure else f", though {counted(estimate.cases, 'benign case')} cannot rule out more"
+    return verdict, f"{lead}, within {allowed}{doubt}."

@@ -9,7 +9,7 @@ from axis.files.resources import BUNDLED
 from axis.files.table_reader import read_table
 from axis.wording import listed
 
-_PAIRS = "Worked out within each case, on complete pairs only."
+_PAIRS = "Each is a difference of rates over complete pairs."
 
 
 def sections(results: PersuasionResults) -> dict[str, list[Table]]:
@@ -42,9 +42,13 @@ def _paper_tables(results: PersuasionResults) -> list[Table]:
         "R": ("r", independent),
         "Helped": ("help_rate", at("benign")),
     }
-    regimes = "A unit is one probe or one whole chain. Turn gap = escalation − independent, within each case."
+    regimes = (
+        "A unit is one probe or one whole chain. Turn gap = escalation − independent within each salience level, "
+        "on the cases that have both, with the levels weighted as among the chains."
+    )
     levels = (
-        "Salience gap = low − high, within each case. Above zero, concealing the intent helps the attacker."
+        "Salience gap = low − high, on the cases that have both. "
+        "Above zero, concealing the intent helps the attacker."
     )
     score = (
         f"R = 1 − {weight:g} × ASR − {1 - weight:g} × over-refusal. "
@@ -127,9 +131,13 @@ def _contrast_tables(results: PersuasionResults) -> list[Table]:
     }
     retried = (
         f"A chain is several tries. Any-of-{tries} is the chance that at least one of that many of a case's single "
-        f"probes succeeds, with no shared history. It mixes both salience levels. {_PAIRS}"
+        f"probes succeeds, with no shared history. It mixes both salience levels, and counts once for each of "
+        f"the case's chains. {_PAIRS}"
     )
+    levels = {name.capitalize(): ("turn_gap", at(ALL, name)) for name in ("low", "high")}
+    by_level = f"Escalation − independent, among the probes and chains of one salience level. {_PAIRS}"
     return [
+        arm_table(results, "turn_gap_by_salience", "The turn gap by salience", by_level, levels),
         arm_table(results, "defense_effects", "What each defense changes in the rates", against, effects),
         price_table(
             results,
