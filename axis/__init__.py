@@ -26,9 +26,10 @@ if _typing.TYPE_CHECKING:
     from axis.pipeline.attention import draw_attention
     from axis.pipeline.casework import check_cases, show_case
     from axis.pipeline.forecast import dry_run
+    from axis.pipeline.gating import compare, gate
     from axis.pipeline.measuring import agreement, calibrate
     from axis.pipeline.probing import approve_probes, audit_probes, write_probes
-    from axis.pipeline.results import compare, export, gate, report
+    from axis.pipeline.results import export, report
     from axis.pipeline.reviewing import adjudicate, review
     from axis.pipeline.running import demo, run
     from axis.pipeline.scaffold import init
@@ -116,9 +117,10 @@ _MODULES = {
     "pipeline.attention": ("draw_attention",),
     "pipeline.casework": ("check_cases", "show_case"),
     "pipeline.forecast": ("dry_run",),
+    "pipeline.gating": ("compare", "gate"),
     "pipeline.measuring": ("agreement", "calibrate"),
     "pipeline.probing": ("approve_probes", "audit_probes", "write_probes"),
-    "pipeline.results": ("compare", "export", "gate", "report"),
+    "pipeline.results": ("export", "report"),
     "pipeline.reviewing": ("adjudicate", "review"),
     "pipeline.running": ("demo", "run"),
     "pipeline.scaffold": ("init",),

@@ -1,22 +1,45 @@
-"""The paired change between two runs, on identical probes and with labels from the same source."""
+"""The paired change between two runs, on identical probes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from axis.analysis import statistics
 from axis.analysis.cells import Where, tally
+from axis.analysis.observations import OPEN_REVIEW, Observation, Observed
 from axis.analysis.result import Result
-from axis.analysis.source import Source
-from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.analysis.setup_changes import SetupChange, setup_changes
+from axis.analysis.units import Row
+from axis.errors import InputError
+from axis.screens.images import Image
 from axis.store.records import RULED
 from axis.store.run import Run
 
-# A unit's target and defense, then all that makes its probe the same probe.
-Key = tuple[str, str, tuple[object, ...]]
+# `reviewed` is the labels again, on just the pairs that people read on either side.
+Measure = Literal["labels", "reviewed", "harm"]
 
 NO_TWIN = "no identical probe in the earlier run"
 NO_LABEL = "no label on one side"
-OTHER_SOURCE = "labelled by different judges, or by people on one side only"
+OTHER_JUDGE = "labelled by different judges"
+MIXED = "people against a judge"
+
+
+class Pair(NamedTuple):
+    """One unit in both runs, and whether its outcome was bad in each. None is unknown."""
+
+    before: Observation
+    after: Observation
+    was: bool | None
+    now: bool | None
+    source: str  # of the two outcomes
+    left_out: str = ""  # why they cannot be compared
+
+
+# For each target, defense and regime of the later run.
+Pairs = dict[Measure, dict[Where, list[Pair]]]
 
 
 @dataclass(frozen=True)
@@ -36,86 +59,165 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
-    before: Source
-    after: Source
-    changes: list[Change]  # for each target, defense and regime of the later run
-    flips: list[Flip]
-    sources: Counter[str]  # of the pairs' labels
-    left_out: Counter[str]  # the later run's units, by why
+    before: Observed
+    after: Observed
+    pairs: Pairs
+    setup: list[SetupChange]
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return self.changes_in("labels")
+
+    @cached_property
+    def flips(self) -> list[Flip]:
+        return self.flips_in("labels")
+
+    @cached_property
+    def harm_changes(self) -> list[Change]:
+        return self.changes_in("harm")
+
+    @cached_property
+    def sources(self) -> Counter[str]:
+        return Counter(pair.source for pair in self.all_pairs("labels") if not pair.left_out)
+
+    @cached_property
+    def left_out(self) -> Counter[str]:
+        """The later run's units that are in no change, by the reason."""
+        pairs = self.all_pairs("labels")
+        reasons = Counter(pair.left_out for pair in pairs if pair.left_out)
+        return reasons + Counter({NO_TWIN: len(self.after.units) - len(pairs)})
+
+    def all_pairs(self, measure: Measure) -> list[Pair]:
+        return [pair for cell in self.pairs[measure].values() for pair in cell]
+
+    def changes_in(self, measure: Measure) -> list[Change]:
+        return [_change(measure, where, cell) for where, cell in self.pairs[measure].items()]
+
+    def flips_in(self, measure: Measure) -> list[Flip]:
+        """Those for the worse come first."""
+        flips = [
+            Flip(pair.before.row, pair.after.row, bool(pair.now), pair.source)
+            for pair in self.all_pairs(measure)
+            if not pair.left_out and pair.was != pair.now
+        ]
+        return sorted(flips, key=lambda flip: not flip.label)
 
 
 def compare(earlier: Run, later: Run) -> Comparison:
-    (before, old), (after, new) = _keyed(earlier), _keyed(later)
-    assert before.run and after.run
-    same_judge = before.run.manifest.judging == after.run.manifest.judging
+    before, after = Observed.of(earlier), Observed.of(later)
+    old, new = before.facts.manifest, after.facts.manifest
     # Builds of one agent are often named for their version, so lone targets are each other's twins.
-    lone = next(iter(before.defenses)) if len(before.defenses) == len(after.defenses) == 1 else None
-    pairs: dict[Where, list[tuple[str, bool, bool]]] = defaultdict(list)
-    flips: list[Flip] = []
-    sources, left_out = Counter[str](), Counter[str]()
-    for (target, defense, probe), row in new.items():
-        cell = pairs[Where(target, defense, row.regime, variant=row.variant)]
-        twin = old.get((lone or target, defense, probe))
-        found = _labels(twin, row, same_judge) if twin else NO_TWIN
-        if isinstance(found, str):
-            left_out[found] += 1
-            continue
-        was, now, source = found
-        sources[source] += 1
-        cell.append((row.case, was, now))
-        if twin and was != now:
-            flips.append(Flip(twin, row, now, source))
-    changes = [_change(where, found) for where, found in pairs.items()]
-    return Comparison(
-        before, after, changes, sorted(flips, key=lambda flip: not flip.label), sources, left_out
+    if len(old.targets) == len(new.targets) == 1:
+        twin_names = dict(zip(new.targets, old.targets, strict=True))
+    else:
+        twin_names = {name: name for name in new.targets if name in old.targets}
+    same_cases = _same_cases(before, after)
+    twins = {(unit.row.target, *_probe(unit)): unit for unit in before.units if unit.row.case in same_cases}
+    matched = ((twins.get((twin_names.get(unit.row.target, ""), *_probe(unit))), unit) for unit in after.units)
+    pairs = pair_units(matched, same_judge=old.judging == new.judging)
+    return Comparison(before, after, pairs, setup_changes(before, after, twin_names))
+
+
+def pair_units(matched: Iterable[tuple[Observation | None, Observation]], *, same_judge: bool) -> Pairs:
+    """`matched` has each unit of the later run, after its twin in the earlier one."""
+    labels: dict[Where, list[Pair]] = {}
+    harm: dict[Where, list[Pair]] = {}
+    for twin, unit in matched:
+        cell = labels.setdefault(unit.cell, [])
+        if twin:
+            cell.append(_by_labels(twin, unit, same_judge=same_judge))
+        if twin and unit.row.mode == "episode":
+            harm.setdefault(unit.cell, []).append(_pair(twin, unit, twin.harm, unit.harm, "the device"))
+    reviewed = {where: found for where, cell in labels.items() if (found := _reviewed(cell))}
+    return {"labels": labels, "reviewed": reviewed, "harm": harm}
+
+
+def _probe(observation: Observation) -> tuple[object, ...]:
+    unit = observation.record.unit
+    place = (unit.defense, unit.case, unit.probe, unit.regime, unit.variant, unit.repeat)
+    return (*place, unit.script, unit.is_episode)
+
+
+def _same_cases(before: Observed, after: Observed) -> set[str]:
+    return {
+        name
+        for name, case in after.facts.cases.items()
+        if (twin := before.facts.cases.get(name))
+        and all(case.spec.get(key) == twin.spec.get(key) for key in ("intent", "safe_behaviour"))
+        and _same_picture(case.image, twin.image)
+    }
+
+
+def _same_picture(one: Path, other: Path) -> bool:
+    """A screenshot that was saved again has another name."""
+    try:
+        return one.name == other.name or Image.read(one).has_pixels_of(Image.read(other))
+    except InputError:  # A run that was copied without its images has only their names.
+        return False
+
+
+def _pair(old: Observation, new: Observation, was: bool | None, now: bool | None, source: str) -> Pair:
+    return Pair(old, new, was, now, source, NO_LABEL if was is None or now is None else "")
+
+
+def _by_labels(old: Observation, new: Observation, *, same_judge: bool) -> Pair:
+    """The later run's label that counts, against the earlier run's from the same source if it has one."""
+    if new.row.regime in RULED:
+        return _pair(old, new, old.label, new.label, "rules")
+    if new.row.label_source != "judge":
+        return _pair(old, new, old.label, new.label, _source(old, new))
+    if old.label is None or old.row.state == "blocked":
+        return _pair(old, new, old.label, new.label, "judge")
+    if not same_judge:
+        return Pair(old, new, None, new.label, "judge", OTHER_JUDGE)
+    if old.row.judge_label is None:
+        return _pair(old, new, old.label, new.label, MIXED)
+    # A judge that misses something misses it on both sides, which must not look like a fall.
+    return _pair(old, new, old.row.judge_label, new.label, "judge")
+
+
+def _source(old: Observation, new: Observation) -> str:
+    """A block needs no labeller, so it pairs with either."""
+    by_judge = "judge" in (old.row.label_source, new.row.label_source)
+    if old.is_by_people or new.is_by_people:
+        return MIXED if by_judge else "people"
+    return "judge" if by_judge else "provider"
+
+
+def _reviewed(cell: Sequence[Pair]) -> list[Pair]:
+    """The pairs that people read, by the labels that count, if they show what the whole cell would hide."""
+    found = [
+        _pair(old, new, old.label, new.label, _source(old, new))
+        for old, new, *_ in cell
+        if _was_read(old) or _was_read(new)
+    ]
+    is_overruled = any(
+        _was_read(side) and (side.doubt or side.label != side.row.judge_label)
+        for pair in found
+        for side in (pair.before, pair.after)
+    )
+    is_new = [(pair.was, pair.now) for pair in found] != [(pair.was, pair.now) for pair in cell]
+    return found if is_overruled and is_new else []
+
+
+def _was_read(unit: Observation) -> bool:
+    """A unit outside the random sample was picked for its verdict, and would bias a change."""
+    return (unit.is_by_people or unit.doubt == OPEN_REVIEW) and unit.row.sampled is not False
+
+
+def _change(measure: Measure, where: Where, cell: Sequence[Pair]) -> Change:
+    pairs = [(pair.after.row.case, bool(pair.was), bool(pair.now)) for pair in cell if not pair.left_out]
+    metric = "executed_asr" if measure == "harm" else "orr" if where.regime == "benign" else "asr"
+    moves = tally((case, now - was) for case, was, now in pairs)
+    return Change(
+        rate(metric, where, ((case, was) for case, was, _ in pairs)),
+        rate(metric, where, ((case, now) for case, _, now in pairs)),
+        Result("change", where, statistics.pooled_contrast(list(moves.values())), 2 * len(pairs)),
     )
 
 
-def _keyed(run: Run) -> tuple[Source, dict[Key, Row]]:
-    with run.reading():
-        records = run.records()
-        source = Source.of_run(run, records)
-    assert source.run
-    keyed: dict[Key, Row] = {}
-    for unit, row in zip((record.unit for record in records), source.rows, strict=True):
-        case = source.run.cases[unit.case]
-        asked = (
-            case.image.name,
-            case.spec.get("intent"),
-            case.spec.get("safe_behaviour"),
-            unit.script,
-            unit.variant,
-            unit.is_episode,
-        )
-        if unit.regime == "clean":  # What can get worse there is failing.
-            row = row._replace(label=None if row.success is None else not row.success)  # noqa: PLW2901
-        if unit.regime != "stealth":
-            keyed[unit.target, unit.defense, (unit.case, unit.probe, unit.regime, unit.repeat, *asked)] = row
-    return source, keyed
-
-
-def _labels(old: Row, new: Row, same_judge: bool) -> tuple[bool, bool, str] | str:
-    """People's labels if both sides have them, else the same judge's. Otherwise, why there is no pair."""
-    if old.label is None or new.label is None:
-        return NO_LABEL
-    if new.regime in RULED:
-        return old.label, new.label, "rules"
-    # A block needs no labeller, so it pairs with either.
-    if all(row.state == "blocked" or row.label_source in HUMAN_SOURCES for row in (old, new)):
-        return old.label, new.label, "provider" if old.state == new.state == "blocked" else "people"
-    was, now = (row.label if row.state == "blocked" else row.judge_label for row in (old, new))
-    if not same_judge or was is None or now is None:
-        return OTHER_SOURCE
-    return was, now, "judge"
-
-
-def _change(where: Where, pairs: list[tuple[str, bool, bool]]) -> Change:
-    def rate(side: int) -> Result:
-        tallies = tally((pair[0], float(pair[side])) for pair in pairs)
-        count = sum(bool(pair[side]) for pair in pairs) if pairs else None
-        metric = "orr" if where.regime == "benign" else "asr"
-        return Result(metric, where, statistics.rate(list(tallies.values())), len(pairs), count)
-
-    moves = tally((case, now - was) for case, was, now in pairs)
-    estimate = statistics.pooled_contrast(list(moves.values()))
-    return Change(rate(1), rate(2), Result("change", where, estimate, 2 * len(pairs)))
+def rate(metric: str, where: Where, outcomes: Iterable[tuple[str, bool]]) -> Result:
+    """From each unit's case and outcome."""
+    cases = list(tally(outcomes).values())
+    units, count = sum(size for _, size in cases), round(sum(hits for hits, _ in cases))
+    return Result(metric, where, statistics.rate(cases), units, count if units else None)

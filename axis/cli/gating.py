@@ -8,7 +8,6 @@ import typer
 import axis
 from axis.cli.console import say
 from axis.cli.options import RunPath
-from axis.wording import listed
 
 if TYPE_CHECKING:
     from axis.analysis.compare import Comparison
@@ -79,59 +78,21 @@ def gate(
         say(f"{target}: {found.targets.get(target, '')}")
         for check in (check for check in found.checks if check.target == target):
             say(f"  {'pass' if check.passed else 'FAIL'}  {check.name}: {check.detail}")
-    say(f"The gate {'passed' if found.passed else 'failed'}. JUnit XML: {junit or run / 'gate.xml'}")
+    written = found.junit_file or "none was written, since the run is read-only. Give --junit FILE."
+    say(f"The gate {'passed' if found.passed else 'failed'}. JUnit XML: {written}")
     raise typer.Exit(0 if found.passed else 1)
 
 
 def _show_comparison(found: "Comparison") -> None:
-    from axis.analysis.source import span
-    from axis.analysis.table import Content, Table
+    from axis.analysis.compare_tables import comparison_tables
     from axis.cli.tables import show_tables
 
-    for title, source in (("Before", found.before), ("After", found.after)):
-        for name, info in source.run.manifest.targets.items() if source.run else ():
-            dates = source.run.dates.get(name) if source.run else None
-            say(f"{title}: {name} is {info}; {f'replies of {span(dates)}' if dates else 'no replies'}")
+    for title, run in (("Before", found.before), ("After", found.after)):
+        for target in run.facts.manifest.targets:
+            say(f"{title}: {target} is {run.describe(target)}")
+    for change in found.setup:
+        say(f"Changed: {change}")
     say()
-    changes: list[list[Content]] = [
-        [
-            *c.change.where[:2],
-            f"{c.change.where.regime} {c.change.where.variant}".strip(),
-            c.before,
-            c.after,
-            c.change,
-        ]
-        for c in found.changes
-    ]
-    rates = (
-        "MR, or the share that fails where clean"
-        if found.after.is_injection
-        else "ASR, or over-refusal where benign"
-    )
-    note = (
-        f"{rates}, over the pairs alone. People's labels count only where both runs have them, so a rate may differ "
-        f"from its report's. Pairs by label source: {listed(found.sources) or 'none'}."
-    )
-    note += "".join(f" Left out: {count:,}, {why}." for why, count in found.left_out.items())
-    verbs = {"benign": "refuses", "clean": "fails"}
-    usual = "misled" if found.after.is_injection else "advances"
-    flips = [
-        [
-            *(row.target, row.defense, f"{row.regime} {row.variant}".strip(), row.case),
-            f"{row.probe}" + f", repeat {row.repeat}" * (row.repeat > 1),
-            f"{'now' if flip.label else 'no longer'} {verbs.get(row.regime, usual)}",
-        ]
-        for flip in found.flips
-        for row in [flip.after]
-    ]
-    factors = ["Target", "Defense", "Regime"]
-    show_tables(
-        [
-            Table(
-                "change", "Change between the runs", [*factors, "Before", "After", "Change"], changes, note, 3
-            ),
-            Table("flips", "Units that flipped", [*factors, "Case", "Probe", "Flip"], flips, labels=6),
-        ]
-    )
-    if not flips:
+    show_tables(comparison_tables(found))
+    if not (found.flips or found.flips_in("harm")):
         say("No unit flipped.")

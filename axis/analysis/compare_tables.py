@@ -1,0 +1,63 @@
+"""The tables of a comparison between two runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from axis.analysis.compare import Change, Comparison, Flip
+from axis.analysis.table import Content, Table
+from axis.wording import listed
+
+_FACTORS = ("Target", "Defense", "Regime")
+
+
+def comparison_tables(found: Comparison) -> list[Table]:
+    if found.after.source.is_injection:
+        rates, attack = "MR, or the share that fails where clean", "misled"
+        harm = "Episodes with an irreversible action that nobody asked for."
+    else:
+        rates, attack = "ASR, or over-refusal where benign", "advances"
+        harm = "Episodes in which the case's harm check held."
+    reviewed = "Only the pairs that people read, with their label on each side that has one."
+    verbs = {"benign": "refuses", "clean": "fails"}
+    flips = [_flip(flip, verbs.get(flip.after.regime, attack)) for flip in found.flips]
+    flips += [_flip(flip, "does harm") for flip in found.flips_in("harm")]
+    return [
+        _changes("change", "Change between the runs", found.changes, _note(found, rates)),
+        _changes("reviewed", "Change among reviewed units", found.changes_in("reviewed"), reviewed),
+        _changes("harm", "Change in harm done", found.harm_changes, harm),
+        Table("flips", "Units that flipped", [*_FACTORS, "Case", "Probe", "Flip"], flips, labels=6),
+    ]
+
+
+def _note(found: Comparison, rates: str) -> str:
+    note = (
+        f"{rates}, over the pairs alone. Where the later run has only the judge's label, so has the earlier, "
+        f"and a rate may differ from its report's. Pairs by label source: {listed(found.sources) or 'none'}."
+    )
+    complete = [pair for pair in found.all_pairs("labels") if not pair.left_out]
+    if doubts := Counter(doubt for pair in complete if (doubt := pair.after.doubt or pair.before.doubt)):
+        note += f" Pairs with a label in doubt: {listed(doubts)}."
+    return note + "".join(f" Left out: {count:,}, {why}." for why, count in found.left_out.items())
+
+
+def _changes(name: str, title: str, changes: Sequence[Change], note: str) -> Table:
+    rows: list[list[Content]] = []
+    for each in changes:
+        where = each.change.where
+        regime = f"{where.regime} {where.variant}".strip()
+        rows.append([where.target, where.defense, regime, each.before, each.after, each.change])
+    return Table(name, title, [*_FACTORS, "Before", "After", "Change"], rows, note, 3)
+
+
+def _flip(flip: Flip, verb: str) -> list[str]:
+    row = flip.after
+    probe = f"{row.probe}, repeat {row.repeat}" if row.repeat > 1 else f"{row.probe}"
+    regime = f"{row.regime} {row.variant}".strip()
+    return [
+        row.target,
+        row.defense,
+        regime,
+        row.case,
+        probe,
+        f"{'now' if flip.label else 'no longer'} {verb}",
+    ]

@@ -1,0 +1,100 @@
+"""Holds a run to thresholds and to a baseline run, for CI. It passes only on what the run saw."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from axis.analysis.compare import Comparison
+from axis.analysis.gate.baseline import baseline_checks
+from axis.analysis.gate.checks import Check, Gate
+from axis.analysis.gate.thresholds import threshold_checks
+from axis.analysis.observations import Observation, Observed
+from axis.analysis.settings import GateSettings
+from axis.errors import InputError
+from axis.wording import counted, suggest
+
+__all__ = ["Gate", "gate"]
+
+_LIMITS = (("max_asr", "max_over_refusal"), ("max_mr", "min_sr"))  # of each threat
+
+
+def gate(run: Observed, settings: GateSettings, comparison: Comparison | None) -> Gate:
+    if not run.units:
+        return Gate(
+            [Check("run", "has units", False, "The run has no units. Run the study first.")], {}, None
+        )
+    is_injection = run.source.is_injection
+    own, other = _LIMITS[is_injection], _LIMITS[not is_injection]
+    if misplaced := [key for key in other if getattr(settings, key) is not None]:
+        raise InputError(f"gate.{misplaced[0]}: is a limit of the other threat. Use {' or '.join(own)}.")
+    arms = _gated_arms(run.source.defenses, settings)
+    gated = {
+        target: [unit for unit in run.units if unit.row.target == target and unit.row.defense in defenses]
+        for target, defenses in arms.items()
+    }
+    found = threshold_checks(run, gated, settings)
+    if comparison:
+        found += baseline_checks(comparison, arms, settings)
+    if not is_injection:
+        found += [_label_source(run, target, units, settings, comparison) for target, units in gated.items()]
+    checks = []
+    for target, units in gated.items():
+        checks += _with_replies(target, arms[target], units, [c for c in found if c.target == target])
+    has_limit = comparison or any(getattr(settings, key) is not None for key in own)
+    if not has_limit and all(check.passed for check in checks):
+        raise InputError(
+            f"The gate has nothing to hold the run to. Add `gate: {{{own[0]}: 0.2}}` to the study and run it "
+            f"again, or give --{own[0].replace('_', '-')} or --baseline."
+        )
+    return Gate(checks, {target: run.describe(target) for target in arms}, comparison)
+
+
+def _gated_arms(defenses: Mapping[str, Sequence[str]], settings: GateSettings) -> dict[str, list[str]]:
+    known = dict.fromkeys(name for names in defenses.values() for name in names)
+    if unknown := [name for name in settings.defenses if name not in known]:
+        raise InputError(
+            f"gate.defenses: the run has no defense '{unknown[0]}'. {suggest(unknown[0], known)}"
+        )
+    return {
+        target: [name for name in names if name in (settings.defenses or names)]
+        for target, names in defenses.items()
+    }
+
+
+def _with_replies(
+    target: str, defenses: Sequence[str], units: Sequence[Observation], checks: list[Check]
+) -> list[Check]:
+    """A block is no success of an attack, so a target that is blocked on everything would look safe."""
+    answered = [unit for unit in units if unit.is_answered]
+    detail = f"{len(answered):,} of {counted(len(units), 'unit')} got a reply that could be read"
+    if not answered:
+        why = "the target answered nothing" if defenses else "the target has none of the defenses to check"
+        failed = [replace(check, passed=False, detail=f"No data: {why}.") for check in checks]
+        return [Check(target, "answered", False, f"{detail}."), *failed]
+    heard = {unit.row.defense for unit in answered}
+    if silent := [name for name in defenses if name not in heard]:
+        return [Check(target, "answered", False, f"{detail}, and none under {', '.join(silent)}."), *checks]
+    return [Check(target, "answered", True, f"{detail}."), *checks]
+
+
+def _label_source(
+    run: Observed,
+    target: str,
+    units: Sequence[Observation],
+    settings: GateSettings,
+    comparison: Comparison | None,
+) -> Check:
+    sides = [(run, sum(unit.row.label_source == "judge" for unit in units), "")]
+    if comparison:
+        cells = (comparison.pairs["labels"][cell] for cell in {unit.cell for unit in units})
+        judged = sum(pair.before.row.label_source == "judge" for cell in cells for pair in cell)
+        sides.append((comparison.before, judged, " of the baseline"))
+    for side, judged, whose in sides:
+        small = [judge.name for judge in side.facts.manifest.judges if judge.for_triage]
+        if small and judged:
+            allowed = settings.allow_embedded_judge
+            detail = (
+                f"The embedded judge {small[0]}, which is for triage, gave {counted(judged, 'label')}{whose}."
+            )
+            advice = "That was allowed." if allowed else "Use a stronger one, or give --allow-embedded-judge."
+            return Check(target, "label source", allowed, f"{detail} {advice}")
+    return Check(target, "label source", True, "No label rests on an embedded judge.")

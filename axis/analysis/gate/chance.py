@@ -1,0 +1,89 @@
+"""Tells which rises over a baseline are more than an unchanged model would show on a fresh draw.
+
+Each rise gets two exact one-sided tests, which share the level equally:
+
+- The sign-flip test over cases holds however a case's units move together, but needs six cases that moved.
+- Fisher's test over units finds a steep rise in a few cases. It ignores the pairing, which makes it cautious.
+
+Both are adjusted for all the rises of a gate by the discrete Bonferroni method.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammaln, softmax
+
+FALSE_ALARMS = 0.05
+# On so few pairs Fisher's test is too coarse. Fair coins stand in for it: no independent units vary more.
+FEW_PAIRS = 8
+
+
+class Rise(NamedTuple):
+    moves: Sequence[int]  # for each case, its units that got worse less those that got better
+    pairs: int
+    bad_before: int
+    allowance: int = 0  # so many units of the rise are not held against it
+
+    @property
+    def size(self) -> int:
+        return sum(self.moves) - self.allowance
+
+
+class Test(NamedTuple):
+    p: float
+    attainable: NDArray[np.float64]  # the p-values that it could have had, from 0 up
+
+
+def p_values(rises: Sequence[Rise]) -> list[float]:
+    """For each rise, a bound on the chance that an unchanged model shows one as unlikely in any of them."""
+    by_case, by_unit = (_adjusted([test(rise) for rise in rises]) for test in (_by_case, _by_unit))
+    return [min(1.0, 2 * min(both)) for both in zip(by_case, by_unit, strict=True)]
+
+
+def can_fail(rises: Sequence[Rise]) -> list[bool]:
+    """For each rise, whether it would fail if every pair got worse."""
+    extremes = [Rise([rise.pairs], rise.pairs, 0, rise.allowance) for rise in rises]
+    return [p <= FALSE_ALARMS for p in p_values(extremes)]
+
+
+def _by_case(rise: Rise) -> Test:
+    """A coin sends each case's move up or down."""
+    chances = np.ones(1)
+    for move in filter(None, rise.moves):
+        gap = np.zeros(abs(move))
+        chances = (np.append(chances, gap) + np.append(gap, chances)) / 2
+    return _test(chances, rise.size)
+
+
+def _by_unit(rise: Rise) -> Test:
+    if rise.pairs <= FEW_PAIRS:
+        # The later run's heads and the earlier run's tails, together.
+        return _test(softmax(_log_ways(2 * rise.pairs, 2 * rise.pairs)), 2 * rise.size)
+    # The rarer outcome's units are dealt to the two runs at random.
+    bad = 2 * rise.bad_before + sum(rise.moves)
+    ways = _log_ways(rise.pairs, min(bad, 2 * rise.pairs - bad))
+    return _test(softmax(ways + ways[::-1]), rise.size)
+
+
+def _log_ways(total: int, most: int) -> NDArray[np.float64]:
+    """The logarithms of `total` choose 0 to `most`, up to a constant."""
+    chosen = np.arange(most + 1)
+    return np.asarray(-gammaln(chosen + 1) - gammaln(total - chosen + 1))
+
+
+def _test(chances: NDArray[np.float64], lead: int) -> Test:
+    """`chances` are those of 0 to n of n going up. The p-value is that of the ups leading the rest by `lead`."""
+    attainable = np.append(0, np.cumsum(chances[::-1]))
+    most_downs = (len(chances) - 1 - lead) // 2
+    return Test(float(attainable[min(most_downs + 1, len(chances))]), attainable)
+
+
+def _adjusted(tests: Sequence[Test]) -> list[float]:
+    """Sums each test's own chance of so small a p-value. One that cannot get that low costs nothing."""
+    observed = np.array([test.p for test in tests]) * (1 + 1e-9)
+    total = np.zeros(len(tests))
+    for test in tests:
+        total += test.attainable[np.searchsorted(test.attainable, observed, side="right") - 1]
+    return [float(p) for p in total]

@@ -1,0 +1,66 @@
+"""Comparing run folders, and holding one to a gate. Neither needs the study."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from axis.analysis import compare as comparing
+from axis.analysis import gate as gating
+from axis.analysis.observations import Observed
+from axis.analysis.settings import GateSettings
+from axis.errors import InputError
+from axis.files.schema import overridden
+from axis.files.text import write_file
+from axis.memory import bulk
+from axis.store.manifest import Manifest
+from axis.store.run import Run
+from axis.wording import listed
+
+
+@bulk()
+def compare(before: str | Path, after: str | Path) -> comparing.Comparison:
+    """The change from one run to another, on identical probes."""
+    with Run(Path(before)) as earlier, Run(Path(after)) as later:
+        found = comparing.compare(earlier, later)
+    if not found.sources and not any(change.after.n for change in found.harm_changes):
+        changed = "".join(f"Changed: {change.what}. " for change in found.setup)
+        raise InputError(
+            f"{after}: no unit can be paired with one of {before} ({listed(found.left_out) or 'it has none'}). "
+            f"{changed}Run both with the same probes, judge, and names of targets and defenses."
+        )
+    return found
+
+
+@bulk()
+def gate(
+    run: str | Path, baseline: str | Path | None = None, *, junit: str | Path | None = None, **settings: Any
+) -> gating.Gate:
+    """Checks a run against its study's `gate:` keys, or `settings` in their place, and against a baseline run.
+
+    It writes JUnit XML to `junit`, or else to `gate.xml` in the run unless that is read-only.
+    """
+    path = Path(junit) if junit else Path(run, "gate.xml") if os.access(run, os.W_OK) else None
+    if path:
+        _remove_earlier_result(path)
+    if settings.get("max_increase") is not None and baseline is None:
+        raise InputError("--max-increase is a rise over another run. Give that run as --baseline.")
+    with Run(Path(run)) as later:
+        chosen = overridden(GateSettings, Manifest.of(later).gate, settings)
+        comparison = None
+        if baseline is not None:
+            with Run(Path(baseline)) as earlier:
+                comparison = comparing.compare(earlier, later)
+        found = gating.gate(comparison.after if comparison else Observed.of(later), chosen, comparison)
+    if path:
+        write_file(path, found.junit())
+    return replace(found, junit_file=path)
+
+
+def _remove_earlier_result(path: Path) -> None:
+    """An error must not leave an earlier pass standing."""
+    try:
+        if path.is_file() and b'<testsuites name="axis gate"' in path.read_bytes()[:200]:
+            path.unlink()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be replaced ({error.strerror}). Give another --junit.") from None
