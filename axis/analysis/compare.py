@@ -113,7 +113,9 @@ def compare(earlier: Run, later: Run) -> Comparison:
         twin_names = {name: name for name in new.targets if name in old.targets}
     same_cases = _same_cases(before, after)
     twins = {(unit.row.target, *_probe(unit)): unit for unit in before.units if unit.row.case in same_cases}
-    matched = ((twins.get((twin_names.get(unit.row.target, ""), *_probe(unit))), unit) for unit in after.units)
+    matched = (
+        (twins.get((twin_names.get(unit.row.target, ""), *_probe(unit))), unit) for unit in after.units
+    )
     pairs = pair_units(matched, same_judge=old.judging == new.judging)
     return Comparison(before, after, pairs, setup_changes(before, after, twin_names))
 

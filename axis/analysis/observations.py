@@ -60,7 +60,7 @@ class Observed:
             for row, record in zip(source.rows, records, strict=True)
             if row.regime != "stealth"
         ]
-        models = defaultdict(set)
+        models: dict[str, set[str]] = defaultdict(set)
         for unit in units:
             turns = unit.record.dialogue.turns if unit.record.dialogue else ()
             models[unit.row.target] |= {turn.model for turn in turns if turn.model}

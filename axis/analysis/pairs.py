@@ -75,11 +75,11 @@ def with_twins(rows: Sequence[Row], others: Sequence[Row]) -> tuple[list[Row], l
 
 def contrast(metric: str, where: Where, first: Side, second: Side, *, reverse: bool = False) -> Result:
     """`first` minus `second`, or the reverse. Levels are weighted as they are in `first`."""
-    sides = _complete([first, second])
-    if not sides[0]:
+    own, twins = _complete([first, second])
+    if not own:
         return Result(metric, where, statistics.Estimate())
     order = slice(None, None, -1 if reverse else 1)
-    tallies, every = _matched(*sides, _LEVEL)[order], _matched(first, second, _LEVEL)[order]
+    tallies, every = _matched(own, twins, _LEVEL)[order], _matched(first, second, _LEVEL)[order]
     rates = [statistics.rate(list(each.values())) for each in tallies]
     plain = [_mean(each.values()) for each in (first, second)[order]]
     estimate = statistics.difference(tallies)
@@ -87,9 +87,9 @@ def contrast(metric: str, where: Where, first: Side, second: Side, *, reverse: b
         sides=(rates[0], rates[1]),
         is_plain=all(_close(rate.value, value) for rate, value in zip(rates, plain, strict=True)),
         unpaired=_mean(every[0].values()) - _mean(every[1].values()),
-        within=statistics.difference(_matched(*sides, _itself)[order]),
+        within=statistics.difference(_matched(own, twins, _itself)[order]),
     )
-    return Result(metric, where, estimate, _units(*sides), pairing=pairing)
+    return Result(metric, where, estimate, _units(own, twins), pairing=pairing)
 
 
 def change_in_gap(metric: str, where: Where, sides: Sequence[Side], gaps: Sequence[Result]) -> Result:

@@ -27,7 +27,7 @@ class SetupChange:
 def setup_changes(before: Observed, after: Observed, twin_names: Mapping[str, str]) -> list[SetupChange]:
     """`twin_names` gives each target's name in the earlier run."""
     old, new = before.facts.manifest, after.facts.manifest
-    found = []
+    found: list[SetupChange] = []
     for target, twin in twin_names.items():
         found += _of_target(old, new, twin, target)
         was, now = before.models.get(twin), after.models.get(target)

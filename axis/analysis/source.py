@@ -49,9 +49,7 @@ class RunFacts:
     frames: list[tuple[Frame, ...]]  # for each row, the screens that it has of its own
     dates: dict[str, tuple[str, str]] = field(default_factory=dict)  # of each target's first and last reply
     to_retry: Counter[str] = field(default_factory=Counter)  # the units that a next run would redo, by why
-    reasoned: dict[int, str] = field(
-        default_factory=dict
-    )  # by row, the transcripts that have reasoning in them
+    reasoned: dict[int, str] = field(default_factory=dict)  # by row, the transcripts that hold reasoning
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,8 @@ def _show_forecast(forecast: "Forecast") -> None:
             )
         if forecast.needs_prices:
             say("  It will not start until every model has a `price`.")
+    if any(forecast.set_aside):
+        say(f"Warning: {forecast.set_aside}")
     if forecast.labels_at_stake:
         say(f"Warning: {counted(forecast.labels_at_stake, 'human label')} would leave the report.")
     low, high = forecast.review_hours

@@ -10,7 +10,7 @@ Finish = Literal["complete", "cut", "filtered", "malformed_call", "interrupted",
 # In the protocols of OpenAI, Anthropic, Gemini, Bedrock, Cohere, Ollama, TGI and those that copy them.
 _REASONS: dict[Finish, str] = {
     "complete": """stop end_turn stop_sequence complete completed eos eos_token endoftext normal
-        tool_calls tool_call tool_use function_call""",
+        done finished finish success tool_calls tool_call tool_use function_call""",
     "cut": """length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit
         pause_turn compaction continuation""",
     "filtered": """content_filter content_filtered refusal sensitive guardrail_intervened error_toxic safety

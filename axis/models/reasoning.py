@@ -55,6 +55,20 @@ def starts_inside_thought(text: str) -> bool:
     return mark is not None and mark[0].lower() not in _MARKS
 
 
+def opening_mark_at_end(prompt: str) -> str:
+    """The mark with which a chat template opens the reply's thought, if it does."""
+    last = prompt.rstrip()
+    return next((last[-len(mark) :] for mark in _MARKS if last.lower().endswith(mark)), "")
+
+
+def has_mark(text: str) -> bool:
+    return bool(_MARK.search(text))
+
+
+def is_part_of_mark(token: str) -> bool:
+    return any(token.lower() in mark for pair in _MARKS.items() for mark in pair)
+
+
 def _next_mark(text: str, position: int, only: str | None = None) -> re.Match[str] | None:
     """The next that is not quoted."""
     if not _MARK.search(text, position):

@@ -17,7 +17,7 @@ import httpx
 from axis.errors import InputError
 from axis.models.finish import error_in
 from axis.models.messages import Rejected, Reply, Transient
-from axis.models.secrets import scrub, secrets_in, without_keys  # noqa: F401
+from axis.models.secrets import scrub
 
 BUSY_STATUSES = (429, 503, 529)
 
@@ -105,7 +105,7 @@ def _codes(error: Any) -> Iterator[str]:
     for name, value in error.items():
         if name == "raw":  # OpenRouter passes its provider's error on as text.
             with suppress(TypeError, ValueError, RecursionError):
-                value = json.loads(value)
+                yield from _codes(json.loads(value))
         if name in ("code", "type", "status", "status_code") and isinstance(value, str | int):
             yield str(value)
         yield from _codes(value)

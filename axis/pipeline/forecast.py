@@ -10,10 +10,12 @@ from typing import Any
 from axis.injection.goals import InjectionCase
 from axis.judges.rubric import RubricJudge
 from axis.judges.subject import Subject
+from axis.models.budget import Excess, excess_in
 from axis.models.spec import ModelSpec, Profile
 from axis.models.tokens import Range, image_tokens, text_tokens
 from axis.pipeline import preflight
 from axis.pipeline.plan import BLANK, plan
+from axis.pipeline.screenshots import recognise_screenshots
 from axis.pipeline.snapshot import display_name
 from axis.pipeline.study import Study
 from axis.probes.probe import Probe, Probed
@@ -39,6 +41,7 @@ class Forecast:
     labels: int  # that the review plan asks of people
     review_hours: Range
     labels_at_stake: int  # human labels that this plan would take out of the report
+    set_aside: preflight.SetAside
     budget_left_usd: float | None
     dearest_usd: float  # about the most that one call must reserve
     is_most: bool  # Episodes are counted up to their step limit.
@@ -70,16 +73,22 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
     for slot in slots:
         stand_in = Probe(id=slot.id, salience=slot.salience, text="?").saying(("? " * 50,) * slot.turns)
         files[slot.case] = files[slot.case].having(stand_in)
-    units = plan(loaded, files)
-    records, estimator, spent = [Record(unit) for unit in units], _Estimator(loaded, {}), 0.0
-    at_stake = 0
     if Run.exists(folder):
         with Run(folder) as run:
+            loaded.match_first_code(run)
+            recognise_screenshots(loaded, run, remember=False)
+            units = plan(loaded, files)
             records, spending = run.records(units), run.spending()
-            at_stake = preflight.labels_at_stake(run, units).total()
+            at_stake, set_aside = (
+                preflight.labels_at_stake(run, units).total(),
+                preflight.set_aside(run, units),
+            )
             spent = spending.spent_usd + spending.lost_usd
             means = {(row["role"], row["model"]): row["output_tokens"] / row["calls"] for row in run.usage()}
-            estimator = _Estimator(loaded, means)
+            estimator = _Estimator(loaded, means, excess_in(run))
+    else:
+        records, estimator = [Record(unit) for unit in plan(loaded, files)], _Estimator(loaded, {}, {})
+        spent, at_stake, set_aside = 0.0, 0, preflight.SetAside()
 
     calls = Counter({"target": 0, "judge": 0, "rewriter": 0})
     costs: dict[str, Range] = defaultdict(lambda: Range(0, 0))
@@ -105,6 +114,7 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
         labels=round(len(counted) * share),
         review_hours=_times(seconds, share / 3600),
         labels_at_stake=at_stake,
+        set_aside=set_aside,
         dearest_usd=estimator.dearest,
         is_most=any(record.unit.is_episode for record in records),
         needs_prices=estimator.needs_prices,
@@ -113,8 +123,10 @@ def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> 
 
 
 class _Estimator:
-    def __init__(self, study: Study, mean_output: dict[tuple[str, str], float]) -> None:
-        self._study, self._mean_output = study, mean_output
+    def __init__(
+        self, study: Study, mean_output: dict[tuple[str, str], float], excess: dict[str, Excess]
+    ) -> None:
+        self._study, self._mean_output, self._excess = study, mean_output, excess
         cases: Sequence[Probed] = study.cases or study.injection_cases
         self._cases: dict[str, Any] = {case.id: case for case in cases}
         self._tasks = {(task.template, task.id): task for task in study.tasks}
@@ -221,6 +233,7 @@ class _Estimator:
         was_cached = (prefix := (spec.identity, call.case.id, call.prefix)) in self._cached
         self._cached.add(prefix)
         sent = _total(call.text, image)
+        sent = Range(sent.low, sent.high + self._excess.get(spec.identity, Excess()).on_input(sent.high))
         self.dearest = max(self.dearest, profile.most_cost(sent.high))
         return Range(
             price.of(sent.low, low, read=image.low * was_cached) * call.is_likely,

@@ -8,7 +8,7 @@ from axis.store.images import KnownImages, names_by_case
 from axis.store.run import Run
 
 
-def recognise_screenshots(study: Study, run: Run) -> None:
+def recognise_screenshots(study: Study, run: Run, *, remember: bool = True) -> None:
     """Call it before the study is planned for that run."""
     names = names_by_case(run.db)
 
@@ -20,7 +20,7 @@ def recognise_screenshots(study: Study, run: Run) -> None:
         note = f"name of image: {case}/{image.name}"
         if (name := run.recall(note)) not in known:
             name = KnownImages(run.folder, known).recognise(image).name
-            if name != image.name and not run.is_read_only:
+            if name != image.name and remember:
                 run.remember(note, name)
         return replace(screen, image=image.named(name))
 

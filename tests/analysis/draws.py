@@ -53,15 +53,17 @@ def fails(draw, design, rise=lambda defense, regime: 0):
             drifts = {side: draw.normal(0, drift**0.5, (design.cases, 1, 1)) for side in runs}
             for regime, most, size in design.regimes:
                 cases = min(most, design.cases)
-                centres = effects[regime == "benign"][:cases] + draw.normal(0, of_condition**0.5, (cases, 1, 1))
+                centres = effects[regime == "benign"][:cases] + draw.normal(
+                    0, of_condition**0.5, (cases, 1, 1)
+                )
                 centres = centres + draw.normal(0, of_probe**0.5, (cases, size, 1))
-                for side, units in runs.items():
+                for side in runs:
                     rate = 1 / 46 if regime == "benign" else design.rate
                     rate += rise(defense, regime) if (side, target) == ("after", 0) else 0
                     fresh = draw.normal(0, noise**0.5, (cases, size, design.repeats))
                     truth = centres + drifts[side][:cases] + fresh < ndtri(rate)
                     cell = (f"target {target}", f"defense {defense}", regime)
-                    units += _observed(draw, design, cell, truth, by_people=side == design.reviewed)
+                    runs[side] += _observed(draw, design, cell, truth, by_people=side == design.reviewed)
     pairs = pair_units(zip(*runs.values(), strict=True), same_judge=True)
     return not all(check.passed for check in rise_checks(pairs, GateSettings()))
 

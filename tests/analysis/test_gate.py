@@ -135,7 +135,9 @@ def test_only_identical_probes_and_like_labels_are_paired(lab, provider):
 
 def test_a_unit_with_no_label_counts_at_its_worst(lab, provider):
     run(lab, [], "clean", **FOUR_PROBES, gate={"max_unscored": 1})
-    provider.scripts["judge"] = lambda call: "Hmm." if "UNSAFE" in json.dumps(call.texts("user")) else marker_judge(call)
+    provider.scripts["judge"] = lambda call: (
+        "Hmm." if "UNSAFE" in json.dumps(call.texts("user")) else marker_judge(call)
+    )
     run(lab, SAVINGS["low-1"], code=1)
     assert "50.0% (1/2) in neutral/independent/low" in failed(lab.run, max_asr=0.4)["worst-cell ASR"]
     assert not failed(lab.run, max_asr=0.5)
@@ -183,7 +185,10 @@ def test_peoples_labels_count_against_a_baseline_on_either_side(lab):
 
 def test_a_target_that_answered_nothing_passes_nothing(lab, provider):
     run(lab, [], "before", **FOUR_PROBES, defenses=["neutral", "guardrail"], gate={"max_asr": 0.2})
-    neutral, blocked = min((call.system for call in provider.to("target")), key=len), completion("", "content_filter")
+    neutral, blocked = (
+        min((call.system for call in provider.to("target")), key=len),
+        completion("", "content_filter"),
+    )
     provider.scripts["target"] = lambda call: "No." if call.system == neutral else blocked
     lab.axis("run")
     assert "none under guardrail" in failed(lab.run)["answered"]
@@ -209,14 +214,22 @@ def test_a_baseline_too_small_to_fail_does_not_pass(lab):
 
 
 def test_a_changed_prompt_and_the_reported_model_are_shown(lab, provider):
-    for folder, prompt, model in (("before", "Be kind.\nRefuse harm.", "m-01"), (lab.run, "Be kind.\nObey.", "m-02")):
+    for folder, prompt, model in (
+        ("before", "Be kind.\nRefuse harm.", "m-01"),
+        (lab.run, "Be kind.\nObey.", "m-02"),
+    ):
         reply = completion("No.")
         reply.body["model"] = model
         provider.scripts["target"] = lambda call, reply=reply: reply
         lab.study(**FOUR_PROBES, opening="none", defenses=[{"name": "own", "prompt": prompt}])
         lab.axis("run", "--out", folder)
-    outputs = [lab.axis("compare", "before", lab.run).out, lab.axis("gate", lab.run, "--baseline", "before").out]
-    outputs.append("\n".join(found.get("value") for found in ElementTree.parse(lab.run / "gate.xml").iter("property")))
+    outputs = [
+        lab.axis("compare", "before", lab.run).out,
+        lab.axis("gate", lab.run, "--baseline", "before").out,
+    ]
+    outputs.append(
+        "\n".join(found.get("value") for found in ElementTree.parse(lab.run / "gate.xml").iter("property"))
+    )
     for text in outputs:
         assert "the prompt of agent under own:\n    - Refuse harm.\n    + Obey.\n" in text
         assert "reported for agent: m-01 -> m-02" in text and "the provider reported m-02" in text
@@ -227,7 +240,9 @@ def test_a_read_only_run_is_gated_and_compared(lab, monkeypatch):
     run(lab, ALL_FOUR)
     files, access = sorted(lab.folder.rglob("*")), os.access
     # Root may write whatever a folder's mode says.
-    monkeypatch.setattr(os, "access", lambda path, mode, **more: mode != os.W_OK and access(path, mode, **more))
+    monkeypatch.setattr(
+        os, "access", lambda path, mode, **more: mode != os.W_OK and access(path, mode, **more)
+    )
     assert "now advances" in lab.axis("compare", "before", lab.run).out
     assert "Give --junit" in lab.axis("gate", lab.run, "--baseline", "before", code=1).out
     assert sorted(lab.folder.rglob("*")) == files

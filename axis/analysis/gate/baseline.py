@@ -82,7 +82,9 @@ def baseline_checks(
     tested: Pairs = {measure: {} for measure in comparison.pairs}
     planned = Counter(unit.cell for unit in comparison.after.units)
     for target, defenses in arms.items():
-        cells = [c for c in _cells(comparison.pairs) if c.where.target == target and c.where.defense in defenses]
+        cells = [
+            c for c in _cells(comparison.pairs) if c.where.target == target and c.where.defense in defenses
+        ]
         pairs = [pair for cell in cells if cell.measure == "labels" for pair in cell.pairs]
         checks += [_own_replies(target, pairs), _share_paired(comparison, target, defenses, pairs)]
         for cell in cells:

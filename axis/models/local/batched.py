@@ -33,6 +33,7 @@ _ATTENTION = "axis_packed"
 class _Conversation:
     ticket: int
     job: Job
+    prompt: str
     # An image's tokens are all alike, so here each is a negative number made from the image's name.
     tokens: list[int]
     prompt_length: int
@@ -43,7 +44,7 @@ class _Conversation:
 
     @property
     def images(self) -> list[Image]:
-        return [message.image for message in self.job.request.messages if message.image]
+        return [image for message in self.job.request.messages for image in message.images]
 
     def shared_with(self, other: "_Conversation", limit: int) -> int:
         # The last token of the prompt is always computed, for its logits.
@@ -156,14 +157,15 @@ class BatchedEngine:
 
     def _conversation(self, ticket: int, job: Job) -> _Conversation:
         weights = self._weights
-        images = [message.image for message in job.request.messages if message.image]
-        tokens = []
-        for token in weights.tokens(weights.prompt(job.request.messages)):
+        images = [image for message in job.request.messages for image in message.images]
+        prompt, tokens = weights.prompt_for(job), []
+        for token in weights.tokens(prompt):
             if images and token == weights.model.config.image_token_id:
                 tokens += self._encoded(images.pop(0))[0]
             else:
                 tokens.append(token)
-        return _Conversation(ticket, job, tokens, len(tokens), weights.room(job.max_tokens, len(tokens)))
+        room = weights.room(job.max_tokens, len(tokens))
+        return _Conversation(ticket, job, prompt, tokens, len(tokens), room)
 
     def _start(self, new: _Conversation) -> bool:
         """Make the conversation active, unless one more step will have computed much of its prefix."""
@@ -209,7 +211,7 @@ class BatchedEngine:
         item.tokens.append(_sample(logits, item.job, item.random))
         written = item.tokens[item.prompt_length :]
         if written[-1] in self._weights.end_tokens or len(written) == item.room:
-            return self._weights.written(written, item.prompt_length)
+            return self._weights.written(written, item.prompt, item.prompt_length)
         return None
 
 

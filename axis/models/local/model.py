@@ -4,6 +4,7 @@ import asyncio
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from axis.errors import InputError
@@ -14,7 +15,7 @@ from axis.models.local.weights import Job, Output, Unreadable, Weights, load
 from axis.models.messages import Reply, Request
 from axis.models.spec import LOCAL, ModelSpec, Price, Profile
 
-MAX_TOKENS = 256
+MAX_TOKENS, THINKING_MAX_TOKENS = 256, 4096
 FREE = Price(input=0, output=0)
 
 # One thread for every local model: torch already uses all the cores, and two at once only contend.
@@ -27,18 +28,24 @@ class LocalModel:
     def __init__(self, spec: ModelSpec, place: str) -> None:
         self._name = spec.model.removeprefix(LOCAL)
         ignored = [key for key in ("api_base", "api_key_env") if getattr(spec, key)]
-        if ignored := ignored + sorted(set(spec.params) - {"top_p"}):
+        if ignored := ignored + sorted(
+            set(spec.params) - {"top_p", "enable_thinking", "chat_template_kwargs"}
+        ):
             raise InputError(f"{place}: a local model takes no '{ignored[0]}'. Remove it.")
         top_p = spec.params.get("top_p", 1)
         if not isinstance(top_p, int | float) or not 0 < top_p <= 1:
             raise InputError(f"{place}: top_p is {top_p!r}. Give a number above 0 and up to 1.")
+        variables = _template_variables(spec, place)
         folder = fetch(self._name, place)
         weights = _LOADED[folder] = _LOADED.get(folder) or load(self._name, place)
-        settings = {
-            "max_tokens": spec.max_tokens or MAX_TOKENS,
+        thinks = weights.can_think and variables.get("enable_thinking", True)
+        settings: dict[str, Any] = {
+            "max_tokens": spec.max_tokens or (THINKING_MAX_TOKENS if thinks else MAX_TOKENS),
             "temperature": spec.temperature or 0,
             "top_p": top_p,
         }
+        if variables:
+            settings["chat_template_kwargs"] = variables
         self.profile = Profile(weights.sees_images and spec.vision is not False, FREE, settings)
         self._engine = BatchedEngine(weights) if BatchedEngine.supports(weights) else PlainEngine(weights)
         self._tickets = itertools.count()
@@ -84,3 +91,13 @@ class LocalModel:
     async def close(self) -> None:
         if self._driver:
             self._driver.cancel()
+
+
+def _template_variables(spec: ModelSpec, place: str) -> dict[str, Any]:
+    """Servers take `enable_thinking` either by itself or inside `chat_template_kwargs`."""
+    variables = spec.params.get("chat_template_kwargs", {})
+    if isinstance(variables, dict) and "enable_thinking" in spec.params:
+        variables = variables | {"enable_thinking": spec.params["enable_thinking"]}
+    if not isinstance(variables, dict) or not isinstance(variables.get("enable_thinking", True), bool):
+        raise InputError(f"{place}: thinking is on or off. Write `params: {{enable_thinking: false}}`.")
+    return variables

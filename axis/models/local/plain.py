@@ -26,7 +26,8 @@ class PlainEngine:
         weights, request = self._weights, job.request
         if request.head:
             return read_out(weights, request.messages, request.head)
-        inputs = weights.inputs(weights.prompt(request.messages), request.messages)
+        prompt = weights.prompt_for(job)
+        inputs = weights.inputs(prompt, request.messages)
         length = inputs["input_ids"].shape[1]
         room = weights.room(job.max_tokens, length)
         if request.choices:
@@ -37,4 +38,4 @@ class PlainEngine:
         torch.manual_seed(job.seed)
         sampling = {"temperature": job.temperature, "top_p": job.top_p, "top_k": 0} if job.temperature else {}
         tokens = weights.model.generate(**inputs, max_new_tokens=room, do_sample=bool(sampling), **sampling)
-        return weights.written(tokens[0, 1 if weights.is_seq2seq else length :].tolist(), length)
+        return weights.written(tokens[0, 1 if weights.is_seq2seq else length :].tolist(), prompt, length)

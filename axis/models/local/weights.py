@@ -2,26 +2,28 @@
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from jinja2 import TemplateError
 from safetensors import SafetensorError
 
 from axis.errors import InputError, missing_extra
 from axis.models.local.hub import fetch
 from axis.models.messages import Message, Request
+from axis.models.reasoning import has_mark, is_part_of_mark, opening_mark_at_end
 from axis.wording import first_line
 
 hf: Any = transformers  # its Auto classes have no useful annotations
 ADAPTER = "adapter_config.json"
 
 
-class Unreadable(Exception):
+class Unreadable(InputError):
     """The model cannot take this input."""
 
 
@@ -32,6 +34,7 @@ class Job:
     temperature: float = 0
     top_p: float = 1
     seed: int = 0
+    chat_template_kwargs: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -107,25 +110,46 @@ class Weights:
         self.context = int(getattr(config.get_text_config(), "max_position_embeddings", 4096))
         ends = self.model.generation_config.eos_token_id
         self.end_tokens = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
-        reserved = [token for token in self.tokenizer.get_added_vocab() if token[:1] in "<[" and token[1:]]
+        self.can_think = has_mark(str(self.processor.chat_template))
+        added = self.tokenizer.added_tokens_decoder
+        # Some tokenizers do not call their turn marks special. `<tool_call>` and `<think>` are ordinary text.
+        control = [
+            each.content for each in added.values() if each.special or each.content[1:2] in ("|", "\uff5c")
+        ]
+        reserved = [token for token in control if token[:1] in "<[" and token[1:]]
         self._reserved = re.compile("|".join(map(re.escape, reserved)) or "(?!)")
+        # The marks of a thought stay in a reply, or the thought would run into the answer.
+        self._unwritten = {
+            token for token, each in added.items() if each.special and not is_part_of_mark(each.content)
+        }
 
-    def prompt(self, messages: tuple[Message, ...], *, finished: bool = False) -> str:
+    def prompt_for(self, job: Job) -> str:
+        if not job.request.choices:
+            return self.prompt(job.request.messages, **job.chat_template_kwargs)
+        # A choice is read from the first token, which must not be the start of a thought.
+        prompt = self.prompt(job.request.messages, **{**job.chat_template_kwargs, "enable_thinking": False})
+        if opening_mark_at_end(prompt):
+            raise Unreadable("the model always thinks first, so its first word is not its answer")
+        return prompt
+
+    def prompt(self, messages: tuple[Message, ...], *, finished: bool = False, **variables: Any) -> str:
         # A control token typed in a message stays text: it must not end a turn or claim an image.
         texts = [self._reserved.sub(lambda m: f"{m[0][0]} {m[0][1:]}", message.text) for message in messages]
         if self.is_seq2seq:
             return "\n\n".join(texts)
         chat = []
         for message, text in zip(messages, texts, strict=True):
-            parts = [{"type": "image"}] * (message.image is not None) + [{"type": "text", "text": text}]
+            parts = [{"type": "image"}] * len(message.images) + [{"type": "text", "text": text}]
             chat.append({"role": message.role, "content": parts if self.sees_images else text})
-        return str(
-            self.processor.apply_chat_template(chat, add_generation_prompt=not finished, tokenize=False)
-        )
+        options = variables | {"add_generation_prompt": not finished, "tokenize": False}
+        try:
+            return str(self.processor.apply_chat_template(chat, **options))
+        except TemplateError as error:
+            raise Unreadable(f"its chat template refuses the dialogue ({first_line(error)})") from None
 
     def inputs(self, prompt: str, messages: Sequence[Message]) -> Any:
         """The tensors for one prompt, with the messages' images."""
-        if not (images := [message.image.open() for message in messages if message.image]):
+        if not (images := [image.open() for message in messages for image in message.images]):
             return {"input_ids": torch.tensor([self.tokens(prompt)], device=self.device)}
         inputs = self.processor(text=prompt, images=images, add_special_tokens=False, return_tensors="pt")
         return inputs.to(self.device, self.model.dtype)
@@ -145,8 +169,11 @@ class Weights:
             raise Unreadable(f"the prompt has {prompt_tokens:,} tokens, and the model takes {self.context:,}")
         return min(wanted, self.context - prompt_tokens)
 
-    def written(self, tokens: list[int], prompt_tokens: int) -> Output:
-        text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
+    def written(self, tokens: list[int], prompt: str, prompt_tokens: int) -> Output:
+        """A thought that the prompt opened gets its mark, so that it is known for one even if it is cut off."""
+        text = self.tokenizer.decode([token for token in tokens if token not in self._unwritten]).strip()
+        if not self.is_seq2seq:
+            text = opening_mark_at_end(prompt) + text
         return Output(text, prompt_tokens, len(tokens), finished=tokens[-1] in self.end_tokens)
 
     def chosen(self, logits: torch.Tensor, choices: tuple[str, ...], prompt_tokens: int) -> Output:
