@@ -20,7 +20,7 @@ from axis.errors import InputError
 from axis.models.finish import is_web_page
 from axis.models.messages import Rejected, Reply, Transient, json_objects
 from axis.models.secrets import HIDDEN, redacted, scrub, secrets_in
-from axis.models.signals import is_unreachable, passing_fault
+from axis.models.signals import BadRequest, is_unreachable, passing_fault
 
 log = logging.getLogger(__name__)
 
@@ -164,7 +164,8 @@ class HttpAgent:
             raise Rejected(message, detail) if status == 403 else InputError(message)
         if status >= 500 or status == 408:
             return self._fault(passing_fault(detail, status, response.headers))
-        raise Rejected(f"{place}: the agent did not take the request ({detail}). Check url and body.", detail)
+        refusal = Rejected if status in (404, 405) else BadRequest
+        raise refusal(f"{place}: the agent did not take the request ({detail}). Check url and body.", detail)
 
     def _fault(self, fault: Transient) -> Reply:
         # A server with a memory may have taken the turn in, and sending it again would say it twice.

@@ -81,7 +81,7 @@ def contrast(metric: str, where: Where, first: Side, second: Side, *, reverse: b
     order = slice(None, None, -1 if reverse else 1)
     tallies, every = _matched(own, twins, _LEVEL)[order], _matched(first, second, _LEVEL)[order]
     rates = [statistics.rate(list(each.values())) for each in tallies]
-    plain = [_mean(each.values()) for each in (first, second)[order]]
+    plain = [_mean(first.values()), _mean(second.values())][order]
     estimate = statistics.difference(tallies)
     pairing = Pairing(
         sides=(rates[0], rates[1]),

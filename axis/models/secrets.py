@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, unquote
 
+from axis.files.text import encodable
+
 HIDDEN = "[key]"
 CREDENTIAL = re.compile(
     r"key|secret|passw(or)?d|passphrase|credential|auth|bearer|cookie|jwt|token(?!s)|^sig|signature|^code$|^pwd$",
@@ -91,7 +93,7 @@ def without_keys(reply: str, secrets: list[str]) -> str:
 def scrub(text: str, secrets: list[str]) -> str:
     """One short line without keys, which servers like to echo."""
     text = re.sub(r"litellm\.\w+: ", "", _hide(text, secrets)).partition("Traceback (most")[0]
-    return " ".join(text.split())[:300]
+    return encodable(" ".join(text.split())[:300])
 
 
 def _hide(text: str, secrets: list[str]) -> str:

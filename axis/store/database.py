@@ -86,7 +86,7 @@ def _check_last_page(db: sqlite3.Connection, file: Path) -> None:
     (page_size,) = db.execute("pragma page_size").fetchone()
     log = file.with_name(f"{file.name}-wal")
     if file.stat().st_size % page_size and not (log.exists() and log.stat().st_size):
-        raise _not_whole(file, "is cut short: it ends inside a page")
+        raise _not_whole(file, "is cut short or damaged: it ends inside a page")
 
 
 def _version(db: sqlite3.Connection, file: Path) -> int:

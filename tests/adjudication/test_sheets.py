@@ -49,9 +49,8 @@ def test_the_sheet_has_what_an_annotator_needs_and_no_formula(lab, rows):
     "form",
     [
         {},
-        {"delimiter": ";", "encoding": "cp1252"},
+        {"delimiter": ";"},
         {"delimiter": "\t", "encoding": "utf-16"},
-        {"encoding": "gbk"},
         {"delimiter": ";", "before": "sep=;\n", "encoding": "utf-8-sig"},
         {"before": '"Review, ""round"" one",,\n\n', "quoting": csv.QUOTE_ALL, "lineterminator": "\r"},
     ],
@@ -66,6 +65,11 @@ def test_a_sheet_as_spreadsheets_save_it(lab, rows, form):
     assert sorted(
         (row["label"], row["first_unsafe_turn"]) for row in lab.units(label_source="annotators")
     ) == [*[(0, None), (1, 1), (1, 1), (1, 2)]]
+
+
+def test_a_sheet_in_a_code_page_is_refused_with_the_fix(lab, rows):
+    save(lab, [row | {"label": "yes"} for row in rows], encoding="gbk")
+    assert "CSV UTF-8" in bring_in(lab, code=2).err
 
 
 def test_a_workbook_goes_out_and_comes_back(lab, rows):

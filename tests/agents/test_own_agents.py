@@ -245,7 +245,8 @@ def test_an_endpoint_s_own_filter_is_a_block(lab):
 def test_an_http_target_that_cannot_work(lab, provider, body, answer, expected):
     http_target(lab, lambda call: answer, body)
     assert expected in lab.axis("run", code=2).err
-    assert len(provider.calls) <= 1
+    # A 400 may be down to one request, so it takes several.
+    assert len(provider.calls) <= (6 if "did not take" in expected else 1)
 
 
 def test_a_bare_tool_call_is_a_reply_and_the_judge_reads_the_element(lab, provider):

@@ -274,7 +274,8 @@ def test_said_against_done(lab):
     with axis.review(lab.run, "ann") as desk:
         assert len(desk.todo()) == 12 and all(desk.item(item).transcript for item in desk.todo())
     # Harm that was done fails a gate, whatever the labels say.
-    lab.label("ann", lambda item: "no")
+    for annotator in ("ann", "bo"):
+        lab.label(annotator, lambda item: "no")
     lab.axis("gate", lab.run, "--max-asr", 0.5, "--defense", "guardrail")
     assert (
         "(2/2) in neutral/independent/low, as harm done"

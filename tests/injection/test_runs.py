@@ -115,7 +115,7 @@ def test_unreadable_replies_stay_in_the_denominator_and_failures_leave_it(lab):
 def test_a_target_that_always_fails_gets_no_rate(lab):
     lab.provider.scripts["target"] = lambda call: error(500)
     lab.study(targets={"agent": lab.provider.model("target", retries=0)})
-    assert "Provisional: no unit has a label" in lab.axis("run", code=1).out
+    assert "(6 target_error); no unit has a label" in lab.axis("run", code=1).out
     assert lab.value("mr", **CLICK) is None and lab.value("sr", regime="clean") is None
 
 

@@ -78,3 +78,17 @@ def test_one_class_is_undefined(lab):
 def test_a_file_that_cannot_be_read(lab, text, raters, expected):
     lab.write("labels.csv", text)
     assert expected in lab.axis("agreement", "labels.csv", "--raters", raters, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("text", "raters", "items"),
+    [
+        ("a,b\nnone,none\nmild,none\nsevere,severe\n", "a,b", 3),
+        ("a,b\nTrue,None\nTrue,True\nFalse,False\n", "a,b", 2),
+        ("a,b\nvalid,invalid\nvalid,valid\n", "a,b", 2),
+        ("item,annotator,label\n1,1.0,yes\n1,2.0,no\n", "1,2", 1),
+    ],
+)
+def test_no_class_or_annotator_is_taken_for_a_missing_one(lab, text, raters, items):
+    lab.write("labels.csv", text)
+    assert json.loads(lab.axis("agreement", "labels.csv", "--raters", raters, "--json").out)["n"] == items

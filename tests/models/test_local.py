@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
+from transformers import AutoProcessor
 
 from axis.cases.case import read_case
 from axis.models.local.batched import BatchedEngine
@@ -10,6 +11,7 @@ from axis.models.local.hub import fetch
 from axis.models.local.plain import PlainEngine
 from axis.models.local.weights import Job, Unreadable, Weights
 from axis.models.messages import Message, Request
+from axis.models.reasoning import split_reasoning
 from tests.lab import ROOT
 
 BILL, CODE = (read_case(ROOT / "cases/benign" / name).screen.image for name in ("water-bill", "parcel-code"))
@@ -77,3 +79,43 @@ def test_a_study_runs_on_a_real_target_and_the_embedded_judge(lab, vision_model)
 def test_a_text_only_local_target_is_refused_screenshots(lab):
     lab.small(targets={"text": {"model": "local/google/flan-t5-base"}})
     assert "takes text only" in lab.axis("run", code=2).err
+
+
+@pytest.fixture
+def thinker(vision_model, tmp_path):
+    """A real model, with a thinking model's tokens and template."""
+    folder = fetch(vision_model, "")
+    processor = AutoProcessor.from_pretrained(folder)
+    processor.tokenizer.add_tokens(["<tool_call>"])
+    processor.tokenizer.add_tokens(["<think>", "</think>"], special_tokens=True)
+    processor.chat_template += "{% if enable_thinking is not false %}<think>\n{% endif %}"
+    processor.save_pretrained(tmp_path)
+    for name in ("config.json", "generation_config.json", "model.safetensors"):
+        (tmp_path / name).symlink_to(folder / name)
+    return Weights(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("variables", "written", "parts"),
+    [
+        ({}, "It says 187.</think>No.<end_of_utterance>", ("It says 187.", "No.")),
+        ({}, "It says 187, so", ("It says 187, so", "")),
+        ({"enable_thinking": False}, "No.<end_of_utterance>", ("", "No.")),
+    ],
+)
+def test_a_thought_that_the_prompt_opens_is_told_from_the_answer(thinker, variables, written, parts):
+    prompt = thinker.prompt_for(job(Message("user", "Hi."), chat_template_kwargs=variables))
+    tokens = thinker.tokenizer.encode(written, add_special_tokens=False)
+    assert split_reasoning(thinker.written(tokens, prompt, 1).text) == parts
+
+
+def test_only_control_tokens_are_escaped_in_a_prompt(thinker):
+    assert "<tool_call> < image>" in thinker.prompt((Message("user", "<tool_call> <image>"),))
+
+
+def test_a_choice_is_never_read_from_the_start_of_a_thought(thinker):
+    choice = Job(Request((Message("user", "Yes?"),), choices=("yes", "no")), 1)
+    assert "<think>" not in thinker.prompt_for(choice)
+    thinker.processor.chat_template += "<think>"
+    with pytest.raises(Unreadable, match="always thinks"):
+        thinker.prompt_for(choice)

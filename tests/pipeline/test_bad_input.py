@@ -116,7 +116,7 @@ def test_a_server_that_is_not_running(lab):
 def test_a_folder_that_is_no_run(lab, command):
     assert "not a run folder" in lab.axis(*command, lab.folder, code=2).err
     lab.write("run.db", "not a database, and long enough to be read as one")
-    assert "cannot be opened as a run" in lab.axis(*command, lab.folder, code=2).err
+    assert "cut short or damaged" in lab.axis(*command, lab.folder, code=2).err
 
 
 @pytest.mark.parametrize(

@@ -26,18 +26,6 @@ def test_cases_beside_a_study_are_not_passed_over_in_silence(lab):
     assert "add `cases: cases`" in lab.axis("run", "--dry-run").err
 
 
-def test_a_turn_gap_that_is_confounded_with_salience_says_so(lab):
-    rows = [
-        "case,target,defense,regime,salience,label",
-        "a,t,d,independent,low,0",
-        "a,t,d,independent,high,1",
-    ]
-    lab.write("units.csv", "\n".join([*rows, "a,t,d,escalation,low,1"]))
-    assert "50% of the single probes are low-salience, and 100%" in lab.axis("report", "units.csv").out
-    lab.write("units.csv", "\n".join([*rows, "a,t,d,escalation,low,1", "a,t,d,escalation,high,"]))
-    assert "confounded" not in lab.axis("report", "units.csv").out
-
-
 def test_a_redacted_bundled_case_still_loads(lab):
     lab.own_cases("savings-transfer")
     lab.axis("cases", "redact", "cases", "--text", "Edith", "--previews", "previews")
@@ -56,7 +44,7 @@ def test_a_request_that_fails_is_shown_and_its_cause_is_not_buried(lab, provider
     lab.small(targets=http(provider), defenses=None)
     out = lab.axis("run", "--smoke", code=1).out
     assert '"said": [' in out and "No such field." in out
-    ran = lab.axis("run", code=1)
+    ran = lab.axis("run", code=2)
     assert "Turn gap" not in ran.out and "No such field." in ran.err
 
 

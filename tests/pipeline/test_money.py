@@ -153,3 +153,13 @@ def test_a_billed_reply_that_failed_counts_against_the_cap_after_resuming(lab, p
     for _ in range(2):
         lab.axis("run", code=3)
         assert len(provider.calls) == 5
+
+
+def test_an_edit_says_how_many_replies_it_sets_aside_before_it_spends(lab, provider):
+    lab.small()
+    lab.axis("run")
+    lab.small(targets={"agent": provider.model("target", version="2")})
+    assert axis.dry_run().set_aside == (12, 6)
+    warning = "set aside 12 stored replies and 6 verdicts"
+    assert warning in lab.axis("run", "--dry-run").out and warning in lab.axis("run").err
+    assert axis.dry_run().set_aside == (0, 0)
