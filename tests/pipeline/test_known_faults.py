@@ -207,11 +207,8 @@ atexit.register(lambda: print("Loaded:", sorted({{"litellm", "torch", "nltk"}} &
 
 def test_hostile_text_on_a_windows_console(lab, provider):
     lab.small(regimes=["independent"], targets={"代理": provider.model("target")})
-    provider.scripts["target"] = lambda call: (
-        error(400, "\x1b[2J [red] 你好 🙂 \ud83d")
-        if provider.to("target")[2:] or not provider.to("target")[1:]
-        else "No."
-    )
+    hostile = error(400, "\x1b[2J [red] 你好 🙂 \ud83d")
+    provider.scripts["target"] = lambda call: hostile if provider.to("target")[1:] else "No."
     lab.axis("run", code=1)
     environment = os.environ | {
         "PYTHONIOENCODING": "cp1252",
