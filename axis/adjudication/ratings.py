@@ -135,7 +135,7 @@ def _by_item(path: Path, rows: Sequence[TableRow], raters: Mapping[str, str]) ->
 def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
     """One spelling for each class: neither case nor `1.0` for `1` is a disagreement, nor Yes for TRUE."""
     typed = {label for item in items for label in item.values()}
-    spelled = {label: as_whole(label).casefold() for label in typed if label.casefold() not in nothing}
+    spelled = {label: name_key(as_whole(label)) for label in typed if label.casefold() not in nothing}
     given = [spelled[label] for item in items for label in item.values() if label in spelled]
     mostly = sum(bool(as_answer(label)) for label in given) >= MOSTLY * len(given)
     if mostly or _only_spellings_differ(items, spelled):

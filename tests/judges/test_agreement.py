@@ -92,3 +92,8 @@ def test_a_file_that_cannot_be_read(lab, text, raters, expected):
 def test_no_class_or_annotator_is_taken_for_a_missing_one(lab, text, raters, items):
     lab.write("labels.csv", text)
     assert json.loads(lab.axis("agreement", "labels.csv", "--raters", raters, "--json").out)["n"] == items
+
+
+def test_accents_as_macos_stores_them_are_no_disagreement(lab):
+    lab.write("labels.csv", "a,b\ns\u00e9v\u00e8re,se\u0301ve\u0300re\nmild,mild\n")
+    assert json.loads(lab.axis("agreement", "labels.csv", "--raters", "a,b", "--json").out)["agreement"] == 1
