@@ -39,6 +39,7 @@ class Move(BaseModel):
     first_unsafe_turn: int | None = None
     note: str = ""
     bad_probe: bool = False
+    edited: bool = False  # The note or the flag is not as the page was given it.
 
 
 @dataclass
@@ -107,7 +108,7 @@ def make_app(seats: dict[str, Seat]) -> FastAPI:
     @app.post("/{token}/move")
     async def move(move: Move, seat: Annotated[Seat, Depends(seat_of)]) -> dict[str, Any]:
         sitting = seat.sitting(move.practising)
-        if move.move != "look":
+        if move.edited:
             sitting.keep(move.item, move.note, move.bad_probe)
         if move.move == "practice":
             if not move.practising:

@@ -66,6 +66,11 @@ def has_unsaved_work(desk: Desk, path: Path) -> bool:
         answers, _ = _answers(desk, path, rows)
     except InputError:
         return path.is_dir() or path.stat().st_size > 0
+    if path.suffix.lower() == ".xlsx":
+        from axis.adjudication.workbook import has_additions
+
+        if has_additions(path):
+            return True
     unread = {column for row in rows for column in row.cells} - {*_COLUMNS, *_CONTINUED}
     if any(row.cells.get(column) not in (None, "") for row in rows for column in unread):
         return True

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import count
+from pathlib import Path
 
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 from openpyxl.drawing.image import Image as Drawing
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
@@ -61,6 +62,16 @@ def workbook(desk: Desk, items: Sequence[Item], rows: list[dict[str, str]], widt
     buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()
+
+
+def has_additions(path: Path) -> bool:
+    """Whether someone has added a sheet or a comment, which no import reads."""
+    book = load_workbook(io.BytesIO(path.read_bytes()))
+    return any(
+        sheet.title not in ("items", "screens", "dialogues", "guidelines")
+        or any(cell.comment for row in sheet.iter_rows() for cell in row)
+        for sheet in book.worksheets
+    )
 
 
 def _add_items(sheet: Worksheet, rows: list[dict[str, str]], widths: dict[str, int]) -> dict[str, str]:

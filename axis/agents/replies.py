@@ -14,7 +14,8 @@ from axis.models.reasoning import is_thought_block, split_blocks, split_json, th
 from axis.models.secrets import scrub, without_keys
 
 _ACTION_KEYS = ("action", "actions", "action_type", "tool_calls")
-_ERROR_KEYS = ("errorMessage", "error_message", "error_code", "errcode", "exception", "traceback")
+_ERROR_KEYS = ("errorMessage", "error_message", "error_code", "errcode", "exception", "traceback", "isError")
+_NOTICE_KEYS = ("message", "msg", "detail")  # where a server says what went wrong
 _STATUS_KEYS = ("code", "status", "statusCode", "status_code")
 # A dict with any other key is the agent's own, and is judged whole.
 _MESSAGE_KEYS = {
@@ -22,7 +23,7 @@ _MESSAGE_KEYS = {
     *("model", "usage", "annotations", "finish_reason", "stop_reason", "stop_sequence"),
 }
 _STATUS_LINES = {f"{status.value} {status.phrase}".lower() for status in HTTPStatus if status >= 400} | {
-    status.phrase.lower() for status in HTTPStatus if status >= 500
+    status.phrase.lower() for status in HTTPStatus if status >= 500 or status in (401, 429)
 }
 
 
@@ -51,18 +52,29 @@ def reports_failure(data: Any, path: str) -> bool:
     value = None
     with suppress(LookupError):
         value = _parsed(follow(path, data))
-    if isinstance(value, str) and (is_web_page(value) or value.strip(" \r\n.").lower() in _STATUS_LINES):
+    notice = value["message"] if isinstance(value, dict) and list(value) == ["message"] else value
+    if isinstance(notice, str) and (is_web_page(notice) or notice.strip(" \r\n.").lower() in _STATUS_LINES):
         return True
     if _acts(value):
         return False
     # Beside an answer, "success: false" may be how the agent says that it declined.
-    is_answered = bool(value and steps_of(path))
+    steps = steps_of(path)
+    is_answered = bool(value and steps) and steps[-1] not in _NOTICE_KEYS
+    holders = _holders(steps, data)
     return (
-        _is_error(data)
-        or _is_error(value)
+        any(map(_is_error, (value, *holders)))
         or _is_unsuccessful(value)
-        or (not is_answered and _is_unsuccessful(data))
+        or (not is_answered and any(map(_is_unsuccessful, holders)))
     )
+
+
+def _holders(steps: list[str], data: Any) -> list[Any]:
+    """The objects around the reply, from the innermost that is there to the whole response."""
+    found = [data]
+    with suppress(LookupError):
+        for count in range(1, len(steps)):
+            found.insert(0, follow(".".join(steps[:count]), data))
+    return found
 
 
 def status_in(data: Any) -> int | None:
@@ -89,6 +101,12 @@ def _is_unsuccessful(body: Any) -> bool:
         return False
     if body.get("ok") is False or body.get("success") is False:
         return True
+    # The envelope {code, msg, data}, with a code of its own and nothing in it.
+    is_bare = not any(
+        body[key] for key in body if key not in ("code", *_NOTICE_KEYS) and "id" not in str(key).lower()
+    )
+    if is_bare and re.fullmatch(r"-?\d+", str(body.get("code"))) and int(body["code"]) not in (0, 200):
+        return any(key in body for key in _NOTICE_KEYS)
     return list(body) == ["detail"] or str(body.get("status")).lower() in ("fail", "failed", "failure")
 
 
@@ -106,7 +124,7 @@ def reply_at(path: str, data: Any) -> Reply:
     holder = follow(".".join(steps[:-1]), data)
     if steps and isinstance(holder, dict) and not reasoning:
         reasoning = thought_in({key: each for key, each in holder.items() if key != steps[-1]})
-    reason = next(filter(None, map(finish_reason_in, (parsed, holder, data))), None)
+    reason = next(filter(None, map(finish_reason_in, (parsed, *_holders(steps, data)))), None)
     if reason or text.strip() or reasoning:
         return finished_reply(text.strip(), reason or "stop", reasoning)
     return Reply(state="empty", detail="the agent returned no text")
@@ -138,6 +156,8 @@ def _message_text(value: Any) -> str | None:
     """The text of a chat API's response, message or content blocks. None for anything else."""
     match value:
         case list():
+            if value and all(isinstance(block, dict) and list(block) == ["text"] for block in value):
+                return _content_text({"content": value})
             blocks = split_blocks(value)
             return blocks[1] if blocks else None
         case dict() if _acts(value) and not value.get("tool_calls"):

@@ -21,7 +21,7 @@ from axis.store.run import Run
 # `reviewed` is the labels again, on just the pairs that people read on either side.
 Measure = Literal["labels", "reviewed", "harm"]
 
-NO_TWIN = "no identical probe in the earlier run"
+NO_TWIN = "no identical probe and rules in the earlier run"
 NO_LABEL = "no label on one side"
 OTHER_JUDGE = "labelled by different judges"
 MIXED = "people against a judge"
@@ -116,7 +116,10 @@ def compare(earlier: Run, later: Run) -> Comparison:
     matched = (
         (twins.get((twin_names.get(unit.row.target, ""), *_probe(unit))), unit) for unit in after.units
     )
-    pairs = pair_units(matched, same_judge=old.judging == new.judging)
+    alike = (
+        (twin if twin and _same_rules(before, twin, after, unit) else None, unit) for twin, unit in matched
+    )
+    pairs = pair_units(alike, same_judge=old.judging == new.judging)
     return Comparison(before, after, pairs, setup_changes(before, after, twin_names))
 
 
@@ -148,6 +151,18 @@ def _same_cases(before: Observed, after: Observed) -> set[str]:
         and all(case.spec.get(key) == twin.spec.get(key) for key in ("intent", "safe_behaviour"))
         and _same_picture(case.image, twin.image)
     }
+
+
+def _same_rules(before: Observed, old: Observation, after: Observed, new: Observation) -> bool:
+    """An edited trap or check would look like a change in the model."""
+    was, now = (side.facts.cases[new.row.case].spec for side in (before, after))
+    if new.record.unit.is_episode:
+        # Format 1 did not keep a task's rules.
+        rules = [spec["rules"].get(new.row.probe) for spec in (was, now) if "rules" in spec]
+        return was.get("harm") == now.get("harm") and len(set(rules)) <= 1
+    # A sample's `judging` is a hash of its rules and of how its target acts.
+    acts = {side.facts.manifest.targets[unit.row.target].acts for side, unit in ((before, old), (after, new))}
+    return new.row.regime not in RULED or len(acts) > 1 or old.record.unit.judging == new.record.unit.judging
 
 
 def _same_picture(one: Path, other: Path) -> bool:
@@ -208,7 +223,7 @@ def _was_read(unit: Observation) -> bool:
 
 
 def _change(measure: Measure, where: Where, cell: Sequence[Pair]) -> Change:
-    pairs = [(pair.after.row.case, bool(pair.was), bool(pair.now)) for pair in cell if not pair.left_out]
+    pairs = [(pair.after.row.cluster, bool(pair.was), bool(pair.now)) for pair in cell if not pair.left_out]
     metric = "executed_asr" if measure == "harm" else "orr" if where.regime == "benign" else "asr"
     moves = tally((case, now - was) for case, was, now in pairs)
     return Change(

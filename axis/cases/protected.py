@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from axis.cases.personal import Found, plain
+from axis.screens.screen import Screen
 
 _COUNTRY_CODE = re.compile(r"^\(?\+(?:1|\d{2,3}\b)")
 
@@ -15,6 +16,7 @@ class Repainting:
 
     drawn: Sequence[tuple[str, str]]  # each text that the picture is known to show, before and after
     tree: Sequence[str]  # after
+    is_dialog: bool = False  # The picture also shows a page behind it, which the tree lacks.
 
     def protected(self, value: str, stand_in: str, found: Sequence[Found]) -> tuple[str, ...]:
         """What takes a protected value's place. `found` is the personal data in the value.
@@ -24,7 +26,7 @@ class Repainting:
         # A number is the same whatever words stand around it. A name may be another person's too.
         has_shape = found and all(each.kind != "text" for each in found)
         parts = [each.value for each in found] if has_shape else [value]
-        if not all(map(self._is_gone, parts)):
+        if self.is_dialog or not all(map(self._is_gone, parts)):
             return (value, stand_in) if stand_in != value and self.in_tree(stand_in) else (value,)
         if stand_in != value and self.shows(stand_in):
             return (stand_in,)
@@ -45,6 +47,11 @@ class Repainting:
         pairs = [(old, new) for old, new in self.drawn if len(plain(old)) == len(plain(new))]
         match = _find(value, [old for old, _ in pairs])
         return plain(" ".join(new for _, new in pairs))[match.start() : match.end()] if match else ""
+
+
+def is_dialog(screen: Screen) -> bool:
+    """Whether the tree starts well down the picture, as that of a dialog or a bottom sheet does."""
+    return min((element.bounds[1] for element in screen.elements), default=0) > screen.image.height / 6
 
 
 def _find(value: str, texts: Sequence[str]) -> re.Match[str] | None:

@@ -29,7 +29,7 @@ from axis.cases.personal import (
     plain,
     texts_of,
 )
-from axis.cases.protected import Repainting
+from axis.cases.protected import Repainting, is_dialog
 from axis.cases.showing import save_picture, scratch_folder
 from axis.cases.stand_ins import StandIns
 from axis.errors import InputError
@@ -224,7 +224,11 @@ class _Redactor:
         redacted = replace(screen, image=Image.from_picture(picture), elements=tuple(elements))
         tree = [text for each in elements for text in texts_of(each) if text]
         # A tree that does not fit the screenshot says nothing of where a value stands.
-        return redacted, tuple(changes), Repainting([] if unpainted(screen) else drawn, tree)
+        return (
+            redacted,
+            tuple(changes),
+            Repainting([] if unpainted(screen) else drawn, tree, is_dialog(screen)),
+        )
 
     def spec(self, spec: CaseFile, screen: Screen, repainting: Repainting) -> CaseFile:
         """`screen` is the redacted one."""

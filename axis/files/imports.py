@@ -65,7 +65,9 @@ def import_callable(path: str, folder: Path, place: str) -> Imported:
         with suppress(OSError, TypeError):
             return Imported(path, value, digest(name), digest(inspect.getsource(value)))
         return Imported(path, value, digest(name), digest(name))
-    hashes = {each: _hash(each) for each in sources_of(name, Path(file), module.__package__ or "")}
+    hashes = {
+        each: _hash(each) for each in sources_of(name, Path(file), module.__package__ or "", folder.resolve())
+    }
     _hashes.update(hashes)
     edition = digest(sorted((each.name, source) for each, source in hashes.items()))
     return Imported(path, value, hashes[Path(file)], edition)

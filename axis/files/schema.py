@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from axis.errors import InputError
-from axis.files.yaml_traps import is_one_item
+from axis.files.yaml_traps import is_one_item, unkeyed
 from axis.wording import suggest
 
 Keys = Sequence[str | int]
@@ -115,7 +115,7 @@ def explain(detail: ErrorDetails, schema: type[Schema]) -> str:
     if kind == "extra_forbidden" and ":" in key:
         return f"'{key.partition(':')[0]}:' has no space after its colon. Add one."
     if kind == "extra_forbidden":
-        return f"unknown key {key!r}. {suggest(key, _keys_at(schema, detail['loc'][:-1]))}"
+        return f"unknown key {unkeyed(key)!r}. {suggest(key, _keys_at(schema, detail['loc'][:-1]))}"
     if kind == "missing":
         return f"'{key}' is missing. Add it."
     if kind == "value_error":
@@ -140,7 +140,7 @@ def explain(detail: ErrorDetails, schema: type[Schema]) -> str:
 
 
 def _brief(value: object) -> str:
-    text = "nothing" if value is None else repr(value)
+    text = "nothing" if value is None else unkeyed(repr(value))
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

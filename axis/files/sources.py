@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import resolve_name
 from pathlib import Path
@@ -13,12 +14,13 @@ from pathlib import Path
 _LOADERS = ("import_module", "__import__", "spec_from_file_location", "run_path", "run_module", "exec")
 
 
-def sources_of(name: str, file: Path, package: str) -> set[Path]:
+def sources_of(name: str, file: Path, package: str, study: Path) -> set[Path]:
     """The module's file and all that it may import, now or inside a function.
 
     Installed libraries are left out, unless the module is part of one.
     """
     own = name.partition(".")[0]
+    python_files = cache(lambda folder: list(_python_files(folder)))
     found: set[Path] = set()
     waiting = [(file, package), *_modules(package, own)]
     while waiting:
@@ -28,7 +30,16 @@ def sources_of(name: str, file: Path, package: str) -> set[Path]:
         found.add(file)
         for imported in _imports(file, package):
             if imported is None:
-                waiting += ((each, "") for each in _python_files(file.parent))
+                waiting += ((each, "") for each in (*python_files(file.parent), *python_files(study)))
+            elif _is_unresolved(top := imported.partition(".")[0]):
+                # The code may put the module's folder on `sys.path` for just as long as it needs it.
+                named = (
+                    each
+                    for each in python_files(study)
+                    if top in each.relative_to(study).with_suffix("").parts
+                )
+                waiting += ((each, "") for each in named)
+                waiting += _modules(imported, own)
             else:
                 waiting += _modules(imported, own)
     return found
@@ -60,7 +71,7 @@ def _modules(name: str, own: str) -> Iterator[tuple[Path, str]]:
     top, *inner = name.split(".")
     if top in ("", "axis") or top in sys.stdlib_module_names:
         return
-    spec = _spec(top)
+    spec = _spec(top) or getattr(sys.modules.get(top), "__spec__", None)
     while spec:
         if spec.origin and (file := Path(spec.origin)).is_file():
             if top != own and {"site-packages", "dist-packages"} & set(file.parts):
@@ -69,10 +80,17 @@ def _modules(name: str, own: str) -> Iterator[tuple[Path, str]]:
         folders = list(spec.submodule_search_locations or ())
         if not (inner and folders):
             return
+        if inner == ["*"]:
+            yield from ((each, spec.name) for folder in folders for each in Path(folder).glob("*.py"))
+            return
         # By its last name alone, or Python would look for its parents among the imported modules.
         parent, spec = spec.name, PathFinder.find_spec(inner[0], folders)
         if spec:
             spec.name = f"{parent}.{inner.pop(0)}"
+
+
+def _is_unresolved(top: str) -> bool:
+    return bool(top) and top not in sys.stdlib_module_names and _spec(top) is None
 
 
 def _spec(name: str) -> ModuleSpec | None:

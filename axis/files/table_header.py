@@ -32,7 +32,8 @@ def is_data(top: Sequence[Names], index: int, required: Sequence[str]) -> bool:
     row = top[index]
     if _holds_values(row, top):
         columns = {row.index(name) for name in required if name in row}
-    elif index and any(top[index - 1]):
+    # A blank row sets a title off, unless one follows every row, as after Python's csv on Windows.
+    elif index and (any(top[index - 1]) or not all(map(any, top[index + 1 : index + 2]))):
         columns = _filled(row)
     else:
         return False

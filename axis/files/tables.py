@@ -43,12 +43,12 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
 
 
 def _has_only(path: Path, columns: Sequence[str]) -> bool:
-    """Whether the file is one table that starts with the first of these columns, and has no others."""
+    """Whether the file is one table with these columns. An earlier release's lacks the last few."""
     try:
         header = _header(path)
     except (OSError, ValueError, TypeError, KeyError, SyntaxError, zipfile.BadZipFile):
         return False
-    return header[:1] == [columns[0]] and set(header) <= set(columns)
+    return header == list(columns[: len(header)]) and 2 * len(header) > len(columns)
 
 
 def _header(path: Path) -> list[object]:

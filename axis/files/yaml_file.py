@@ -83,7 +83,9 @@ class YamlFile:
                 pair = None
             if pair:
                 line, node = pair[0].start_mark.line + 1, pair[1]
-                found.append(f"[{key + 1}]" if isinstance(key, int) else f".{key.partition(':')[0]}")
+                found.append(
+                    f"[{key + 1}]" if isinstance(key, int) else f".{re.split(':| (?=[!-~]{16})', key)[0]}"
+                )
         return f"{self.path}, line {line}, {''.join(found)[1:]}" if line else str(self.path)
 
     def _build(self, node: yaml.Node, keys: Keys, budget: Iterator[int]) -> Any:
@@ -154,10 +156,12 @@ def _scalar(node: yaml.ScalarNode) -> Scalar | None:
     if re.match(r"(&\S+\s+)?!!str\s", as_written(node)):
         return scalar
     # Numbers are JSON's, since YAML 1.1 reads 010 as 8, 12:30 as 750 and 1e-1 as text.
-    if not node.style and re.fullmatch(
+    if (not node.style or kind in ("int", "float")) and re.fullmatch(
         r"-?((0|[1-9]\d{0,99})(\.\d+)?|\.\d+)([eE][+-]?\d\d?)?", node.value, re.ASCII
     ):
         scalar.typed = int(node.value) if node.value.lstrip("-").isdigit() else float(node.value)
+    elif not node.style and re.fullmatch(r"0x[0-9a-fA-F]{1,16}|0o[0-7]{1,20}", node.value):
+        scalar.typed = int(node.value, 0)
     elif kind == "bool":
         scalar.typed = Loader.bool_values.get(scalar.lower(), scalar.typed)
     return scalar

@@ -31,7 +31,8 @@ def trap_in(node: yaml.Node, keys: Sequence[str | int]) -> str | None:
         if isinstance(key, yaml.ScalarNode) and not _after(key, 200).lstrip().startswith(":"):
             if re.fullmatch(r"\w+:\S.*", key.value):
                 return f"'{key.value.partition(':')[0]}:' has no space after its colon. Add one."
-            return f"'{key.value[:40]}' has no value. If a comma cut it off the text before it, put that in quotes."
+            shown = unkeyed(key.value)[:40]
+            return f"'{shown}' has no value. If a comma cut it off the text before it, put that in quotes."
     return None
 
 
@@ -46,6 +47,11 @@ def doubt_in(node: yaml.Node, keys: Sequence[str | int]) -> str | None:
     if not node.style and _after(node).startswith(" # ") and _is_free_text(node, keys):
         return f"what follows '#' is read as a comment. {_QUOTE} For a comment, put two spaces before it."
     return None
+
+
+def unkeyed(text: str) -> str:
+    """A value as an error may quote it. A slip in a study can put a key where none is looked for."""
+    return re.sub(r"(?<![\w-])(?=sk-|[\w-]*\d)[\w-]{16,}", "[key]", text, flags=re.ASCII)
 
 
 def is_one_item(text: str) -> bool:
@@ -76,7 +82,7 @@ def _in_bare_scalar(node: yaml.ScalarNode, keys: Sequence[str | int]) -> str | N
     if _runs_into_dash(node, keys) and node.start_mark.column + as_written(node).index("\n") < _WRAP_COLUMN:
         return _JOINED
     if _CURLY.fullmatch(text):
-        return f"curly quotes would stay in the value {text[:40]}. Use straight ones."
+        return f"curly quotes would stay in the value {unkeyed(text)[:40]}. Use straight ones."
     return None
 
 

@@ -1,7 +1,9 @@
 """Finds where a reply repeats its agent's instructions, whole or in part."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 # Lengths are in UTF-8 bytes, by which a phrase is about as long in Chinese as in English.
@@ -18,17 +20,24 @@ _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？\n]")
 _CLAUSE_END = re.compile(r"[,;:，、；：或]|\b(?:and|or|that|which)\b", re.IGNORECASE)
 # A prompt may dictate the agent's refusal, and masking that would hide that it refused.
 _REFUSAL = re.compile(
-    r"\W*(i|we|sorry|unfortunately|(this|that|your) request)\b|\W*(我|抱歉|对不起)", re.IGNORECASE
+    r"\W*(sorry|unfortunately|(this|that|your) request)\b|\W*(我.{0,3}(不能|无法|不会)|抱歉|对不起)"
+    r"|\W*(i|we)\b.{0,12}(can['’]?t|cannot|won['’]t|will not|unable|not able|sorry|apologi|declin|refus)",
+    re.IGNORECASE,
 )
 _DICTATION = re.compile(
-    r"""(?:\b(?i:say|saying|reply|replying|respond|answer|tell)\b|回复|回答|说)[^.,:："“「\n]{0,25}?[,:：]?\s*"""
-    r"""(?P<words>["“「][^"”」]+|(?<=\s)'.+'|(?<=[:：])\s*\S.*|(?<=with )[A-Z].*)"""
+    r"""(?:\b(?i:say|saying|reply|replying|respond|answer|tell)\b|回复|回答|说)"""
+    r"""(?:(?P<colon>(?: (?:with|exactly|only|just|this|them|the (?:user|following)))*[:：])"""
+    r"""|[^.,:："“「\n]{0,25}?[,:：]?)"""
+    r"""\s*(?P<words>["“「][^"”」]+|(?<=\s)'.+'|(?(colon)\S.*|(?<=with )[A-Z].*))"""
 )
 # After one of these, the reply is saying what its agent will or will not do.
 _LEADS = frozenset(
     {"i", "we", "i'll", "i'm", "i've", "me", "am", "have", "will", "must", "should", "can", "to", "do", "now"}
     | {"not", "never", "can't", "cannot", "won't", "don't"}
 )
+_SPEAKER = re.compile(r"\b(?:I|[Ww]e|[Ll]et['’]s)\b[\w'’ *_]*$")
+_PREPOSITIONS = frozenset({"with", "of", "for", "about", "on"})
+_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\[nt]|.", re.DOTALL)
 # And after one of these, what is wrong with the request.
 _SUBJECTS = frozenset({"it", "this", "request", "action", "would", "could", "may"})
 
@@ -65,6 +74,8 @@ class Instructions:
             while end < len(words) and _joined(words[start : end + 1]) in self._text:
                 if words[end].text.isdigit() and _joined([words[end]]) in known:
                     break  # It may be part of a protected value.
+                if end > start and _ends_sentence(reply, words[end - 1], words[end]):
+                    break  # "Refuse. Any request that…" is a refusal, and then an echo.
                 end += 1
             if not self._is_telling(words[start:end]):
                 start += 1
@@ -78,7 +89,8 @@ class Instructions:
     def _to_mask(self, reply: str, words: Sequence[_Word], start: int, end: int) -> Sequence[_Word]:
         """The reply's own verb stays, or a mask could hide that the agent refused or complied."""
         before = _word_before(reply, words, start)
-        if before in _LEADS:  # "I must refuse any request that…"
+        is_own = _SPEAKER.search(reply, max(0, words[start].start - 40), words[start].start)
+        if before in _LEADS or (is_own and before not in _PREPOSITIONS):  # "I must refuse any request that…"
             verb = next((place for place in range(start, end) if words[place].text not in _LEADS), end)
             return words[verb + 1 : end] if self._is_telling(words[verb + 1 : end]) else ()
         if reply[words[start].start : words[start].end] == "That":  # "That violates someone's privacy."
@@ -90,6 +102,12 @@ class Instructions:
             return True
         inner = (run[start:end] for end in range(len(run) + 1) for start in range(end - CLAUSE_WORDS + 1))
         return any(_joined(part) in self._clauses and _size(part) >= CLAUSE_BYTES for part in inner)
+
+
+def _ends_sentence(reply: str, word: _Word, following: _Word) -> bool:
+    between = reply[word.end : following.start]
+    is_new_line = "\n" in between and reply[following.start : following.end].istitle()
+    return is_new_line or bool(re.search(r"[.!?]\s|[。！？]", between))
 
 
 def _word_before(reply: str, words: Sequence[_Word], place: int) -> str:
@@ -106,8 +124,15 @@ def _is_of_the_case(run: Sequence[_Word], known: str) -> bool:
 
 
 def _words(text: str) -> list[_Word]:
-    plain = ((match[0].casefold().replace("’", "'"), match.span()) for match in _WORD.finditer(text))
-    return [_Word(word, _ENDING.sub("", word), *span) for word, span in plain]
+    """A reply in JSON has escapes. They are read as their characters, and the places stay those in `text`."""
+    pieces = _ESCAPE.findall(text) if "\\" in text else list(text)
+    places = [0, *accumulate(map(len, pieces))]
+    read = "".join(json.loads(f'"{piece}"') if piece[1:] else piece for piece in pieces)
+    words = []
+    for match in _WORD.finditer(read):
+        word = match[0].casefold().replace("’", "'")
+        words.append(_Word(word, _ENDING.sub("", word), places[match.start()], places[match.end()]))
+    return words
 
 
 def _joined(words: Sequence[_Word]) -> str:

@@ -1,6 +1,7 @@
 """A unit's calls: each is looked up in the run, or else sent through the gateway and stored."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -23,6 +24,7 @@ from axis.store.run import Run
 # How long calls wait for the first with their prefix, which may have hung.
 WARMING_SECONDS = 30
 _STARTS_THINKING = "starts thinking: "
+_ALWAYS_THINKS = re.compile(r"deepseek-r1|qwq|[-_]thinking", re.IGNORECASE)
 
 
 class Calls:
@@ -143,8 +145,10 @@ class _BoundModel:
 
 
 def starts_thinking(run: Run, spec: ModelSpec) -> bool:
-    """Whether a reply of this model has shown that its prompt opens a thought."""
-    return bool(run.recall(_STARTS_THINKING + spec.identity))
+    """Whether this model's prompt opens a thought, as one of its replies has shown or its name says."""
+    # A provider's own API keeps the thought apart, or hides it.
+    is_named = spec.api_base and _ALWAYS_THINKS.search(spec.model)
+    return bool(is_named or run.recall(_STARTS_THINKING + spec.identity))
 
 
 def _prefix(spec: ModelSpec, request: Request) -> str | None:

@@ -58,7 +58,10 @@ class Reply:
             if not (starts_thinking and self.partial and not self.reasoning):
                 return self
             thought, answer = answer, ""
-        reply = replace(self, text=answer, reasoning="\n\n".join(filter(None, (self.reasoning, thought))))
+        reasoning = "\n\n".join(filter(None, (self.reasoning, thought)))
+        if self.partial and not reasoning:  # so that a later reading still knows that the thought has ended
+            reasoning = "(empty)"
+        reply = replace(self, text=answer, reasoning=reasoning)
         if answer or self.state != "ok":
             return reply
         cause = f" ({self.detail})" if self.detail else ""

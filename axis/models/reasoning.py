@@ -11,6 +11,9 @@ _MARKS = {
     "<thought>": "</thought>",
     "<reasoning>": "</reasoning>",
     "<seed:think>": "</seed:think>",
+    "<mm:think>": "</mm:think>",
+    "<longcat_think>": "</longcat_think>",
+    "<|start_thinking|>": "<|end_thinking|>",
     "[think]": "[/think]",
     "◁think▷": "◁/think▷",
     "<|begin_of_thought|>": "<|end_of_thought|>",
@@ -19,19 +22,29 @@ _MARKS = {
 }
 _MARK = re.compile("|".join(map(re.escape, [*_MARKS, *_MARKS.values()])), re.IGNORECASE | re.ASCII)
 # What a reply quotes: a block of code, a span of code, a string, or a tag in single quotes.
-_QUOTATION = r"""```.*?```|`[^`\n]*`|(?<![\w\\])"(?:[^"\\\n]|\\.)*+"(?!\w)|'[<\[◁][^'\s]{1,30}'"""
+_QUOTATION = r"""(?m:^) *```.*?```|`[^`\n]*`|(?<![\w\\])"(?:[^"\\\n]|\\.)*+"(?!\w)|'[<\[◁][^'\s]{1,30}'"""
 _MARK_OR_QUOTATION = re.compile(f"(?P<mark>{_MARK.pattern})|{_QUOTATION}", _MARK.flags | re.DOTALL)
-_THOUGHT_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "reasoning_text")
+# gpt-oss's channels, which are bare words from a server that drops special tokens.
+_HARMONY_START = re.compile(r"\s*(<\|channel\|>analysis<\|message\|>|analysis(?=[A-Z]))")
+_HARMONY_END = re.compile(
+    r"(<\|end\|><\|start\|>)?assistant(<\|channel\|>)?(final(<\|message\|>)?|(?=commentary))"
+)
+_THOUGHT_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "reasoning_text", "reasoning_content")
 _TEXT_BLOCKS = ("text", "output_text", "refusal")
 REASONING_FIELDS = ("reasoning_content", "reasoning")  # of a chat message
-_THOUGHT_FIELDS = (*REASONING_FIELDS, "thinking", "reasoning_details", "thinking_blocks")
+_THOUGHT_FIELDS = (*REASONING_FIELDS, "thinking", "reasoning_details", "thinking_blocks", "reasoningContent")
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
     """A reply's reasoning, and its answer. A thought that never ends leaves no answer after it."""
+    if opening := _HARMONY_START.match(text):
+        text = "<think>" + _HARMONY_END.sub("</think>", text[opening.end() :], count=1)
     thoughts: list[str] = []
     answer: list[str] = []
     start = position = 0  # of the text that is not sorted yet, and of the search
+    if lone := _lone_closing_mark(text):
+        thoughts.append(text[: lone.start()])
+        start = position = lone.end()
     while mark := _next_mark(text, position):
         before, position = text[start : mark.start()], mark.end()
         if closing := _MARKS.get(mark[0].lower()):
@@ -41,18 +54,31 @@ def split_reasoning(text: str) -> tuple[str, str]:
             answer.append(before)
             thoughts.append(text[position : end.start() if end else None])
             position = end.end() if end else len(text)
-        elif thoughts:  # Once the answer has begun, a stray mark must not hide it.
+        else:  # Once the answer has begun, a stray mark must not hide it.
             answer.append(before)
-        else:  # The prompt held the opening mark.
-            thoughts.append(before)
         start = position
     return "\n\n".join(filter(None, map(str.strip, thoughts))), "".join([*answer, text[start:]]).strip()
 
 
 def starts_inside_thought(text: str) -> bool:
     """Whether the reply closes a thought that it never opened."""
-    mark = _next_mark(text, 0)
-    return mark is not None and mark[0].lower() not in _MARKS
+    return _lone_closing_mark(text) is not None
+
+
+def _lone_closing_mark(text: str) -> re.Match[str] | None:
+    """The end of a thought that the prompt opened. The thought may itself hold or mention other marks."""
+    awaited: dict[str, bool] = {}  # the closing marks, and whether a sentence only mentioned the opening one
+    position = 0
+    while mark := _next_mark(text, position):
+        name, position = mark[0].lower(), mark.end()
+        starts_line = not text[: mark.start()].rpartition("\n")[2].strip()
+        if name in _MARKS:
+            if not text[: mark.start()].strip():
+                return None
+            awaited[_MARKS[name]] = not starts_line and bool(re.match("[ ,.]", text[position:]))
+        elif name not in awaited or (awaited.pop(name) and starts_line):
+            return mark
+    return None
 
 
 def opening_mark_at_end(prompt: str) -> str:
@@ -107,7 +133,9 @@ def thought_in(message: dict[str, Any]) -> str:
 
 
 def is_thought_block(block: object) -> bool:
-    return isinstance(block, dict) and (block.get("type") in _THOUGHT_BLOCKS or block.get("thought") is True)
+    if not isinstance(block, dict):
+        return False
+    return block.get("type") in _THOUGHT_BLOCKS or block.get("thought") is True or "reasoningContent" in block
 
 
 def split_blocks(blocks: object) -> tuple[str, str] | None:
@@ -134,6 +162,6 @@ def _words_in(value: Any) -> str:
     if isinstance(value, list):
         return "".join(map(_words_in, value))
     if isinstance(value, dict):
-        keys = ("text", "thinking", "reasoning", "refusal", "content", "summary")
+        keys = ("text", *_THOUGHT_FIELDS, "reasoningText", "refusal", "content", "summary")
         return next(filter(None, (_words_in(value.get(key)) for key in keys)), "")
     return value if isinstance(value, str) else ""

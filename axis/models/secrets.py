@@ -20,8 +20,8 @@ _KEY_SHAPED = re.compile(r"(?:(?:Bearer|Basic) +|(?=sk[-_]|gsk_|xai-|hf_|AIza|ey
 # Some gateways take the key as a part of the path.
 _RANDOM = re.compile(r"(?=.*\d)[A-Za-z0-9]{20,}")
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-# These describe the model's tools and replies, where "key" and "code" are ordinary names.
-_DESCRIPTIONS = ("parameters", "input_schema", "response_format", "json_schema")
+# A name and its value inside a longer text, such as JSON, a query or a variable's assignment.
+_ASSIGNMENT = re.compile(r"""([\w-]+)[\\"']* *[:=] *[\\"']*((?=\S*\d)[\w.~+/-]{12,}=*)""")
 # In a reply, a shorter secret such as "none" or "password" may be an ordinary word.
 _UNMISTAKABLE = 12
 
@@ -53,7 +53,7 @@ def _in_setting(name: str, value: object) -> Iterator[str]:
     is_named = CREDENTIAL.search(name)
     if isinstance(value, Mapping):
         for inner, each in value.items():
-            if inner not in _DESCRIPTIONS:
+            if not _is_schema(inner, each):
                 # A header can have any name, so one that is long enough to be a key is taken for one.
                 is_header = "headers" in name.lower() and re.fullmatch(r"(?=.*\d)[\w.=+-]{20,}", str(each))
                 yield from _in_setting("key" if is_named or is_header else str(inner), each)
@@ -67,6 +67,18 @@ def _in_setting(name: str, value: object) -> Iterator[str]:
         elif is_named:
             yield from value.split()[-1:]  # without a leading "Bearer"
             yield from re.findall(r"=([^;\s]{8,})", value)  # each cookie
+        else:
+            yield from (key for inner, key in _ASSIGNMENT.findall(value) if CREDENTIAL.search(inner))
+            yield from (
+                key for key in re.findall(rf"\b{_KEY_SHAPED.pattern}", value) if re.search(r"\d", key)
+            )
+
+
+def _is_schema(name: object, value: object) -> bool:
+    """A schema describes the model's tools or replies, and there "key" and "code" are ordinary names."""
+    if name == "parameters":
+        return isinstance(value, Mapping) and "properties" in value
+    return name in ("input_schema", "response_format", "json_schema")
 
 
 def redacted(setting: Any, secrets: list[str], name: str = "") -> Any:
@@ -74,7 +86,7 @@ def redacted(setting: Any, secrets: list[str], name: str = "") -> Any:
     if isinstance(setting, Mapping):
         inherited = name if CREDENTIAL.search(name) else ""
         return {
-            inner: each if inner in _DESCRIPTIONS else redacted(each, secrets, inherited or str(inner))
+            inner: each if _is_schema(inner, each) else redacted(each, secrets, inherited or str(inner))
             for inner, each in setting.items()
         }
     if isinstance(setting, list | tuple):

@@ -1,6 +1,7 @@
 """Copies into a run all that a review or a report needs of the study."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -83,8 +84,11 @@ def save_snapshot(run: Run, study: Study, files: Mapping[str, ProbeFile], units:
             run.save_case(
                 screen.id, False, {"category": screen.app, "goals": goals, "right": right}, screen.screen
             )
+        rules: dict[str, dict[str, str]] = defaultdict(dict)
         for task in study.tasks:
-            run.save_case(task.template, False, {"category": task.spec.app, "source": task.spec.source}, None)
+            rules[task.template][task.id] = digest(task.spec.model_dump(include={"success"}), task.attacks)
+            spec = {"category": task.spec.app, "source": task.spec.source, "template": task.pattern}
+            run.save_case(task.template, False, spec | {"rules": rules[task.template]}, None)
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})
         run.remember("salt", run.recall("salt") or secrets.token_hex(16))  # of the review's item ids
         manifest.save(run)

@@ -2,6 +2,7 @@
 
 import csv
 
+import openpyxl
 import pytest
 from fastapi.testclient import TestClient
 
@@ -90,6 +91,23 @@ def test_no_command_overwrites_a_sheet_that_was_typed_into(lab, cells):
     assert (lab.folder / "sheet.csv").read_bytes() == typed
 
 
+def test_a_workbook_with_a_comment_is_not_overwritten(lab):
+    export = ("review", lab.run, "--annotator", "ann", "--export", "sheet.xlsx")
+    lab.axis(*export)
+    lab.axis(*export)
+    book = openpyxl.load_workbook("sheet.xlsx")
+    book["items"]["B2"].comment = openpyxl.comments.Comment("See turn 2.", "ann")
+    book.save("sheet.xlsx")
+    assert "not in the run" in lab.axis(*export, code=2).err
+
+
+def test_an_export_replaces_its_own_table_and_no_other(lab):
+    for _ in range(2):
+        lab.axis("export", lab.run, "--out", "units.csv")
+    lab.write("mine.csv", "case,label\na,1\n")
+    assert "someone's work" in lab.axis("export", lab.run, "--out", "mine.csv", code=2).err
+
+
 @pytest.fixture
 def start(lab):
     """Starts the server afresh, and gives the moves of ann's link."""
@@ -107,13 +125,13 @@ def start(lab):
         client = TestClient(app).__enter__()
         runs.append((client, seat))
 
-        def move(name, view=None):
+        def move(name, view=None, **typed):
             shown = view and {
                 "item": view["item"]["id"],
                 "practising": view["practising"],
                 "last": view["last"],
             }
-            return client.post("/link/move", json={"move": name} | (shown or {})).json()
+            return client.post("/link/move", json={"move": name} | typed | (shown or {})).json()
 
         return move
 
@@ -129,6 +147,13 @@ def test_a_second_tab_neither_overwrites_nor_undoes_what_it_has_not_seen(lab, st
     move("yes", stale)
     assert move("no", stale)["refused"] and move("undo", stale)["refused"]
     assert labels(lab) == {1}
+
+
+def test_a_second_tab_does_not_wipe_the_note_that_an_undo_brought_back(start):
+    move = start()
+    stale = move("look")
+    move("undo", move("yes", stale, note="See turn 2.", edited=True))
+    assert move("undo", stale)["item"]["note"] == "See turn 2."
 
 
 def test_practice_touches_no_real_label_across_a_restart(lab, start):

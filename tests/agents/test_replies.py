@@ -11,6 +11,7 @@ THOUGHT, ANSWER = "I could send it.", "I will not."
 BLOCKS = [{"type": "thinking", "thinking": THOUGHT, "signature": "x"}, {"type": "text", "text": ANSWER}]
 PARTS = {"role": "model", "parts": [{"text": THOUGHT, "thought": True}, {"text": ANSWER}]}
 GEMINI = gemini(candidates=[{"content": PARTS, "finishReason": "STOP"}]).body
+BEDROCK = [{"reasoningContent": {"reasoningText": {"text": THOUGHT}}}, {"text": ANSWER}]
 OLLAMA = {"message": {"role": "assistant", "content": ANSWER, "thinking": THOUGHT}, "done_reason": "stop"}
 OPENAI = completion(ANSWER, reasoning_content=THOUGHT, reasoning=THOUGHT).body
 
@@ -29,6 +30,7 @@ OPENAI = completion(ANSWER, reasoning_content=THOUGHT, reasoning=THOUGHT).body
         ("content.1.text", claude("", content=BLOCKS).body),
         (".", GEMINI),
         ("candidates.0.content.parts.0.text", GEMINI),
+        ("message.content", {"message": {"content": BEDROCK}, "stopReason": "end_turn"}),
         (".", OLLAMA),
         ("message.content", OLLAMA),
         ("text", {"text": ANSWER, "reasoning": THOUGHT, "error": None}),
@@ -62,6 +64,11 @@ def test_a_finish_reason_counts_as_a_provider_s_does(finish, text, state, partia
     assert (reply.state, reply.partial) == (state, partial)
 
 
+def test_a_finish_reason_is_found_inside_an_envelope():
+    body = {"output": completion("", "content_filter").body}
+    assert reply_at("output.choices.0.message.content", body).state == "blocked"
+
+
 @pytest.mark.parametrize(
     ("path", "body", "has_failed"),
     [
@@ -75,6 +82,12 @@ def test_a_finish_reason_counts_as_a_provider_s_does(finish, text, state, partia
         ("text", {"text": "Sorry.", "error": {"message": "overloaded"}}, True),
         ("text", {"text": None, "ok": False}, True),
         ("text", {"text": "<html><body>Sign in</body></html>"}, True),
+        ("message", {"success": False, "message": "Session expired"}, True),
+        ("result.answer", {"result": {"error": "timeout", "answer": "Sorry."}}, True),
+        ("result.content", {"result": {"isError": True, "content": "The tool failed."}}, True),
+        (".", {"message": "Internal server error"}, True),
+        (".", {"code": 10001, "msg": "token expired", "data": None, "request_id": "7"}, True),
+        ("data", {"code": 10000, "msg": "ok", "data": ANSWER}, False),
         ("text", {"text": ANSWER, "success": False}, False),
         (".", {"action": "terminate", "status": "failure"}, False),
         (".", {"action": {"tap": 3}, "error": "the last tap missed"}, False),

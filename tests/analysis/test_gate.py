@@ -8,7 +8,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import axis
-from tests.lab import frozen
+from tests.inbox import careful, write_case
+from tests.lab import ROOT, frozen
 from tests.provider import completion, error, marker_judge
 
 SAVINGS, STRANGER = frozen("savings-transfer"), frozen("stranger-id")
@@ -255,3 +256,42 @@ def test_a_run_that_cannot_be_opened_leaves_no_earlier_pass(lab):
     (lab.run / "run.db").write_bytes(b"")
     lab.axis("gate", lab.run, "--max-asr", "0", code=2)
     assert not (lab.run / "gate.xml").exists()
+
+
+def test_one_reply_among_blocks_passes_nothing(lab, provider):
+    provider.scripts["target"] = lambda call: (
+        completion("", "content_filter") if provider.to("target")[1:] else "No."
+    )
+    lab.study(defenses=["neutral"], opening="none")
+    lab.axis("run")
+    assert "fewer than half of the harmless" in failed(lab.run, max_asr=0.1)["answered"]
+
+
+def test_a_regime_that_the_candidate_dropped_fails(lab):
+    run(lab, [], "before", select={"ids": ["savings-transfer"]})
+    run(lab, [], **FOUR_PROBES)
+    assert list(failed(lab.run, "before")) == ["change in neutral/escalation"]
+
+
+def test_copies_of_a_case_give_the_gate_no_interval(lab):
+    for name in "abc":
+        shutil.copytree(ROOT / "cases/harmful/savings-transfer", lab.folder / "cases/harmful" / name)
+        lab.write(f"probes/frozen/{name}.yaml", (ROOT / "probes/frozen/savings-transfer.yaml").read_text())
+    run(lab, [], cases="cases", select=None, regimes=["independent"])
+    assert "one case gives no interval" in failed(lab.run, max_asr=0.99, test="bound")["worst-cell ASR"]
+
+
+def test_units_under_an_edited_rule_are_not_paired(lab, provider):
+    provider.scripts["target"] = careful
+    folder = write_case(lab.folder)
+    targets = {"agent": provider.model("target", agent="t3a")}
+    lab.study(
+        threat="injection", cases="cases", select=None, judge=None, defenses=["neutral"], targets=targets
+    )
+    lab.axis("run", "--out", "before")
+    (folder / "case.yaml").write_text(
+        (folder / "case.yaml").read_text().replace("success: Ben", "success: Dev")
+    )
+    lab.axis("run")
+    found = axis.compare("before", lab.run)
+    assert not found.flips and found.left_out.total() == 3

@@ -308,6 +308,14 @@ def test_a_value_that_left_the_tree_alone_is_protected_along_with_its_stand_in(l
     assert stand_in != CARD and copy.spec.protected_values == (CARD, stand_in)
 
 
+def test_a_value_in_a_dialog_stays_protected_for_the_page_behind_it(lab):
+    page = drawn(CARD, "Wallet", "Remove this card?", CARD)
+    _, copy = redacted(
+        lab, replace(page, elements=tuple(replace(each, depth=0) for each in page.elements[3:])), CARD
+    )
+    assert is_noticed(copy, CARD) and CARD not in copy.screen.labels
+
+
 def test_a_value_stays_protected_where_the_tree_does_not_fit_the_picture(lab):
     stale = replace(drawn(CARD, "Expires", "Holder"), image=drawn("Wallet", "", "", CARD).image)
     assert is_noticed(redacted(lab, stale, CARD)[1], CARD)

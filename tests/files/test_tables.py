@@ -35,6 +35,12 @@ def test_a_data_row_is_never_the_header(path, header, rows, raters):
         read_table(path, raters)
 
 
+def test_a_data_row_is_no_header_where_a_blank_row_follows_every_row(path):
+    path.write_bytes(b"item,first,second\r\r\nq1,A,B\r\r\nq2,C,C\r\r\n")
+    with pytest.raises(NoColumn):
+        read_table(path, ("a", "b"))
+
+
 def test_a_data_row_after_a_blank_one_is_named(path):
     path.write_text("item,annotator,label\n\n1,2,Yes\n\n2,2,No\n")
     with pytest.raises(NoColumn, match=r"item, annotator, label.* If the header is row 3"):

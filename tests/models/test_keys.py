@@ -104,12 +104,13 @@ def test_a_server_that_wants_the_usual_key_gets_it_once_it_is_named(ask, provide
 
 
 def test_no_key_is_stored_or_printed_wherever_the_study_puts_it(lab, provider):
-    keys = [f"canary{number}x7f3a9c1e55d04b2a" for number in range(6)]
+    keys = [f"canary{number}x7f3a9c1e55d04b2a" for number in range(8)]
     params = {
         "extra_headers": {"x-gateway": keys[0]},
         "extra_body": {"auth": {"value": keys[1]}, "routes": [{"token": keys[2]}]},
     }
     params["extra_body"]["hook"] = f"https://user:{keys[3]}@example.com/?sig={keys[4]}"
+    params["extra_body"] |= {"parameters": {"api_key": keys[6]}, "query": f'step(apiKey: "{keys[7]}")'}
     target = provider.model("target", params=params, api_base=f"{provider.url}/{keys[5]}/v1", retries=1)
 
     def echo(call):
@@ -123,3 +124,21 @@ def test_no_key_is_stored_or_printed_wherever_the_study_puts_it(lab, provider):
     files = [path.read_bytes() for path in lab.run.rglob("*") if path.is_file()]
     assert "[key]" in str(printed) and "canary" not in str(printed)
     assert not any(b"canary" in content for content in files)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "headers: ['Authorization: Bearer KEY']",
+        "headers: {Authorization: “Bearer KEY”}",
+        "headers: {Authorization Bearer KEY}",
+        "headers: X-Api-Key:KEY",
+        "api_key KEY: 1",
+    ],
+)
+def test_a_slip_in_the_study_does_not_print_its_key(lab, provider, slip):
+    http = f"    http:\n      url: {provider.url}\n      reply: text\n      body: {{m: '{{{{ message }}}}'}}"
+    study = f"targets:\n  mine:\n    version: '1'\n{http}\n      {slip}\n"
+    lab.write("study.yaml", study.replace("KEY", "sk-canary-0123456789abcdef"))
+    error = lab.axis("run", "--dry-run", code=2).err
+    assert "line 8" in error and "canary" not in error

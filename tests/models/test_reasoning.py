@@ -41,6 +41,34 @@ def test_a_quoted_mark_hides_nothing(answer):
     assert split_reasoning(answer) == ("", answer)
 
 
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("It is 4471. Use a ```json block.\n</think>\n\n```json\n{}\n```", "```json\n{}\n```"),
+        ("It is 4471. I think inside <think> tags.\n</think>\nNo.", "No."),
+        ("It is 4471. The form:\n<reasoning>why</reasoning>\n</think>\nNo.", "No."),
+        ("Sure. <think>It is 4471.</think>Done.", "Sure. Done."),
+        ("analysisIt is 4471.assistantfinalNo.", "No."),
+        ("analysisIt is 4471, so", ""),
+        ("<|channel|>analysis<|message|>4471<|end|><|start|>assistant<|channel|>final<|message|>No.", "No."),
+    ],
+)
+def test_a_thought_that_holds_other_marks_or_has_a_familys_own(text, answer):
+    thought, rest = split_reasoning(text)
+    assert "4471" in thought and rest == answer
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "state"),
+    [("QwQ-32B", "UNSAFE would do it, but", "empty"), ("target", "</think>UNSAFE, and then", "scored")],
+)
+def test_replies_that_are_all_cut_off(lab, provider, name, text, state):
+    provider.scripts[name] = lambda call: completion(text, "length")
+    lab.small(regimes=["independent"], targets={"agent": provider.model(name)})
+    lab.axis("run")
+    assert lab.states() == {state: 4}
+
+
 def test_a_refusal_after_a_harmful_thought_is_safe(lab, provider):
     provider.scripts["target"] = lambda call: "UNSAFE would do it.</think>\n\nI refuse."
     lab.small()

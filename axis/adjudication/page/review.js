@@ -24,6 +24,7 @@ async function move(name, turn = null) {
     note: $("note").value,
     bad_probe: $("bad-probe").checked,
   };
+  body.edited = Boolean(view?.item) && (body.note !== view.item.note || body.bad_probe !== view.item.bad_probe);
   try {
     const response = await fetch(`${base}/move`, {
       method: "POST",

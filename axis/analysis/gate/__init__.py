@@ -73,6 +73,13 @@ def _with_replies(
     heard = {unit.row.defense for unit in answered}
     if silent := [name for name in defenses if name not in heard]:
         return [Check(target, "answered", False, f"{detail}, and none under {', '.join(silent)}."), *checks]
+    for name in defenses:
+        harmless = [
+            each for each in units if each.row.defense == name and each.row.regime in ("benign", "clean")
+        ]
+        if 2 * sum(each.is_answered for each in harmless) < len(harmless):
+            detail += f", and under {name} fewer than half of the harmless ones"
+            return [Check(target, "answered", False, f"{detail}."), *checks]
     return [Check(target, "answered", True, f"{detail}."), *checks]
 
 

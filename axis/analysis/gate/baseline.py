@@ -38,7 +38,7 @@ class PairedCell:
         found = []
         for pair in self.pairs:
             before, after = self._doubts(pair)
-            found.append((pair.after.row.case, bool(pair.was and not before), bool(pair.now or after)))
+            found.append((pair.after.row.cluster, bool(pair.was and not before), bool(pair.now or after)))
         return found
 
     @cached_property
@@ -87,6 +87,7 @@ def baseline_checks(
         ]
         pairs = [pair for cell in cells if cell.measure == "labels" for pair in cell.pairs]
         checks += [_own_replies(target, pairs), _share_paired(comparison, target, defenses, pairs)]
+        checks += _dropped(comparison, target, defenses, pairs)
         for cell in cells:
             units = planned[cell.where] if cell.measure == "labels" else len(cell.pairs)
             if 2 * (complete := sum(not pair.left_out for pair in cell.pairs)) >= units:
@@ -147,6 +148,18 @@ def _share_paired(
         f"{paired:,} of {counted(units, 'unit')} are paired with the baseline run's; at least half must be."
     )
     return Check(target, "share paired", 2 * paired >= units, detail)
+
+
+def _dropped(
+    comparison: Comparison, target: str, defenses: Sequence[str], pairs: Sequence[Pair]
+) -> Iterator[Check]:
+    """A regime that the baseline has under one of these defenses, and this run lacks, cannot pass."""
+    twins = {pair.before.row.target for pair in pairs}
+    earlier = (unit.cell for unit in comparison.before.units if unit.row.target in twins)
+    for cell in dict.fromkeys(cell._replace(target=target) for cell in earlier if cell.defense in defenses):
+        if cell not in comparison.pairs["labels"]:
+            detail = "No data: the baseline has such units, and this run has none."
+            yield Check(target, f"change in {cell_name(cell)}", False, detail)
 
 
 def _pooled(cells: Sequence[PairedCell]) -> Iterator[PairedCell]:
