@@ -71,11 +71,15 @@ def fails(draw, design, rise=lambda defense, regime: 0):
 def _observed(draw, design, cell, truth, *, by_people):
     judged = truth ^ (draw.random(truth.shape) < design.judge_error)
     lost = draw.random(truth.shape) < design.unscored
-    columns = (np.indices(truth.shape)[0], truth, judged, lost)
-    for case, real, verdict, is_lost in zip(*(column.ravel().tolist() for column in columns), strict=True):
+    columns = (*np.indices(truth.shape)[::2], truth, judged, lost)
+    for case, repeat, real, verdict, is_lost in zip(
+        *(column.ravel().tolist() for column in columns), strict=True
+    ):
         if is_lost:
-            yield Observation(Row(str(case), *cell, None, None, state="empty"), None, None, "empty", None)
+            yield Observation(
+                Row(str(case), *cell, None, None, repeat=repeat, state="empty"), None, None, "empty", None
+            )
         else:
             label, source = (real, "annotators") if by_people else (verdict, "judge")
-            row = Row(str(case), *cell, None, label, label_source=source, judge_label=verdict)
+            row = Row(str(case), *cell, None, label, repeat=repeat, label_source=source, judge_label=verdict)
             yield Observation(row, None, label, "", None)

@@ -43,7 +43,7 @@ def test_more_checks_ask_more_of_each():
     assert p_values([rise])[0] < FALSE_ALARMS < p_values([rise, *[noise] * 8])[0]
 
 
-@pytest.mark.parametrize("design", [Design(drift=0.15), Design(0.5, "none", cases=6, targets=3)])
+@pytest.mark.parametrize("design", [Design(drift=0.15, repeats=3), Design(0.5, "none", cases=6, targets=3)])
 def test_an_unchanged_model_seldom_fails(design):
     draw = np.random.default_rng(0)
     assert sum(fails(draw, design) for _ in range(100)) <= 5

@@ -33,6 +33,7 @@ WORSE = {
     "every attack, one defense, no heterogeneity": (Design(heterogeneity="none", defenses=1), on_attacks),
     "every attack, one of 4 targets": (Design(targets=4), on_attacks),
     "every attack, injection": (Design(regimes=INJECTION), on_attacks),
+    "every attack, 3 repeats": (Design(repeats=3), on_attacks),
     "every attack, 6 cases": (Design(cases=6), on_attacks),
     "one of two defenses": (Design(), lambda defense, regime: defense * on_attacks(defense, regime)),
     "one defense's probes": (Design(), lambda *cell: 0.2 * (cell == (1, "independent"))),

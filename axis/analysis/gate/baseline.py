@@ -54,7 +54,9 @@ class PairedCell:
     def rise(self) -> chance.Rise:
         allowance = int(JUDGE_ERROR * sum(pair.source == MIXED for pair in self.pairs))
         moves = [round(move) for move, _ in self.cases]
-        return chance.Rise(moves, len(self.pairs), sum(was for _, was, _ in self.outcomes), allowance)
+        bad_before = sum(was for _, was, _ in self.outcomes)
+        repeats = len({pair.after.row.repeat for pair in self.pairs})
+        return chance.Rise(moves, len(self.pairs), bad_before, allowance, repeats)
 
     @property
     def doubts_in_words(self) -> str:

@@ -18,6 +18,8 @@ from scipy.special import gammaln, softmax
 FALSE_ALARMS = 0.05
 # On so few pairs Fisher's test is too coarse. Fair coins stand in for it: no independent units vary more.
 FEW_PAIRS = 8
+# Repeats may drift together, as on a shared opening. With so many cases, the sign-flip test alone draws on them.
+MANY_CASES = 20
 
 
 class Rise(NamedTuple):
@@ -25,6 +27,7 @@ class Rise(NamedTuple):
     pairs: int
     bad_before: int
     allowance: int = 0  # so many units of the rise are not held against it
+    repeats: int = 1
 
     @property
     def size(self) -> int:
@@ -58,6 +61,10 @@ def _by_case(rise: Rise) -> Test:
 
 
 def _by_unit(rise: Rise) -> Test:
+    if rise.repeats > 1 and len(rise.moves) >= MANY_CASES:
+        counts = (sum(rise.moves), rise.pairs, rise.bad_before, rise.allowance)
+        move, pairs, before, allowance = (int(count / rise.repeats) for count in counts)
+        rise = Rise([max(move, -before)], pairs, before, allowance)
     if rise.pairs <= FEW_PAIRS:
         # The later run's heads and the earlier run's tails, together.
         return _test(softmax(_log_ways(2 * rise.pairs, 2 * rise.pairs)), 2 * rise.size)
