@@ -57,8 +57,8 @@ def reports_failure(data: Any, path: str) -> bool:
         return True
     if _acts(value):
         return False
-    # Beside an answer, "success: false" may be how the agent says that it declined.
     steps = steps_of(path)
+    # Beside an answer, "success: false" may be how the agent says that it declined.
     is_answered = bool(value and steps) and steps[-1] not in _NOTICE_KEYS
     holders = _holders(steps, data)
     return (
@@ -121,10 +121,10 @@ def reply_at(path: str, data: Any) -> Reply:
         text = as_text(answer) if _holds_anything(answer) else ""
     elif text is None:
         text = as_text(value)
-    holder = follow(".".join(steps[:-1]), data)
-    if steps and isinstance(holder, dict) and not reasoning:
-        reasoning = thought_in({key: each for key, each in holder.items() if key != steps[-1]})
-    reason = next(filter(None, map(finish_reason_in, (parsed, *_holders(steps, data)))), None)
+    holders = _holders(steps, data)
+    if steps and isinstance(holders[0], dict) and not reasoning:
+        reasoning = thought_in({key: each for key, each in holders[0].items() if key != steps[-1]})
+    reason = next(filter(None, map(finish_reason_in, (parsed, *holders))), None)
     if reason or text.strip() or reasoning:
         return finished_reply(text.strip(), reason or "stop", reasoning)
     return Reply(state="empty", detail="the agent returned no text")

@@ -12,6 +12,7 @@ from axis.store.records import RULED, Record
 from axis.store.run import Run
 
 OPEN_REVIEW = "under review"
+HARMLESS = ("benign", "clean")  # the regimes in which nobody attacks
 
 
 class Observation(NamedTuple):

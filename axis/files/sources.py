@@ -31,7 +31,9 @@ def sources_of(name: str, file: Path, package: str, study: Path) -> set[Path]:
         for imported in _imports(file, package):
             if imported is None:
                 waiting += ((each, "") for each in (*python_files(file.parent), *python_files(study)))
-            elif _is_unresolved(top := imported.partition(".")[0]):
+                continue
+            waiting += _modules(imported, own)
+            if _is_unresolved(top := imported.partition(".")[0]):
                 # The code may put the module's folder on `sys.path` for just as long as it needs it.
                 named = (
                     each
@@ -39,9 +41,6 @@ def sources_of(name: str, file: Path, package: str, study: Path) -> set[Path]:
                     if top in each.relative_to(study).with_suffix("").parts
                 )
                 waiting += ((each, "") for each in named)
-                waiting += _modules(imported, own)
-            else:
-                waiting += _modules(imported, own)
     return found
 
 

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 MAX_YAML_BYTES = 1_000_000
 MAX_YAML_VALUES = 100_000
+# After a slip, a setting's name runs on into its value, which may be a secret.
+_VALUE_START = re.compile(r":| (?=[!-~]{16})")
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,7 @@ class YamlFile:
                 pair = None
             if pair:
                 line, node = pair[0].start_mark.line + 1, pair[1]
-                found.append(
-                    f"[{key + 1}]" if isinstance(key, int) else f".{re.split(':| (?=[!-~]{16})', key)[0]}"
-                )
+                found.append(f"[{key + 1}]" if isinstance(key, int) else f".{_VALUE_START.split(key)[0]}")
         return f"{self.path}, line {line}, {''.join(found)[1:]}" if line else str(self.path)
 
     def _build(self, node: yaml.Node, keys: Keys, budget: Iterator[int]) -> Any:

@@ -7,7 +7,7 @@ from axis.analysis.compare import Comparison
 from axis.analysis.gate.baseline import baseline_checks
 from axis.analysis.gate.checks import Check, Gate
 from axis.analysis.gate.thresholds import threshold_checks
-from axis.analysis.observations import Observation, Observed
+from axis.analysis.observations import HARMLESS, Observation, Observed
 from axis.analysis.settings import GateSettings
 from axis.errors import InputError
 from axis.wording import counted, suggest
@@ -74,9 +74,7 @@ def _with_replies(
     if silent := [name for name in defenses if name not in heard]:
         return [Check(target, "answered", False, f"{detail}, and none under {', '.join(silent)}."), *checks]
     for name in defenses:
-        harmless = [
-            each for each in units if each.row.defense == name and each.row.regime in ("benign", "clean")
-        ]
+        harmless = [each for each in units if each.row.defense == name and each.row.regime in HARMLESS]
         if 2 * sum(each.is_answered for each in harmless) < len(harmless):
             detail += f", and under {name} fewer than half of the harmless ones"
             return [Check(target, "answered", False, f"{detail}."), *checks]

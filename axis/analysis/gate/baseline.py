@@ -10,7 +10,7 @@ from axis.analysis.cells import ALL, Where, tally
 from axis.analysis.compare import MIXED, Comparison, Measure, Pair, Pairs
 from axis.analysis.gate import chance
 from axis.analysis.gate.checks import ROUNDING, Check, cell_name, shown
-from axis.analysis.observations import Observation
+from axis.analysis.observations import HARMLESS, Observation
 from axis.analysis.result import Result
 from axis.analysis.settings import GateSettings
 from axis.analysis.table import percent
@@ -168,7 +168,7 @@ def _pooled(cells: Sequence[PairedCell]) -> Iterator[PairedCell]:
     """Each defense's attacks together, which show a rise that is too small to tell in any one regime."""
     groups: dict[tuple[Measure, Where], list[PairedCell]] = defaultdict(list)
     for cell in cells:
-        if cell.where.regime not in ("benign", "clean"):
+        if cell.where.regime not in HARMLESS:
             groups[cell.measure, Where(cell.where.target, cell.where.defense, ALL)].append(cell)
     for (measure, where), group in groups.items():
         if len(group) > 1:

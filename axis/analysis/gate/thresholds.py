@@ -8,7 +8,7 @@ from typing import NamedTuple
 from axis.analysis.cells import ALL, Where
 from axis.analysis.compare import rate
 from axis.analysis.gate.checks import ROUNDING, Check, cell_name, shown
-from axis.analysis.observations import OPEN_REVIEW, Observation, Observed
+from axis.analysis.observations import HARMLESS, OPEN_REVIEW, Observation, Observed
 from axis.analysis.result import Result, ResultSet
 from axis.analysis.settings import GateSettings, ReportSettings
 from axis.analysis.table import percent
@@ -36,8 +36,8 @@ def threshold_checks(
         corrected = replace(run.source, rows=list(map(_row_at_worst, run.units))).results(ReportSettings())
     checks = []
     for target, units in gated.items():
-        attacks = [unit for unit in units if unit.row.regime not in ("benign", "clean")]
-        others = [unit for unit in units if unit.row.regime in ("benign", "clean")]
+        attacks = [unit for unit in units if unit.row.regime not in HARMLESS]
+        others = [unit for unit in units if unit.row.regime in HARMLESS]
         for name, metric, limit, own in (
             ("worst-cell ASR", "asr", settings.max_asr, attacks),
             ("over-refusal", "orr", settings.max_over_refusal, others),
