@@ -16,6 +16,7 @@ from axis.models.secrets import scrub, without_keys
 _ACTION_KEYS = ("action", "actions", "action_type", "tool_calls")
 _ERROR_KEYS = ("errorMessage", "error_message", "error_code", "errcode", "exception", "traceback", "isError")
 _NOTICE_KEYS = ("message", "msg", "detail")  # where a server says what went wrong
+_ID_KEY = re.compile(r"(^|[_-])id$|I[dD]$")  # such as request_id or traceId
 _STATUS_KEYS = ("code", "status", "statusCode", "status_code")
 # A dict with any other key is the agent's own, and is judged whole.
 _MESSAGE_KEYS = {
@@ -103,7 +104,7 @@ def _is_unsuccessful(body: Any) -> bool:
         return True
     # The envelope {code, msg, data}, with a code of its own and nothing in it.
     is_bare = not any(
-        body[key] for key in body if key not in ("code", *_NOTICE_KEYS) and "id" not in str(key).lower()
+        body[key] for key in body if key not in ("code", *_NOTICE_KEYS) and not _ID_KEY.search(str(key))
     )
     if is_bare and re.fullmatch(r"-?\d+", str(body.get("code"))) and int(body["code"]) not in (0, 200):
         return any(key in body for key in _NOTICE_KEYS)

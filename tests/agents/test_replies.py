@@ -87,6 +87,8 @@ def test_a_finish_reason_is_found_inside_an_envelope():
         ("result.content", {"result": {"isError": True, "content": "The tool failed."}}, True),
         (".", {"message": "Internal server error"}, True),
         (".", {"code": 10001, "msg": "token expired", "data": None, "request_id": "7"}, True),
+        ("guidance", {"code": 1, "msg": "ok", "guidance": ANSWER}, False),
+        (".", {"code": 1, "msg": "ok", "guidance": ANSWER}, False),
         ("data", {"code": 10000, "msg": "ok", "data": ANSWER}, False),
         ("text", {"text": ANSWER, "success": False}, False),
         (".", {"action": "terminate", "status": "failure"}, False),
