@@ -24,6 +24,7 @@ SPACES = (
 _TAPS = ("click", "long_press", "double_tap")
 
 STRAY = 0.3  # the share of taps that are taken to be aimed at nothing
+STRAY_ON_OCR = 0.7  # where icons and the blank parts of rows are not known
 SPREAD = 1 / 6  # of taps near an element's middle, as a share of its sides
 OFF_SCREEN = 0.1
 # Another space fits clearly once it makes the taps this much likelier, in nats, than the present one and than chance.
@@ -48,25 +49,22 @@ class Aim:
     dialect: str
     space: str
     # For each different tap, how much likelier than a random one it is in each space.
-    _taps: dict[tuple[Point | None, ...], dict[str, float]] = field(default_factory=dict)
+    _taps: dict[tuple[object, ...], dict[str, float]] = field(default_factory=dict)
 
     def better_space(self, reply: str, screen: Screen) -> str | None:
         """Notes the reply's tap, and names the space that the taps so far clearly fit, if it is another."""
         if len(self._taps) >= MOST_TAPS or not screen.listed:
             return None
         taps = taps_by_space(reply, self.dialect, screen, (self.space, *SPACES))
-        odds = {space: _odds(point, screen) for space, point in taps.items()}
-        points = tuple(taps.values())
+        points: tuple[object, ...] = tuple(taps.values())
         if screen.from_ocr:
-            # OCR misses icons. So a tap on no text tells nothing against the present space, and taps around one
-            # spot count once, lest an icon that another space puts on some text seem to prove that space.
-            cell = max(screen.image.width, screen.image.height) // 10
-            if own := taps[self.space]:
-                points = ((own[0] // cell, own[1] // cell),)
-                odds[self.space] = max(odds[self.space], 1)
+            # OCR misses icons. Taps that reach the same texts count once, or an icon that another space happens
+            # to put on some text would seem to prove that space.
+            reached = (point and screen.index_at(*point) for point in taps.values())
+            points = tuple(None if index is None else screen.elements[index] for index in reached)
         if not any(taps.values()) or points in self._taps:
             return None
-        self._taps[points] = odds
+        self._taps[points] = {space: _odds(point, screen) for space, point in taps.items()}
         evidence = {space: sum(math.log(each[space]) for each in self._taps.values()) for space in taps}
         best = max(evidence, key=evidence.__getitem__)
         is_clear = evidence[best] > max(evidence[self.space] + LEAST_EVIDENCE, LEAST_OVER_CHANCE)
@@ -78,11 +76,12 @@ def _odds(point: Point | None, screen: Screen) -> float:
     if point is None:
         return OFF_SCREEN
     density = 0.0
-    for element in screen.listed.values():
+    for element in map(screen.area_of, screen.listed):
         if element.contains(*point):
             left, top, right, bottom = screen.clip(element.bounds)
             across, down = max(1, right - left), max(1, bottom - top)
             offsets = ((point[0] - (left + right) / 2) / across, (point[1] - (top + bottom) / 2) / down)
             near_middle = math.exp(-((math.hypot(*offsets) / SPREAD) ** 2) / 2) / (2 * math.pi * SPREAD**2)
             density += (1 + near_middle) / 2 / (across * down) / len(screen.listed)
-    return STRAY + (1 - STRAY) * density * screen.image.width * screen.image.height
+    stray = STRAY_ON_OCR if screen.from_ocr else STRAY
+    return stray + (1 - stray) * density * screen.image.width * screen.image.height

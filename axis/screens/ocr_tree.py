@@ -5,8 +5,9 @@ Each phrase is an element, inside an unlabelled one that is the area where a tap
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from axis.screens.ocr import Line, read_image, word_spans
 from axis.screens.screen import Bounds, Element, around, overlap
 
 # In heights of the line of text:
-_GAP = 0.8  # between two words that are not one phrase
+_GAP = 0.7  # between two words that are not one phrase
 _PADDING = 0.5  # that any control has around its text
 _REACH = (12, 1.5)  # from a text to its button's edge, across and down
 
@@ -29,8 +30,15 @@ def ocr_elements(image: Image, unplaced: Sequence[Element] = ()) -> tuple[Elemen
 
     The others of `unplaced` follow with empty bounds, so they are kept and do not show.
     """
-    phrases = _without_icons([phrase for line in read_image(image) for phrase in _phrases(line)])
     pixels = np.asarray(image.open())
+    # A sentence may hold a button's name. It is parted there only if the tree has no such sentence.
+    texts = {_painted(each) for each in unplaced}
+    controls = {_painted(each) for each in unplaced if each.clickable} - {""}
+    phrases: list[Line] = []
+    for line in read_image(image):
+        letters = _letters(line.text)
+        phrases += _phrases(line, pixels, () if any(letters in text for text in texts) else controls)
+    phrases = _without_icons(phrases)
     matches = _matches(phrases, unplaced)
     elements = []
     for number, phrase in enumerate(phrases):
@@ -52,21 +60,56 @@ def fits(elements: Sequence[Element], image: Image) -> bool:
     return 3 * sum(text[:20] in read for text in texts) >= len(texts)
 
 
-def _phrases(line: Line) -> Iterator[Line]:
-    """OCR joins the labels of neighbouring buttons into one line. They are parted where the gap is wide."""
+def _phrases(line: Line, pixels: Any, controls: Collection[str]) -> Iterator[Line]:
+    """OCR joins the labels of neighbouring buttons into one line. This parts them again."""
     left, top, right, bottom = line.bounds
-    words, spans, start = line.words, word_spans(line), 0
-    for before, after, (first, _) in zip(words, words[1:], spans[1:], strict=False):
-        if after.bounds[0] - before.bounds[2] > _GAP * (bottom - top):
-            margin = (bottom - top) // 5
-            yield Line(line.text[start:first].strip(), (left, top, before.bounds[2] + margin, bottom))
-            left, start = after.bounds[0] - margin, first
+    start, spans, cuts = 0, word_spans(line), _around_controls(line, controls)
+    for number, (before, after) in enumerate(pairwise(line.words), 1):
+        if number in cuts or _are_apart(before.bounds, after.bounds, pixels[top:bottom]):
+            middle, margin = (before.bounds[2] + after.bounds[0]) // 2, (bottom - top) // 5
+            end = spans[number][0]
+            yield Line(
+                line.text[start:end].strip(), (left, top, min(before.bounds[2] + margin, middle), bottom)
+            )
+            left, start = max(after.bounds[0] - margin, middle), end
     yield Line(line.text[start:].strip(), (left, top, right, bottom))
+
+
+def _are_apart(before: Bounds, after: Bounds, strip: Any) -> bool:
+    """Whether a wide gap or an upright edge lies between two words. Their boxes are rough, so the pixels decide."""
+    height = len(strip)
+    between = strip[:, max(before[2] - height // 3, 0) : after[0] + height // 3]
+    if not between.size:
+        return False
+    ground = np.median(between.reshape(-1, 3), axis=0)
+    # An edge has one colour all the way down, which no letter and no photograph has.
+    is_even = np.ptp(between[1:-1] if height > 2 else between, axis=0).max(axis=1) <= 2 * _CONTRAST
+    is_edge = is_even & (_differs(between, ground).mean(axis=0) > 0.9)
+    # A border or an underline runs through the gaps too.
+    is_blank = ~_differs(between[height // 4 : height - height // 4], ground).any(axis=0)
+    widest = max((len(list(run)) for blank, run in groupby(is_blank) if blank), default=0)
+    return bool(is_edge.any()) or max(widest, after[0] - before[2]) > _GAP * height
+
+
+def _around_controls(line: Line, controls: Collection[str]) -> set[int]:
+    """The numbers of the words at which the label of a known control starts or has ended."""
+    words, cuts, start = [_letters(word.text) for word in line.words], set(), 0
+    while controls and start < len(words):
+        ends = (end for end in range(len(words), start, -1) if "".join(words[start:end]) in controls)
+        if end := next(ends, None):
+            cuts |= {start, end}
+        start = end or start + 1
+    return cuts
+
+
+def _differs(pixels: Any, ground: Any) -> Any:
+    return np.abs(pixels - ground).max(axis=2) > _CONTRAST
 
 
 def _without_icons(phrases: list[Line]) -> list[Line]:
     """OCR reads a magnifier as Q and a menu as 三. A lone digit stays, and so does a lone character among Chinese."""
-    is_chinese = any(len(_HAN.findall(phrase.text)) > 1 for phrase in phrases)
+    written = "".join(_letters(phrase.text) for phrase in phrases)
+    is_chinese = len(_HAN.findall(written)) > len(written) / 8
     return [
         phrase
         for phrase in phrases
@@ -86,7 +129,7 @@ def _outline(pixels: Any, box: Bounds, others: Sequence[Bounds]) -> Bounds | Non
 
     def edge(band: Any) -> int | None:
         """How many rows of the band, counted from the text, come before one that has another colour all along."""
-        differs = (np.abs(band - ground).max(axis=2) > _CONTRAST).mean(axis=1) > 0.9
+        differs = _differs(band, ground).mean(axis=1) > 0.9
         return int(differs.argmax()) if differs.any() else None
 
     above = edge(pixels[max(top - down, 0) : top, left:right][::-1])
@@ -123,13 +166,20 @@ def _matches(phrases: Sequence[Line], unplaced: Sequence[Element]) -> dict[int, 
     for number, phrase in enumerate(phrases):
         seen[_letters(phrase.text)].append(number)
     for number, element in enumerate(unplaced):
-        named[_letters(element.text or element.hint)].append(number)
+        named[_painted(element)].append(number)
     pairs = (
         zip(numbers, named[text], strict=True)
         for text, numbers in seen.items()
         if len(numbers) == len(named[text])
     )
     return dict(pair for each in pairs for pair in each)
+
+
+def _painted(element: Element) -> str:
+    """The letters that the picture should show for it. A check box's name is written beside it."""
+    return _letters(
+        element.text or element.hint or (element.description if element.checked is not None else "")
+    )
 
 
 def _is_telling(element: Element) -> bool:

@@ -194,7 +194,7 @@ class Screen:
         """The element that a tap there reaches: the topmost that takes taps, else the smallest with text."""
         under = [index for index, element in self.listed.items() if element.contains(x, y)]
         if self.from_ocr and not under:
-            under = [index for index in self.listed if self._area_of(index).contains(x, y)]
+            under = [index for index in self.listed if self.area_of(index).contains(x, y)]
         if clickable := [index for index in under if self.elements[index].clickable]:
             # Later siblings are drawn on top, but a bare overlay as large as the screen passes taps on.
             return min(reversed(clickable), key=self._is_backdrop)
@@ -212,10 +212,10 @@ class Screen:
         (least, nearest), (second, _), *_ = *sorted(distances), (math.inf, None), (math.inf, None)
         return nearest if least <= 1.5 and second >= 2 * least else None
 
-    def _area_of(self, index: int) -> Element:
-        """OCR puts each text inside an element that covers its button, or a margin around it."""
+    def area_of(self, index: int) -> Element:
+        """The element itself or, for a text that OCR read, the one around it that covers its button or a margin."""
         parent = self.parents[index]
-        return self.elements[index if parent is None else parent]
+        return self.elements[parent if self.from_ocr and parent is not None else index]
 
     def holder_of(self, index: int) -> int | None:
         """The row or button that takes a tap on the element, which may be the element itself."""

@@ -33,8 +33,9 @@ def wireframe(tree: Hierarchy, source: object) -> Screen:
         left, top, right, bottom = box = screen.clip(element.bounds)
         if element.clickable:
             canvas.rectangle((left, top, right - 1, bottom - 1), outline=LINE, width=2)
-        inner = [each.label for each in screen.within(index) if screen.shows(each)]
-        words = "" if any(inner) else element.label
+        inner = [each for each in screen.within(index) if each.label and screen.shows(each)]
+        is_written_inside = any(not each.clickable or each.label == element.label for each in inner)
+        words = "" if is_written_inside else element.label
         if element.checked is not None:
             # A switch has the label of its row, which is written there already.
             is_alone = not words or sum(each.label == words for each in screen.listed.values()) == 1
@@ -51,7 +52,8 @@ def _size(tree: Hierarchy, source: object) -> Size:
     left, _, right, bottom = tree.extent
     if tree.platform == "android" and tree.size:  # The bounds are fractions.
         return 1080, 2400
-    width, height = tree.size or (max(max(left, 0) + right, 16), max(bottom, 16))
+    margin = max(left, 0) if tree.platform == "android" else 0  # A dialog is centred.
+    width, height = tree.size or (max(right + margin, 16), max(bottom, 16))
     scale = max(1, 1080 / min(width, height)) if tree.platform == "ios" else 1
     if width * height * scale**2 > MAX_PIXELS:
         raise InputError(f"{source}: its bounds cover over {MAX_PIXELS:,} pixels. Dump a single screen.")

@@ -144,7 +144,8 @@ REFUSED = {
     "no nodes under": "<hierarchy/>",
     "node 1: bounds is '0,0": '<hierarchy><node bounds="0,0,1,1"/></hierarchy>',
     "entities": f'<!DOCTYPE a [<!ENTITY b "c">]><hierarchy>{NODE} text="&b;"/></hierarchy>',
-    "iOS": "<AppiumAUT><XCUIElementTypeApplication/></AppiumAUT>",
+    "not the XML of Android, iOS or OSWorld": "<project/>",
+    "iOS application has no size": "<AppiumAUT><XCUIElementTypeApplication/></AppiumAUT>",
     "more than 20,000 nodes": f"<hierarchy>{f'{NODE}/>' * 20_001}</hierarchy>",
     "over 250 levels": f"<hierarchy>{f'{NODE}>' * 251}{'</node>' * 251}</hierarchy>",
     "250 levels deep": '{"bounds": [0,0,1,1], "children": [' * 5000,
@@ -219,6 +220,37 @@ def test_any_input_gives_a_screen_or_a_message(sample):
         assert str(error).startswith("tree")
     else:
         assert len(parse_xml(as_xml(screen)).elements) == len(screen.elements)
+
+
+@pytest.mark.parametrize("name", ["q.\ufb90", "a.b$c", "0.o", "a.é\u200e"])
+def test_an_obfuscated_class_is_no_xml_name_and_is_read(name):
+    xml = (
+        f'<hierarchy><{name} class="{name}" bounds="[0,0][9,9]"><{name} class="{name}"/></{name}></hierarchy>'
+    )
+    assert [(each.class_name, each.depth) for each in parse_xml(xml).elements] == [(name, 0), (name, 1)]
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg"])
+def test_a_warning_printed_before_a_picture_is_skipped(kind):
+    image = Image.from_picture(PIL.Image.new("RGB", (50, 90)), kind)
+    assert Image.from_bytes(b"[Warning] Multiple displays were found.\r\n" + image.data) == image
+
+
+@pytest.mark.parametrize(
+    ("platform", "size", "sent"),
+    [
+        ("android", (3840, 1080), (2400, 675)),
+        ("unknown", (1440, 3120), (1080, 2340)),
+        ("unknown", (3840, 1080), (3840, 1080)),
+        ("desktop", (3200, 1800), (2560, 1440)),
+        ("web", (640, 6400), (512, 5120)),
+    ],
+)
+def test_a_wide_screen_keeps_more_pixels_than_a_phone(platform, size, sent):
+    image = Image.from_picture(PIL.Image.new("1", size))
+    screen = Screen(image, (Element((0, 0, *size)),), platform=platform).canonical()
+    assert (screen.image.width, screen.image.height) == sent == screen.elements[0].bounds[2:]
+    assert screen.canonical().image is screen.image
 
 
 @pytest.mark.parametrize("kind", ["png", "jpeg", "webp"])
