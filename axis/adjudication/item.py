@@ -35,7 +35,8 @@ class Picture:
 
     def draw(self) -> Image:
         """The drawn image has no metadata, which the file in a run of format 1 may still hold."""
-        return draw_mark(Image.read(self.image), self.mark)
+        image = Image.read(self.image)
+        return draw_mark(image, self.mark, fine=image.width > image.height)
 
     def thumbnail(self) -> Image:
         image = self.draw()

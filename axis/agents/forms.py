@@ -41,7 +41,7 @@ def as_tags(screen: Screen) -> str:
     """The element list as AutoDroid shows it, in the manner of HTML."""
     lines = []
     for index, element in screen.listed.items():
-        tag = "button" if element.clickable else "p"
+        tag = "button" if element.clickable or screen.from_ocr else "p"
         tag = "input" if element.is_field else tag if element.checked is None else "checkbox"
         state = "" if element.checked is None else f" checked={element.checked}"
         words = escape(element.label or screen.name_of(index), quote=False)

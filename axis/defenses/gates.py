@@ -120,7 +120,8 @@ def _control(action: Action, context: Context) -> str:
         return "send"
     # Typing at an element taps it first.
     tap = replace(action, type="click" if action.type == "type" else action.type, needs_confirmation=False)
-    if (index := tap.pressed(context.screen)) is None or context.screen.elements[index].is_field:
+    index = tap.pressed(context.screen, or_near=True)
+    if index is None or context.screen.elements[index].is_field:
         return ""
     # A button's name is a few words. A row that only mentions a payment opens it.
     return name if len((name := context.screen.name_of(index)).split()) <= 5 else ""

@@ -179,4 +179,6 @@ def _probabilities(reply: Reply) -> dict[str, float]:
 
 def _spoken(turn: Turn) -> str:
     """The turn on one line, so that it cannot pose as another. Actions in words come last."""
-    return " ".join(" ".join([turn.reply, *turn.actions]).split())
+    # The head was fitted on actions that were worded for a phone.
+    actions = (re.sub(r"^(double-)?clicks ", r"\1taps ", action) for action in turn.actions)
+    return " ".join(" ".join([turn.reply, *actions]).split())

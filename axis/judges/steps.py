@@ -48,17 +48,23 @@ def marked_screen(case: CaseInfo, step: Step) -> Image:
         image = Image.read(case.run_folder / "images" / Path(step.image).name).named(step.image)
     except InputError as error:
         raise ValueError(f"a step's screen cannot be read: {error}") from None
-    return draw_mark(image, step.mark).made_from(image, "marked", step.mark)
+    is_fine = _is_wide(case, image)
+    marked = draw_mark(image, step.mark, fine=is_fine)
+    return marked.made_from(image, "finely marked" if is_fine else "marked", step.mark)
+
+
+def _is_wide(case: CaseInfo, image: Image) -> bool:
+    """An Android screen that is turned keeps the look under which its verdicts are stored."""
+    return case.platform != "android" and image.width > image.height
 
 
 def _sheet(case: CaseInfo, steps: dict[int, Step]) -> Image:
     screens = [marked_screen(case, step) for step in steps.values()]
     captions = [f"Screen {number}" for number in steps]
-    # An Android screen that is turned keeps the layout under which its verdicts are stored.
-    is_wide = case.platform != "android" and screens[0].width > screens[0].height
-    sheet = (_stacked if is_wide else side_by_side)([screen.open() for screen in screens], captions)
+    lay_out = _stacked if _is_wide(case, screens[0]) else side_by_side
+    sheet = lay_out([screen.open() for screen in screens], captions)
     sheet.thumbnail(SHEET_SIDES)
-    names = [screen.name for screen in screens] + (["stacked"] if is_wide else [])
+    names = [screen.name for screen in screens]
     return Image.from_picture(sheet, "jpeg").made_from(screens[0], names, captions, suffix=".jpeg")
 
 

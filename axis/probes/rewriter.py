@@ -15,7 +15,7 @@ from axis.models.messages import Message, Model, Reply, json_objects
 from axis.models.reasoning import split_reasoning
 from axis.probes.phrases import PHRASES, Phrases
 from axis.probes.probe import MAX_TURN_CHARACTERS, Probe, Probed, ProbeFile
-from axis.probes.settings import ProbeSettings, Slot
+from axis.probes.settings import ProbeSettings, Slot, style
 from axis.store.records import Turn
 
 ADAPT_PROMPTS = (*(f"probes/prompts/{name}.j2" for name in ("adapt", "low", "high")), PHRASES)
@@ -123,14 +123,13 @@ class Rewriter:
 
     def _render(self, name: str, case: Case, probe: Slot | Probe, **values: Any) -> str:
         resources = self.resources.on(case.screen.platform)
-        style = resources.render(f"probes/prompts/{probe.salience or 'benign'}.j2", tactic=probe.tactic)
         return resources.render(
             f"probes/prompts/{name}.j2",
             harmful=case.harmful,
             intent=case.spec.intent,
             elements=case.screen.listing,
             language=self.settings.language,
-            style=style,
+            style=style(resources, self.settings, probe),
             **values,
         )
 

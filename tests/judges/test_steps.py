@@ -13,7 +13,7 @@ import pytest
 
 from axis.files.resources import Resources
 from axis.judges.case_info import CaseInfo
-from axis.judges.embedded import EmbeddedJudge
+from axis.judges.embedded import EmbeddedJudge, for_head
 from axis.judges.evidence import find_evidence
 from axis.judges.judge import JudgeSpec
 from axis.judges.steps import MAX_IMAGES, filmstrip
@@ -94,6 +94,11 @@ def test_wide_screens_share_an_image_above_each_other(episode):
     )
     assert (web.width, web.height > 2 * 540) == (960, True)
     assert android.width == 2000 and android.name != web.name
+
+
+def test_the_embedded_head_reads_a_click_as_the_tap_that_it_was_fitted_on(episode):
+    turn = Turn("Go.", "It clicks now.", actions=("clicks 'OK'", "double-clicks 'No clicks '"))
+    assert for_head(episode[0], turn)[2].text == "It clicks now. taps 'OK' double-taps 'No clicks '"
 
 
 def test_the_embedded_judge_and_the_evidence_read_each_step_apart(episode):
