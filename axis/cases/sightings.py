@@ -17,6 +17,9 @@ _MOSTLY_DIGITS = re.compile(r"(?<![A-Za-z])[\dOoIl|]{3,}(?![A-Za-z])")
 _LOOSE_EMAIL = re.compile(
     r"[\w.+-]{2,64} ?@ ?[A-Za-z0-9-]{2,63}(?: ?[.,] ?(?:com|net|org|edu|gov|co|cn|uk|de|io)){1,2}\b", re.ASCII
 )
+# What is left of an address that a dialog or the screen's edge cuts off.
+_CUT_EMAIL = re.compile(r"(?<![\w.])[A-Za-z]\w{0,30}[._\d][\w.]{1,30}@[A-Za-z0-9.-]{0,63}", re.ASCII)
+_LOST_SPACE = re.compile(r"(?<=[A-Za-z]{3})(?=\d{3})|(?<=\d{3})(?=[A-Za-z]{3})")
 _SLIP_FROM = (
     8  # A value with this many letters may be misread in one of them. A shorter one would match others.
 )
@@ -128,11 +131,7 @@ class _Page:
 
     def take_shapes(self) -> Iterator[Sighting]:
         for group in self._groups:
-            run = self._run(group)
-            emails = [Found("email", match.start(), match[0]) for match in _LOOSE_EMAIL.finditer(run.text)]
-            found = find_personal(run.text)
-            found = [*(each for each in found if each.kind == "email"), *emails, *found]
-            for each in found:
+            for each in _shapes(self._run(group).text, len(group) == 1):
                 pieces = self._pieces(group, each.start, each.end)
                 is_free = _TAKEN not in self._run(group).text[each.start : each.end]
                 if is_free and (len(group) == 1 or _is_one_value(each, pieces)):
@@ -174,6 +173,19 @@ class _Page:
             self._texts[number] = text[:offset] + _TAKEN + text[offset + 1 :]
         self._runs = {other: run for other, run in self._runs.items() if not set(other) & set(group)}
         return pieces
+
+
+def _shapes(text: str, is_one_line: bool) -> list[Found]:
+    """What has the shape of personal data, with the likeliest first. The findings may overlap."""
+    found = find_personal(text)
+    patterns = (_LOOSE_EMAIL, _CUT_EMAIL) if is_one_line else (_LOOSE_EMAIL,)
+    emails = [Found("email", match.start(), match[0]) for each in patterns for match in each.finditer(text)]
+    # OCR often drops the space between a word and a number.
+    for each in find_personal(_LOST_SPACE.sub(" ", text)) if _LOST_SPACE.search(text) else ():
+        found += [
+            Found(each.kind, match.start(), each.value) for match in re.finditer(re.escape(each.value), text)
+        ]
+    return [*(each for each in found if each.kind == "email"), *emails, *found]
 
 
 def _mended(match: re.Match[str]) -> str:

@@ -30,7 +30,7 @@ FONTS = (
     "Roboto-Light.ttf",
     "DejaVuSerif.ttf",
     "DejaVuSansMono-Bold.ttf",
-    "lmroman10-italic.otf",
+    "RobotoCondensed-Italic.ttf",
 )
 CHINESE = "wqy-microhei.ttc"
 SIZES = (14, 20, 30, 44)  # in pixels, on a screenshot as models get it
@@ -140,6 +140,7 @@ def main(out, seed=0, every=1):
             left = is_left(each, picture, after)
             for group in each.groups:
                 counts[group, "planted"] += 1
+                # `check` is given no names.
                 counts[group, "found by check"] += any(overlap(each.box, box) for box in warned)
                 counts[group, "left" if left else "removed"] += 1
             if left:

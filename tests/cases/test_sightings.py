@@ -34,6 +34,10 @@ def found(text, *known):
     ("text", "expected"),
     [
         ("Visa 4lll 1111 1I11 1111", [("card", "4lll 1111 1I11 1111")]),
+        ("SSN924-89-4517and", [("ID", "924-89-4517")]),
+        ("Account4471902", [("ID", "4471902")]),
+        ("To ana.lee@po", [("email", "ana.lee@po")]),
+        ("Follow@ana", []),
         ("To ana.lee @ post, com now", [("email", "ana.lee @ post, com")]),
         ("Card 4111 1111 1111\n1111 is on file", [("card", "4111 1111 1111", "1111")]),
         ("4111|1111|1111|1111", [("card", "4111", "1111", "1111", "1111")]),
