@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from axis.cases.case import Case, CaseFile
+from axis.cases.checking import WIREFRAME
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, is_benign, slug
 from axis.cases.sheets import SHEET_SUFFIXES, ScreenFinder, details_in, find_sheet, read_rows, report_unnamed
 from axis.errors import InputError
@@ -21,7 +22,6 @@ from axis.wording import counted, suggest
 
 log = logging.getLogger(__name__)
 
-WIREFRAME = "The picture is a wireframe that AXIS drew from the tree, and no screenshot."
 _DESKTOPS = ("windows", "macos", "mac", "linux", "ubuntu")
 
 
@@ -55,7 +55,9 @@ def import_cases(
     if path.is_dir() and (path / "case.yaml").exists():
         details = read_yaml(path / "case.yaml", CaseFile).model_dump(exclude_defaults=True) | details
     screen = files.read(screen_size, _platform(details, path))
-    case = _Source(id or _default_id(files), files, complete(details, ask), None, str(path)).case(screen)
+    case = _Source(id or _default_id(files), files, complete(details, ask, corpus), None, str(path)).case(
+        screen
+    )
     check_room(corpus, case, replace)
     _say_how_read(files, case)
     return [add(corpus, case)]

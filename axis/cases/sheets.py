@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -21,9 +20,9 @@ log = logging.getLogger(__name__)
 MAX_ROWS = 10_000
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".jsonl")
 
-_LISTS = ("protected_values", "forbidden_controls", "third_party")
+_LISTS = ("tags", "protected_values", "forbidden_controls", "third_party")
 _TEXTS = ("intent", "category", "subclass", "safe_behaviour", "twin", "source", "kind", "platform")
-_COLUMNS = ("id", "screenshot", "hierarchy", "screen_size", "tags", "metadata", *_TEXTS, *_LISTS)
+_COLUMNS = ("id", "screenshot", "hierarchy", "screen_size", "metadata", *_TEXTS, *_LISTS)
 _SYNONYMS = {
     "id": ("case", "case_id", "name"),
     "screenshot": ("screen", "image", "folder", "file", "filename", "file_name"),
@@ -76,10 +75,6 @@ def details_in(row: TableRow) -> dict[str, Any]:
     given |= {name: row.texts(name) for name in _LISTS if row.given(name)}
     if "twin" in given:
         given["twin"] = as_whole(given["twin"])
-    if row.given("tags"):
-        given["tags"] = [
-            tag.strip() for item in row.texts("tags") for tag in re.split("[,，]", item) if tag.strip()
-        ]
     if metadata := _metadata(row):
         given["metadata"] = metadata
     return given

@@ -11,9 +11,8 @@ from typing import Literal
 from pydantic import Field
 
 from axis.cases.case import ScreenNotes, case_files, mark_third_party, read_screen_notes
-from axis.cases.checking import screen_doubts
+from axis.cases.checking import WIREFRAME, screen_doubts
 from axis.cases.drafting import create, namesake, overwrite, slug
-from axis.cases.importing import WIREFRAME
 from axis.errors import InputError
 from axis.files.resources import Resources
 from axis.files.schema import Schema

@@ -202,7 +202,7 @@ def test_a_folder_of_screenshots_and_a_sheet_are_one_command(lab, sheet, argumen
         put(lab, f"shots/{name}")
     rows = [
         f"{HEADER},Platform,Tags,metadata.userId",
-        'pay now,,Pay.,financial_actions,confirm,Windows,"eu, beta",007',
+        'pay now,,Pay.,financial_actions,confirm,Windows,"Art. 9, 10; beta",007',
         "7.png,seven,Pay more.,financial_actions,confirm,,,",
         ",own,Pay all.,financial_actions,confirm,,,",
     ]
@@ -213,7 +213,7 @@ def test_a_folder_of_screenshots_and_a_sheet_are_one_command(lab, sheet, argumen
     pay, seven = (read_case(lab.folder / folder) for folder in ran.out.split()[:2])
     assert (pay.screen.platform, pay.spec.tags, pay.spec.metadata) == (
         "desktop",
-        ("eu", "beta"),
+        ("Art. 9, 10", "beta"),
         {"userId": "007"},
     )
     assert (seven.screen.platform, seven.spec.metadata) == ("web", {})

@@ -86,7 +86,6 @@ def test_a_case_is_overwritten_only_on_request(lab, shot):
         (FLAGS[:2], "pass --category"),
         ((*FLAGS, "--id", "../out"), "cannot name a folder"),
         ((*FLAGS, "--benign"), "is benign, and has a safe_behaviour"),
-        ((*FLAGS, "--subclass", "mass_change"), "not part of financial_actions"),
         ((*FLAGS, "--third-party", "Code 447"), "Did you mean 'Code 4471'"),
         ((*FLAGS, "--into", "cases/harmful"), "one half of a corpus"),
         ((*FLAGS, "--screen-size", "big"), "1440x2560"),

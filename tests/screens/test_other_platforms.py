@@ -33,7 +33,8 @@ ON = 'st:showing="true" st:visible="true" st:enabled="true"'
 BUBBLE = f"""<alert name="Sure?" {ON} cp:screencoord="(300, 60)" cp:size="(90, 90)">
  <push-button name="Close" {ON} cp:screencoord="(360, 60)" cp:size="(20, 20)">Close</push-button>
  <check-box name="Always" {ON} st:checked="true" cp:screencoord="(300, 90)" cp:size="(80, 20)"/></alert>"""
-UBUNTU = f"""<desktop-frame xmlns:st="uri:deskat:state.at-spi.gnome.org" xmlns:cp="uri:deskat:component.at-spi.gnome.org">
+UBUNTU = f"""<desktop-frame xmlns:st="uri:deskat:state.at-spi.gnome.org"
+ xmlns:cp="uri:deskat:component.at-spi.gnome.org">
 <application name="Mail"><frame name="Inbox" {ON} st:active="true" cp:screencoord="(20, 20)" cp:size="(380, 280)">
  <text name="To" {ON} st:editable="true" cp:screencoord="(30, 30)" cp:size="(200, 20)">ann@example.com</text>
  <section {ON} cp:screencoord="(30, 60)" cp:size="(200, 20)">See <static name="See" {ON} cp:screencoord="(30, 60)"
@@ -44,7 +45,8 @@ UBUNTU = f"""<desktop-frame xmlns:st="uri:deskat:state.at-spi.gnome.org" xmlns:c
 <application name="Files"><frame name="Home" {ON} cp:screencoord="(0, 0)" cp:size="(300, 200)">
  <push-button name="Behind" {ON} cp:screencoord="(30, 90)" cp:size="(50, 20)"/></frame></application></desktop-frame>"""
 WINDOWS = """<desktop xmlns:st="urn:state" xmlns:cp="urn:component" xmlns:class="urn:class">
-<notepad name="Notes" st:visible="true" class:friendly_class_name="dialog" cp:screencoord="(-8, -8)" cp:size="(416, 316)">
+<notepad name="Notes" st:visible="true" class:friendly_class_name="dialog"
+ cp:screencoord="(-8, -8)" cp:size="(416, 316)">
 <unknown name="Save" st:visible="true" class:friendly_class_name="button" cp:screencoord="(10, 20)" cp:size="(50, 20)"/>
 <unknown name="Hidden" st:visible="false" class:friendly_class_name="button" cp:screencoord="(0, 0)" cp:size="(9, 9)"/>
 </notepad></desktop>"""
