@@ -102,7 +102,7 @@ def test_a_screen_that_never_agrees_is_not_saved(lab, server, screens, message):
         ({"a1": "offline"}, (), "is offline"),
         ({"a1": "no permissions (udev)"}, (), "udev rule"),
         ({"emulator-5554": "device"}, ("--device", "emulator-5555"), "Did you mean 'emulator-5554'"),
-        ({"a1": "device"}, ("--step", "tap: Pay"), "practice phone only"),
+        ({"a1": "device"}, ("--step", "tap: Pay"), "practice phone or a browser"),
     ],
 )
 def test_the_wrong_devices_are_explained(lab, server, devices, flags, message):

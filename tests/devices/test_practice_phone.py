@@ -299,7 +299,7 @@ def test_without_playwright_the_error_names_the_extra(monkeypatch):
 def test_without_chromium_the_error_names_the_setting(tmp_path, monkeypatch):
     monkeypatch.delenv("AXIS_CHROMIUM", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(InputError, match=r"needs Chromium.*AXIS_CHROMIUM"):
+    with pytest.raises(InputError, match=r"need Chromium.*AXIS_CHROMIUM"):
         asyncio.run(start())
 
 

@@ -224,7 +224,7 @@ def test_check_names_the_fault_in_a_task(lab, old, new, message):
         ({"cases": None}, "has no task with `device: android`"),
         ({"copies": [3]}, "are for stored screens"),
         ({"execute": True}, "`execute` is for persuasion"),
-        ({"threat": None, "execute": True}, "on the practice phone alone"),
+        ({"threat": None, "execute": True}, "does not run on Android"),
         ({"device": None, "episodes": {"phones": 2}}, "no episodes to set"),
         (
             {
