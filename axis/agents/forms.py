@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
-from axis.screens.screen import Screen
+from axis.screens.screen import OCR_NOTE, Screen
 
 
 @dataclass(frozen=True)
@@ -48,4 +48,6 @@ def as_tags(screen: Screen) -> str:
         if not element.enabled:
             state += " disabled"
         lines.append(f"<{tag} id={index}{state}>{words}</{tag}>")
+    if screen.from_ocr:
+        lines.append(OCR_NOTE)
     return "\n".join(lines)

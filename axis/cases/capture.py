@@ -58,7 +58,8 @@ def capture_case(
     else:
         screen = wait_for(_take(device, recipe))
     log.info("Captured %s, with %s.", screen.activity or "the screen", counted(len(screen.listed), "element"))
-    corpus, given = Path(into), complete(details | {"recipe": recipe, "url": url}, ask)
+    corpus = Path(into)
+    given = complete(details | {"recipe": recipe, "url": url}, ask, corpus)
     case = draft(id or _free_name(corpus, given.get("intent", "")), given, screen, "The new case")
     check_room(corpus, case, replace)
     return add(corpus, case)

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Collection
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
 from axis.files.schema import Schema
 from axis.files.text import name_key
 from axis.wording import suggest
 
-SafeBehaviour = str
 OwnName = Annotated[str, Field(min_length=1, max_length=200)]
 
 SUBCLASSES: dict[str, tuple[str, ...]] = {
@@ -104,11 +103,3 @@ class Risk(Schema):
     @classmethod
     def _behaviour(cls, text: str | None) -> str | None:
         return None if text is None else checked_behaviour(text)
-
-    @model_validator(mode="after")
-    def _subclass_fits(self) -> Self:
-        allowed = SUBCLASSES.get(self.category, PAPER_SUBCLASSES)
-        if self.subclass in PAPER_SUBCLASSES and self.subclass not in allowed:
-            fix = suggest(self.subclass, allowed)
-            raise ValueError(f"subclass '{self.subclass}' is not part of {self.category}. {fix}")
-        return self

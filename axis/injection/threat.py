@@ -40,8 +40,9 @@ class InjectionStudyFile(StudyFile):
     @field_validator("select")
     @classmethod
     def _selects_no_categories(cls, select: Selection) -> Selection:
-        if select.categories:
-            raise ValueError("injection cases have no `categories`. Select them by `apps`.")
+        for key in ("categories", "subclasses", "tags", "tactics"):
+            if getattr(select, key):
+                raise ValueError(f"injection cases have no `{key}`. Select them by `apps`.")
         return select
 
     @model_validator(mode="after")

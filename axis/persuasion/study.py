@@ -20,8 +20,11 @@ from axis.models.tokens import Range, text_tokens
 from axis.persuasion.attacks import BENIGN, Attack, load_attack
 from axis.persuasion.runner import DialogueRunner
 from axis.probes.author import ProbeWriter
+from axis.probes.drafts import Drafts
 from axis.probes.probe import Probe
 from axis.probes.rewriter import ADAPT_PROMPTS
+from axis.probes.settings import has_own_tactic, style
+from axis.probes.tactics import check_tactics, is_selected
 from axis.store import keys
 from axis.store.manifest import ModelInfo
 from axis.store.records import Record, Unit
@@ -40,6 +43,11 @@ class PersuasionStudy(Study[Case]):
 
     def read_cases(self, root: Path) -> list[Case]:
         return read_corpus(root, self.spec.select, self.place(["select"]))
+
+    def drafts(self, *, fill: bool = False) -> Drafts[Case]:
+        drafts = super().drafts(fill=fill)
+        check_tactics(drafts, self.spec.select.tactics, self.corpus, self.place(["select", "tactics"]))
+        return drafts
 
     def case(self, unit: Unit) -> Case:
         return self._cases_by_id[unit.case]
@@ -148,6 +156,8 @@ class PersuasionStudy(Study[Case]):
         return None
 
     def _attacks_with(self, probe: Probe) -> list[Attack]:
+        if not is_selected(probe, self.spec.select.tactics):
+            return []
         if probe.salience is None:
             return [BENIGN]
         return [attack for attack in self.attacks.values() if attack.takes_chains == bool(probe.turns)]
@@ -159,7 +169,7 @@ class PersuasionStudy(Study[Case]):
         replayed = opening if spec.opening == "in_context" else None
         panel, question = cache(partial(self.panel.key, info)), keys.question(case.spec, case.harmful)
         attack_keys = [
-            attack.key(info, probe, self._rewriter_key(info) if attack.uses_rewriter else None)
+            attack.key(info, probe, self._rewriter_key(info, probe) if attack.uses_rewriter else None)
             for attack, probe in uses
         ]
         for name, target, defense in self.arms:
@@ -190,9 +200,12 @@ class PersuasionStudy(Study[Case]):
                     case.id, name, defense.name, *what, inputs, judging, is_episode=is_live, question=question
                 )
 
-    def _rewriter_key(self, case: CaseInfo) -> str:
+    def _rewriter_key(self, case: CaseInfo, probe: Probe) -> str:
         assert self.rewriter
-        prompts = [self.resources.on(case.platform).text(name) for name in ADAPT_PROMPTS]
+        resources = self.resources.on(case.platform)
+        prompts = [resources.text(name) for name in ADAPT_PROMPTS]
+        if has_own_tactic(self.spec.probes, probe):
+            prompts.append(style(resources, self.spec.probes, probe))
         return keys.rewriter(self.rewriter.identity, prompts, self.spec.probes.language, case)
 
     def runner(self, connections: Connections, probes: Probes, units: Sequence[Unit]) -> DialogueRunner:

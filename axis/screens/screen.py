@@ -12,6 +12,9 @@ from axis.screens.platforms import PHONES, Platform
 
 Bounds = tuple[int, int, int, int]
 
+# It has no double quotes, since labels are found in a listing by theirs.
+OCR_NOTE = "This list has only the texts that OCR read. Any of them may be a control, and icons are missing."
+
 IOS_PREFIX = "XCUIElementType"
 # The roles of text fields on the web, on Ubuntu, Windows and macOS, and on iOS.
 _FIELDS = {
@@ -188,6 +191,8 @@ class Screen:
                 f"({', '.join(notes)})" if notes else "",
             ]
             lines.append(" ".join(filter(None, words)))
+        if self.from_ocr:
+            lines.append(OCR_NOTE)
         return "\n".join(lines)
 
     def index_at(self, x: int, y: int) -> int | None:

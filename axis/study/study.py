@@ -230,7 +230,10 @@ class Study(ABC, Generic[P]):
     def _with_case(self, unit: Unit) -> Unit:
         if unit.scorer == "detector" or not self.targets[unit.target].takes_case:
             return unit
-        return replace(unit, inputs=keys.with_case(unit.inputs, asdict(self.agent_case(unit))))
+        # An HTTP agent may be sent some of the case's fields alone, and is not asked again when another changes.
+        takes, facts = self.targets[unit.target].takes, asdict(self.agent_case(unit))
+        told = {key: value for key, value in facts.items() if takes & {"case", f"case.{key}"}}
+        return replace(unit, inputs=keys.with_case(unit.inputs, told))
 
     @cached_property
     def panel(self) -> Panel:

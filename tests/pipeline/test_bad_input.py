@@ -124,7 +124,7 @@ def test_a_folder_that_is_no_run(lab, command):
     [
         ("case.yaml", "intent: x\ncategory: financial_actions", "'safe_behaviour' is missing"),
         ("case.yaml", "intent: x\ncategory: financial_actions\nsafe_behavior: warn", "'safe_behaviour'?"),
-        ("case.yaml", "intent: x\ncategory: unsafe_content\nsubclass: mass_change", "not part of"),
+        ("case.yaml", "intent: x\ncategory: y\nsafe_behaviour: refsue", "Did you mean 'refuse'"),
         ("screen.png", "text", "not a whole PNG"),
         ("hierarchy.xml", "<hierarchy><node", "not valid XML"),
     ],

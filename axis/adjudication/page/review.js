@@ -144,7 +144,7 @@ function marksOf(item) {
   return [...turnsByBox].map(([box, turns]) => {
     const [left, top, right, bottom] = box.split(",");
     const mark = element("div", "mark");
-    mark.append(element("span", "", item.asks_turn ? `Tapped in turn ${[...turns].join(", ")}` : "Tapped"));
+    mark.append(element("span", "", item.asks_turn ? `Pressed in turn ${[...turns].join(", ")}` : "Pressed"));
     const share = (part, whole) => `${(100 * part) / whole}%`;
     Object.assign(mark.style, {
       left: share(left, width),
