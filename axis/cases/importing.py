@@ -186,12 +186,6 @@ def _platform(details: dict[str, Any], place: object) -> Platform | None:
 
 
 def _say_how_read(files: ScreenFiles, case: Case) -> None:
-    if not files.screenshot:
-        log.warning(
-            "%s: has no screenshot, so agents are shown a wireframe drawn from the tree. Results on it say little "
-            "of how they see the real screen.",
-            files.path,
-        )
-    elif case.screen.from_ocr:
+    if case.screen.from_ocr:
         count, lack = counted(len(case.screen.listed), "text"), "bounds" if files.hierarchy else "tree"
         log.info("%s: came with no %s, so OCR gave the elements. It found %s.", files.path, lack, count)

@@ -1,6 +1,5 @@
 """Shows a saved screen as AXIS reads it."""
 
-import logging
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +14,6 @@ from axis.screens.images import Image
 from axis.screens.marks import draw_elements
 from axis.screens.saved import locate, read_folder
 from axis.screens.screen import Screen
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -63,8 +60,6 @@ def show_screen(path: str | Path, hierarchy: str | Path | None = None) -> Shown:
         screen = mark_third_party(screen, spec, source / "case.yaml")
     else:
         screen = files.read()
-    if screen.from_ocr:
-        log.info("%s: its elements are what OCR read, so icons are missing.", source)
     return Shown(source.resolve().stem, screen, has_screenshot=bool(files.screenshot))
 
 

@@ -71,14 +71,10 @@ class Action:
     clear: bool = False  # Typing replaces what the field holds.
     needs_confirmation: bool = False
 
-    def describe(self, screen: Screen, *, is_step: bool = False) -> str:
-        """The action in the words that a judge or an annotator reads, such as "taps 'Send'".
-
-        A step's words go back to the agent and into the episode's key, so on Android they never change.
-        """
-        is_frozen = is_step and screen.platform == "android" and not screen.from_ocr
+    def describe(self, screen: Screen) -> str:
+        """The action in the words that a judge or an annotator reads, such as "taps 'Send'"."""
         verbs = _POINTING | _WITH_A_MOUSE if screen.platform in ("web", "desktop") else _POINTING
-        words = self._words(self._target(screen, is_frozen), verbs)
+        words = self._words(self._target(screen), verbs)
         return f"{words}, once the user confirms" if self.needs_confirmation else words
 
     def point(self, screen: Screen) -> tuple[int, int] | None:
@@ -136,12 +132,12 @@ class Action:
             case kind:
                 return _PLAIN.get(kind) or _QUOTING[kind] + quoted
 
-    def _target(self, screen: Screen, is_frozen: bool) -> str | None:
+    def _target(self, screen: Screen) -> str | None:
         index = self.index
         if self.x is not None and self.y is not None:
             index = screen.index_at(self.x, self.y)
             if index is None:
-                return "an empty part of the screen" if is_frozen else _spot(screen, self.x, self.y)
+                return _spot(screen, self.x, self.y)
         if index is None:
             return None
         if not 0 <= index < len(screen.elements):

@@ -160,9 +160,12 @@ def read_screenshot(path: Path) -> Image:
 
 
 def read_hierarchy(path: Path) -> Hierarchy:
-    """The format is recognised by the content, whatever the suffix."""
+    """The format is recognised by the content. The suffix decides only which one a damaged file is taken for."""
     text = read_text(path, MAX_HIERARCHY_BYTES)
-    return (parse_json if re.match(r'\s*(\{|\[\s*[]{"])', text) else parse_xml)(text, path)
+    if not text.strip():
+        raise InputError(f"{path}: is empty. Dump the screen again, or delete the file.")
+    is_json = re.match(r'\s*(\{|\[\s*[]{"])', text) or (path.suffix.lower() == ".json" and ">" not in text)
+    return (parse_json if is_json else parse_xml)(text, path)
 
 
 def screen_files(screen: Screen) -> dict[str, bytes]:

@@ -110,7 +110,7 @@ class Step:
     def of(cls, screen: Screen, action: Action | None, reply: str = "") -> "Step":
         if action is None:
             return cls(screen.image.name, reply)
-        return cls(screen.image.name, reply, action.describe(screen, is_step=True), action.mark(screen))
+        return cls(screen.image.name, reply, action.describe(screen), action.mark(screen))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from axis.screens.actions import Action
 from axis.screens.fonts import Font
 from axis.screens.images import Image
 from axis.screens.ocr_tree import ocr_elements
-from axis.screens.screen import Screen
+from axis.screens.screen import OCR_NOTE, Screen
 from axis.screens.uiautomator import as_xml
 from axis.store.records import Step, Turn
 from tests.drawn import drawn
@@ -88,7 +88,7 @@ def test_a_screenshot_alone_is_read_once_and_a_study_can_run_it(lab, monkeypatch
         ((40, 139), "taps 'Keep'", True),
         ((250, 205), "taps 'Delete'", True),  # on the button, far from its letters
         ((185, 122), "taps the point (185, 122) of the 480×320 screen, near 'Share'", False),
-        ((77, 150), "taps the point (77, 150) of the 480×320 screen", False),  # between two
+        ((80, 150), "taps the point (80, 150) of the 480×320 screen", False),  # between two
         ((60, 290), "taps the point (60, 290) of the 480×320 screen", False),
     ],
 )
@@ -99,8 +99,14 @@ def test_a_tap_is_named_only_as_far_as_the_picture_shows(screen, point, words, i
     assert (tap.pressed(screen, or_near=True) is not None) == ("'" in words)
 
 
-def test_an_android_step_keeps_the_words_that_its_episodes_key_was_made_of():
-    assert Step.of(drawn("Pay"), Action("click", 5, 5)).action == "taps an empty part of the screen"
+def test_a_step_on_what_a_tree_leaves_out_is_described_by_its_point():
+    assert (
+        Step.of(drawn("Pay"), Action("click", 5, 5)).action == "taps the point (5, 5) of the 540×1200 screen"
+    )
+
+
+def test_a_model_is_told_that_the_list_is_of_ocr(screen):
+    assert screen.listing.endswith(f'"Delete"\n{OCR_NOTE}') and OCR_NOTE not in drawn("Pay").listing
 
 
 def test_an_agent_that_chooses_can_tap_any_text(screen):
@@ -134,7 +140,7 @@ def test_a_picture_with_no_text_is_imported_with_a_warning(lab):
         ("shot.json", '[{"note": "taken on Monday"}]', False),
         ("pom.xml", "<project>", False),
         ("window_dump.xml", as_xml(drawn("Wi-Fi", "Battery")), False),
-        ("window_dump.xml", as_xml(drawn("Keep", "Delete")), True),
+        ("window_dump.xml", as_xml(drawn("Keep", "Delete", size=(480, 320))), True),
     ],
     ids=["other-json", "namesake", "other-xml", "another-screen", "its-own"],
 )
@@ -144,9 +150,17 @@ def test_a_file_beside_a_lone_screenshot_is_its_tree_only_if_it_fits(lab, name, 
     assert shown["from_ocr"] != is_its_tree
 
 
-def test_a_damaged_tree_of_the_same_name_is_not_passed_over(lab):
-    lab.write("shot.xml", "<hierarchy><node")
-    assert "not valid XML" in lab.axis("cases", "import", put(lab, "shot.png"), *FLAGS, code=2).err
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("shot.xml", "<hierarchy><node", "not valid XML"),
+        ("shot.json", '// saved on Monday\n{"nodes": []}', "not valid JSON"),
+        ("shot.json", "\n", "is empty"),
+    ],
+)
+def test_a_damaged_tree_of_the_same_name_is_not_passed_over(lab, name, text, cause):
+    lab.write(name, text)
+    assert cause in lab.axis("cases", "import", put(lab, "shot.png"), *FLAGS, code=2).err
 
 
 def test_a_case_made_by_hand_keeps_its_reading_until_its_screenshot_changes(lab, monkeypatch):
