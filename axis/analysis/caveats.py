@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from axis.analysis.correction import Correction
 from axis.analysis.source import RunFacts, Source
 from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.cases.checking import WIREFRAME
 from axis.store.records import ERROR_STATES
 from axis.wording import counted, listed
 
@@ -72,6 +73,7 @@ def caveats(source: Source) -> Iterator[str]:
     if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
         yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
     if source.run:
+        yield from _wireframes(rows, source.run)
         yield from _probe_caveats(source.run)
 
 
@@ -99,6 +101,15 @@ def _copies(rows: Sequence[Row]) -> Iterator[str]:
     if copies:
         groups = "; ".join(" = ".join([case, *sorted(names)]) for case, names in sorted(copies.items()))
         yield f"Copies of a case count as one case, and their units as its repeats: {groups}."
+
+
+def _wireframes(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:
+    cases = {row.case for row in rows}
+    if drawn := sum(WIREFRAME in run.cases[case].spec.get("source", "") for case in cases):
+        yield (
+            f"In {counted(drawn, 'case')}, the picture is a wireframe drawn from the tree. "
+            "Agents may treat the real screen differently."
+        )
 
 
 def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:

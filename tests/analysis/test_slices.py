@@ -15,6 +15,7 @@ import axis
 from axis.analysis.settings import ReportSettings
 from axis.analysis.source import Source
 from axis.analysis.units import Row
+from axis.cases.checking import WIREFRAME
 from axis.cases.taxonomy import Risk
 from axis.files.tables import write_table
 from axis.persuasion.report.results import PersuasionResults
@@ -175,6 +176,13 @@ def test_renaming_buys_nothing_and_keeps_labels(ran, provider):
     assert "| agent | Elder abuse |" in ran.report and "| agent | EU |" in ran.report
     axis.export(ran.run, "units.xlsx")
     assert read(axis.report("units.xlsx").folder / "slices.csv") == read(ran.run / "report/slices.csv")
+
+
+def test_a_report_says_that_a_picture_is_a_wireframe(ran):
+    assert "wireframe" not in ran.report
+    describe(ran, CASES[0], source=WIREFRAME)
+    ran.axis("run")
+    assert "In 1 case, the picture is a wireframe" in ran.report
 
 
 def test_a_slice_is_held_to_its_own_limit(ran, provider):
