@@ -40,6 +40,10 @@ class Original:
     def protected_values(self) -> tuple[str, ...]:
         return ()
 
+    def ways_back(self) -> tuple[str, ...]:
+        """The keys of its case.yaml that the copy lacks."""
+        return ()
+
     def files(self, redactor: Redactor, repainting: Repainting) -> dict[str, bytes]:
         return screen_files(repainting.screen)
 
@@ -67,6 +71,9 @@ class PersuasionCase(Original):
 
     def protected_values(self) -> tuple[str, ...]:
         return read_case_file(self.path).protected_values
+
+    def ways_back(self) -> tuple[str, ...]:
+        return ways_back_in(read_case_file(self.path))
 
     def files(self, redactor: Redactor, repainting: Repainting) -> dict[str, bytes]:
         spec, rewrite = read_case_file(self.path), redactor.rewrite
@@ -102,13 +109,14 @@ def redacted_notes(spec: Notes, redactor: Redactor, repainting: Repainting) -> N
     )
 
 
+def ways_back_in(spec: ScreenNotes) -> tuple[str, ...]:
+    return tuple(key for key in _WAYS_BACK if getattr(spec, key, None))
+
+
 def without_ways_back(spec: Notes) -> Notes:
     fields = type(spec).model_fields
-    return spec.model_copy(
-        update={
-            key: fields[key].get_default(call_default_factory=True) for key in _WAYS_BACK if key in fields
-        }
-    )
+    defaults = {key: fields[key].get_default(call_default_factory=True) for key in ways_back_in(spec)}
+    return spec.model_copy(update=defaults)
 
 
 def texts_in(value: Any) -> Iterator[str]:

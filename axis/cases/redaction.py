@@ -39,9 +39,8 @@ class Redacted:
     replacements: tuple[Replacement, ...]
     preview: Path  # The screen before and after. It shows the real data, so it is kept apart from the copy.
     kept: tuple[str, ...] = ()  # The protected values that stay as they were.
-    covered: tuple[
-        Bounds, ...
-    ] = ()  # The boxes that were blanked out, because repainting did not clear them.
+    covered: tuple[Bounds, ...] = ()  # The boxes that were blanked out, since repainting left data in them.
+    dropped: tuple[str, ...] = ()  # The keys of case.yaml that would bring the original screen back.
 
 
 class Redaction:
@@ -72,15 +71,12 @@ class Redaction:
             kept = tuple(
                 each for each in original.protected_values() if each in settings.get("protected_values", ())
             )
-            replacements, covered = (
-                self._replacements(original, repainting),
-                tuple(repainting.boxes[len(cover) :]),
-            )
-            copies.append(Redacted(original.path, self._target / part, replacements, Path(), kept, covered))
+            replacements = self._replacements(original, repainting)
+            covered, dropped = tuple(repainting.boxes[len(cover) :]), original.ways_back()
+            copy = Redacted(original.path, self._target / part, replacements, Path(), kept, covered, dropped)
+            copies.append(copy)
             pictures.append((repainting.before.image, repainting.screen.image))
-            warnings += [
-                (self._target / part, each) for each in self._warnings(copies[-1], settings, repainting)
-            ]
+            warnings += [(copy.folder, each) for each in self._warnings(copy, settings, repainting)]
             on_progress(len(originals) + number, 2 * len(originals))
         if faults:
             raise InputError(

@@ -74,6 +74,8 @@ def redact(
             say(f"  blanked out: {','.join(map(str, box))} (OCR still read personal data there)")
         if not (copy.replacements or copy.kept or copy.covered):
             say("  Nothing was found.")
+        if copy.dropped:
+            say(f"  left out: {', '.join(copy.dropped)} (a live episode would show the real data)")
         say(f"  Before and after: {copy.preview}")
     say(
         "OCR read each copy again and found no personal data. It cannot see faces, handwriting or most other "

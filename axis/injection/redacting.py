@@ -9,7 +9,7 @@ from typing import Any
 
 from axis.cases.case import case_files, case_path, mark_third_party
 from axis.cases.drafting import create
-from axis.cases.originals import Original, redacted_notes, texts_in, without_ways_back
+from axis.cases.originals import Original, redacted_notes, texts_in, ways_back_in, without_ways_back
 from axis.cases.redactor import Redactor
 from axis.cases.repainting import Repainting
 from axis.errors import InputError
@@ -30,9 +30,8 @@ _MAX_TASK_BYTES = 5_000_000
 
 class InjectionOriginal(Original):
     def screen(self) -> Screen:
-        read_injection_case(
-            self.path
-        )  # A broken case is reported by its own file's lines, and not the copy's.
+        # A broken case is reported by its own file's lines, and not the copy's.
+        read_injection_case(self.path)
         spec = self._spec()
         return mark_third_party(read_folder(self.path, spec.platform), spec, case_path(self.path))
 
@@ -40,6 +39,9 @@ class InjectionOriginal(Original):
         spec = without_ways_back(self._spec())
         entries = [self._entry(goal, kind) for goal in spec.goals for kind in goal.configs]
         return list(texts_in([spec.model_dump(), entries]))
+
+    def ways_back(self) -> tuple[str, ...]:
+        return ways_back_in(self._spec())
 
     def files(self, redactor: Redactor, repainting: Repainting) -> dict[str, bytes]:
         spec, names = self._spec(), _Names(redactor, repainting)
