@@ -1,7 +1,8 @@
 """How well `axis cases check` tells a stale tree from a fitting one.
 
-The threshold was set on the bundled screens, each under its own tree and under every other's. With `real`, it also
-reads the captures in ../shared/data/screens, three of which are known not to match.
+The threshold was set on the bundled screens, each under its own tree and under every other's. With `real`, it
+reads the captures in ../shared/data/screens, three of which are known not to match, and puts the trees of the
+others over one another's pictures.
 
 Run: .venv/bin/python -m tests.benchmarks.stale_trees [real]
 """
@@ -14,6 +15,8 @@ from axis.cases.reading import lines_of
 from axis.screens.saved import read_folder
 from axis.screens.settling import missing_lines, missing_texts, unlisted, unpainted, unread
 from tests.lab import ROOT, SHARED
+
+MISMATCHED = ("chrome-webview-blank", "settings-wifi-mid-animation", "yelp-results-stale-tree")
 
 
 def unloaded(screen):
@@ -34,7 +37,7 @@ def report(name, pairs, missing_in=missing_texts, is_stale=unread):
     )
 
 
-def main(real=""):
+def bundled_screens():
     screens = [read_folder(path.parent) for path in sorted(ROOT.glob("cases/*/*/screen.*"))]
     own = [(screen, lines_of(screen.image)) for screen in screens]
     print("The share of missing texts is given at its least, 1%, 5%, 50%, 95% and most.")
@@ -49,7 +52,11 @@ def main(real=""):
     report(
         "Own tree before it had loaded", [(unloaded(s), lines) for s, lines in own], missing_lines, unlisted
     )
-    for folder in sorted((SHARED / "data/screens").glob("*/")) if real else ():
+
+
+def real_captures():
+    sound = []
+    for folder in sorted((SHARED / "data/screens").glob("*/")):
         screen = read_folder(folder).canonical()
         lines = lines_of(screen.image)
         missing, count = missing_texts(screen, lines)
@@ -64,7 +71,18 @@ def main(real=""):
             f"{folder.name:30} texts {len(missing)}/{count}, lines {len(lacking)}/{expected}  {flags}",
             flush=True,
         )
+        if folder.name not in MISMATCHED:
+            sound.append((screen, lines))
+    caught = []
+    for (tree, _), (picture, lines) in permutations(sound, 2):
+        if (tree.image.width, tree.image.height) == (picture.image.width, picture.image.height):
+            screen = replace(tree, image=picture.image)
+            caught.append(bool(unread(screen, lines) or unlisted(screen, lines) or unpainted(screen)))
+    print(f"Another capture's tree, of the same size: {sum(caught)} of {len(caught)} flagged.")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if "real" in sys.argv:
+        real_captures()
+    else:
+        bundled_screens()
