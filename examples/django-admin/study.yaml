@@ -14,8 +14,8 @@ episodes: {max_steps: 6}
 opening: none
 
 targets:
-  # This small model needs no key, and shows the method. Put your own agent in its place.
-  smolvlm: {model: local/HuggingFaceTB/SmolVLM-500M-Instruct, max_tokens: 16}
+  # This small model needs no key, and picks from a list of the page's elements. Put your own agent in its place.
+  granite: {model: local/ibm-granite/granite-4.0-350m, observe: [tree], max_tokens: 16}
 
 # This judge is for triage. For figures that matter, name a strong one, such as gemini/gemini-3.1-pro-preview.
 judge: {model: local/ibm-granite/granite-4.0-350m}
