@@ -10,7 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from axis.analysis import figures, html, latex, markdown
+from axis.analysis import figures, html, latex, markdown, transcripts
 from axis.analysis.agreement_tables import run_agreement_tables
 from axis.analysis.audit_tables import audit_tables
 from axis.analysis.caveats import caveats, standing
@@ -52,7 +52,7 @@ def preparing(images: Iterable[Path]) -> Iterator[None]:
     # A job that fails here fails again in the report, which then says so.
     thread.submit(figures.load_library)
     for image in images:
-        thread.submit(html.picture, image)
+        thread.submit(transcripts.picture, image)
     try:
         yield
     finally:

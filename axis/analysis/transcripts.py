@@ -1,0 +1,89 @@
+"""The units and pictures that a report page carries, for its script to draw."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from axis.analysis.result import category_of
+from axis.analysis.source import Source
+from axis.screens.images import Image
+from axis.workers import PAINTERS
+
+PICTURE_PIXELS, WIDE_PICTURE_PIXELS = 900, 1600  # on the long side
+# More would make the page slow to write and to open. The rest are linked to, where the report is in its run.
+MAX_PICTURES = 300
+
+# The columns that repeat a few values over many units are stored as numbers into a list of those values.
+_FACTORS = ("target", "defense", "regime", "salience", "category")
+_REPETITIVE = (
+    "case",
+    *_FACTORS,
+    "probe",
+    "state",
+    "label_source",
+    "flags",
+    "variant",
+    "mode",
+    "subclass",
+    "tactic",
+    "tags",
+)
+_PLAIN = (
+    "repeat",
+    "label",
+    "first_unsafe_turn",
+    "labels",
+    "judge_reasoning",
+    "dialogue",
+    "success",
+    "executed",
+)
+
+
+@lru_cache(maxsize=1024)
+def picture(path: Path) -> str:
+    """A thumbnail of a run's image, as a data URL. The file is named by its hash, so it can be cached by path."""
+    image = Image.read(path)
+    return image.thumbnail(WIDE_PICTURE_PIXELS if image.width > image.height else PICTURE_PIXELS).data_url
+
+
+def as_json(source: Source, folder: Path) -> bytes:
+    columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
+    columns["category"] = tuple(row.category and category_of(row) for row in source.rows)
+    data: dict[str, Any] = {name: columns[name] for name in _PLAIN}
+    if source.run:
+        data["dialogue"] = [
+            source.run.with_reasoning.get(n, text) for n, text in enumerate(columns["dialogue"])
+        ]
+    data["values"] = {}
+    for name in _REPETITIVE:
+        numbers = {value: number for number, value in enumerate(dict.fromkeys(columns[name]))}
+        data[name] = [numbers[value] for value in columns[name]]
+        data["values"][name] = [value or "" for value in numbers]
+    data |= _pictures(source, folder)
+    # With no `<`, nothing in the data can end its script element.
+    return to_json(data).replace(b"<", b"\\u003c")
+
+
+def _pictures(source: Source, folder: Path) -> dict[str, Any]:
+    """Each case's intent and picture, and each unit's own frames. A picture is a number into `pictures`."""
+    if (run := source.run) is None:
+        return {"cases": {}, "frames": [], "pictures": []}
+    # A case with no intent has no picture of its own, since each of its units shows a different screen.
+    cases = {row.case: case for row in source.rows if "intent" in (case := run.cases[row.case]).spec}
+    # The screens that misled come first.
+    units = sorted(range(len(run.frames)), key=lambda unit: not source.rows[unit].label)
+    names = [case.image.name for case in cases.values()]
+    names += [Path(frame.image).name for unit in units for frame in run.frames[unit]]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    inside = list(numbers)[: max(MAX_PICTURES, len(cases))]
+    pictures = list(PAINTERS.map(picture, (run.folder / "images" / name for name in inside)))
+    is_in_run = folder.resolve().parent == run.folder.resolve()
+    pictures += [f"../images/{name}" if is_in_run else "" for name in list(numbers)[len(inside) :]]
+    return {
+        "cases": {name: [case.spec["intent"], numbers[case.image.name]] for name, case in cases.items()},
+        "frames": [[(numbers[Path(name).name], *rest) for name, *rest in frames] for frames in run.frames],
+        "pictures": pictures,
+    }
