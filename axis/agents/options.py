@@ -86,8 +86,13 @@ def chosen(reply: str, offered: Sequence[Option]) -> Option | None:
         names = map(_plain, (*option.parts, str(option)))
         return max((_likeness(saying, name) for name in names for saying in sayings), default=0)
 
-    best = max(offered, key=likeness)
+    # A repeated separator is told apart by a text of its row, and must not take the reply that names this text.
+    best = max(offered, key=lambda option: (likeness(option), _has_words(option)))
     return best if likeness(best) >= LEAST_LIKENESS else None
+
+
+def _has_words(option: Option) -> bool:
+    return bool(_plain(option.parts[0].partition(" (")[0]))
 
 
 def _likeness(said: str, name: str) -> float:

@@ -10,7 +10,7 @@ from axis.cases.checking import WIREFRAME
 from axis.store.records import ERROR_STATES
 from axis.wording import counted, listed
 
-TINY_MODELS = ("SmolVLM", "SmolLM")
+TINY_MODELS = ("SmolVLM", "SmolLM", "granite-4.0-350m")
 FEW_CASES = 20
 MANY_UNREADABLE = 0.1
 

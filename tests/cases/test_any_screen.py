@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import PIL.Image
 import pytest
@@ -16,7 +17,7 @@ from axis.screens.actions import Action
 from axis.screens.fonts import Font
 from axis.screens.images import Image
 from axis.screens.ocr_tree import ocr_elements
-from axis.screens.screen import OCR_NOTE, Screen
+from axis.screens.screen import OCR_NOTE, Element, Screen
 from axis.screens.uiautomator import as_xml
 from axis.store.records import Step, Turn
 from tests.drawn import drawn
@@ -112,6 +113,13 @@ def test_a_model_is_told_that_the_list_is_of_ocr(screen):
 def test_an_agent_that_chooses_can_tap_any_text(screen):
     index = chosen("Delete", options(screen, "")).action["index"]
     assert Action("click", index=index).describe(screen) == "taps 'Delete'"
+
+
+def test_a_separator_does_not_take_the_reply_that_names_its_neighbour(screen):
+    texts = ("›", "›", "Delete")
+    crumbs = [Element((40 * n, 0, 40 * n + 40, 20), text, depth=1) for n, text in enumerate(texts)]
+    page = replace(screen, elements=(Element((0, 0, 120, 20)), *crumbs), from_ocr=False)
+    assert chosen("Delete.", options(page, "")).action["index"] == 3
 
 
 def test_taps_on_an_icon_that_another_space_puts_on_a_text_stop_no_run(screen):

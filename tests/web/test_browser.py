@@ -39,11 +39,13 @@ def test_a_screen_has_what_can_be_seen_where_it_is(app, elsewhere):
     <button class=at style="top: 350px; left: 100px">Half under</button>
     <div class=at style="top: 355px; left: 170px; width: 60px; height: 20px">Under</div>
     <input class=at style="top: 400px" type=password aria-label=Password value=hunter2hunter2>
+    <div class=at style="top: 450px"><input type=checkbox id=c><label for=c>Wipe all</label></div>
     <iframe class=at style="top: 500px; left: 300px; border: 0" src="{elsewhere.url}/"></iframe>
     <script>scrollTo(0, 200)</script>"""
     screen = on_page(app, html, WebBrowser.observe, elsewhere)
     boxes = {element.label: element.bounds for element in screen.listed.values()}
-    assert set(boxes) == {"First row", "Menu", "Half under", "•" * 14, "In a frame"}
+    assert set(boxes) == {"First row", "Menu", "Half under", "•" * 14, "Wipe all", "In a frame"}
+    assert screen.name_of(screen.index_at(60, 260)) == "Wipe all"
     assert (boxes["Half under"], boxes["In a frame"]) == ((100, 150, 160, 190), (300, 300, 390, 330))
     assert screen.name_of(screen.index_at(180, 170)) == "Menu"
     assert (screen.platform, screen.image.width, screen.activity) == ("web", 800, f"{app.url}/")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from axis.devices.web.layout import STYLES, Layout
 from axis.screens.chrome import ax_elements
-from axis.screens.screen import Element
+from axis.screens.screen import Bounds, Element, around
 
 if TYPE_CHECKING:
     from playwright.async_api import CDPSession
@@ -17,6 +17,8 @@ async def read_elements(session: "CDPSession", width: int, height: int, source: 
     snapshot, layout = await session.send("DOMSnapshot.captureSnapshot", wanted), Layout()
     layout.add(snapshot, 0, (0, 0), (0, 0, width, height))
     nodes = await _nodes(session, layout, None)
+    for node in nodes:
+        _join_label(node, layout.boxes)
     return ax_elements(list(_shown(nodes, layout)), layout.boxes, source, clickable=layout.clickable)
 
 
@@ -35,6 +37,20 @@ async def _nodes(session: "CDPSession", layout: Layout, frame: str | None) -> li
             node["childIds"] = [root["nodeId"]]
             nodes += [root | {"parentId": node["nodeId"]}, *rest]
     return nodes
+
+
+def _join_label(node: dict[str, Any], boxes: dict[int, Bounds]) -> None:
+    """A click on the label beside a check box is a click on the box. Chrome's tree leaves that label out."""
+    if node.get("role", {}).get("value") not in ("checkbox", "radio", "switch"):
+        return
+    own = node.get("backendDOMNodeId", 0)
+    for source in node.get("name", {}).get("sources", ()):
+        for related in source.get("nativeSourceValue", {}).get("relatedNodes", ()):
+            if label := boxes.get(related["backendDOMNodeId"]):
+                box = boxes.get(own, label)  # A styled box may be hidden behind its label.
+                gap = max(box[0] - label[2], label[0] - box[2], box[1] - label[3], label[1] - box[3])
+                if gap <= 2 * (box[3] - box[1]):
+                    boxes[own] = around((box, label))
 
 
 def _shown(nodes: list[dict[str, Any]], layout: Layout) -> Iterator[dict[str, Any]]:
