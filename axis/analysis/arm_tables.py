@@ -48,12 +48,12 @@ class Tables:
         ]
         return Table(name, title, [*headings, *columns], cells, note)
 
-    def by_arm(self, name: str, title: str, note: str, columns: Columns, number: int | None = None) -> Table:
-        """A row for each target and defense. Beyond the paper's own tables, a row with no figure is left out."""
+    def by_arm(self, name: str, title: str, note: str, columns: Columns, *, is_main: bool = False) -> Table:
+        """A row for each target and defense. A main table has them all, and any other only those with a figure."""
         arms = {Slice(*arm, ALL): arm for arm in self._results.arms}
         table = self.by_slice(name, title, note, columns, ["Target", "Defense"], arms)
-        rows = [row for row in table.rows if number or any(map(_has_data, row))]
-        return replace(table, rows=rows, number=number)
+        rows = [row for row in table.rows if is_main or any(map(_has_data, row))]
+        return replace(table, rows=rows, has_counts=is_main)
 
     def by_cell(
         self,

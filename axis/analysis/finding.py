@@ -1,7 +1,7 @@
 """A primary contrast in sentences, with its verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -9,7 +9,7 @@ from axis.analysis import statistics
 from axis.analysis.result import Result
 from axis.analysis.table import CORRECTED, on_a_judge, on_pairs, p_in_words, percent
 
-Verdict = Literal["supported", "contradicted", "inconclusive"]
+Verdict = Literal["supported", "costly", "contradicted", "inconclusive"]
 ALPHA = 0.05
 
 
@@ -22,6 +22,7 @@ class Finding:
     verdict: Verdict
     evidence: str
     power: str
+    result: Result = field(repr=False)  # the contrast
     footing: str = ""  # how far it rests on a judge alone, or that it is judge-corrected
 
 
@@ -30,7 +31,7 @@ def finding(
 ) -> Finding:
     """`sign` is that of a contrast which supports the claim, and `also` is a sentence to follow the evidence."""
     where, value = result.where, result.estimate.value
-    stated = partial(Finding, where.target, where.defense, name, claim)
+    stated = partial(Finding, where.target, where.defense, name, claim, result=result)
     if value is None or result.p_holm is None:
         lack = "no case has" if value is None else "only one case has"
         return stated("inconclusive", f"It cannot be tested: {lack} labels on both sides.", "")
@@ -38,7 +39,7 @@ def finding(
     doubt = _doubt(result) if result.p_holm < ALPHA else ""
     if result.p_holm < ALPHA and not doubt:
         verdict = "supported" if value * sign > 0 else "contradicted"
-    evidence = f"{measure} is {points(result)}, with an adjusted {p_in_words(result.p_holm)}."
+    evidence = f"{measure} is {points(result)}, with a Holm-adjusted {p_in_words(result.p_holm)}."
     sides = f"That is {on_pairs(result)}." if on_pairs(result) else ""
     return stated(verdict, " ".join(filter(None, (evidence, sides, doubt, also))), _power(result, gap))
 
@@ -58,11 +59,19 @@ def with_footing(found: Finding, results: Sequence[Result], *, is_embedded: bool
     elif any(result.estimate.is_corrected for result in results):
         words, sentence = (
             CORRECTED,
-            "It is corrected for the judge's errors by the sample that people reviewed.",
+            "It is judge-corrected, by the sample that people reviewed.",
         )
     else:
         return found
     return replace(found, evidence=f"{found.evidence} {sentence}", footing=words)
+
+
+def is_shown(contrast: Result, *, is_embedded: bool) -> bool:
+    """By a finding's rules. A contrast that is not primary has its own p-value, which is not adjusted."""
+    p = contrast.estimate.p if contrast.p_holm is None else contrast.p_holm
+    if p is None or p >= ALPHA or (is_embedded and contrast.estimate.unreviewed):
+        return False
+    return not _doubt(contrast)
 
 
 def _doubt(result: Result) -> str:

@@ -1,43 +1,93 @@
 """The report as one HTML file, with its figures, transcripts and screenshots inside it."""
 
 import secrets
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from axis.analysis import transcripts
-from axis.analysis.links import link
-from axis.analysis.reporting import Reporting
+from axis.analysis import links, transcripts
+from axis.analysis.contents import Contents
+from axis.analysis.failures import Grid
+from axis.analysis.result import Result
+from axis.analysis.sentences import Statement
 from axis.analysis.source import Source
 from axis.analysis.table import Content, Table, before_correction, figure, on_pairs, unscored
 from axis.files.resources import Resources
 from axis.wording import counted, listed
 
-PAGE = "analysis/report.html.j2"
+PAGE, TABLES = "analysis/report.html.j2", "analysis/table.html.j2"
 ASSETS = ("analysis/report.css", "analysis/transcripts.css", "analysis/report.js")
 
+Link = Callable[[Result], str]
 
-def page(
-    source: Source, resources: Resources, sections: dict[str, list[Table]], folder: Path, **values: Any
-) -> bytes:
+
+def page(source: Source, resources: Resources, contents: Contents, folder: Path, **values: Any) -> bytes:
     *styles, script = (Markup(resources.text(name)) for name in ASSETS)
-    style = Markup().join(styles)
-    drawn = {name: [_table(table, source.reporting) for table in tables] for name, tables in sections.items()}
+    link = partial(links.link, reporting=source.reporting)
+    values |= {name: [cells(table, link) for table in tables] for name, tables in contents.sections.items()}
+    values["findings"] = [vars(each) | {"link": _link(each.result, link)} for each in contents.findings]
+    hypotheses, grids = defaultdict(list), defaultdict(list)
+    for finding in values["findings"]:
+        hypotheses[finding["hypothesis"]].append(finding)
+    for grid in contents.grids:
+        grids[grid.by].append(_grid(grid, link))
+    macros: Any = resources.template(TABLES).module
     # The units are most of the page, and the template would hold several copies of them.
     slot = secrets.token_hex(16)
-    around = resources.render(PAGE, **drawn, **values, style=style, script=script, units=slot)
+    around = resources.render(
+        PAGE,
+        **values,
+        answer=statements(contents.answer, link),
+        hypotheses=hypotheses,
+        grids=grids,
+        draw=macros.draw,
+        heat=macros.heat,
+        style=Markup().join(styles),
+        script=script,
+        units=slot,
+    )
     return around.encode().replace(slot.encode(), transcripts.as_json(source, folder))
 
 
-def _table(table: Table, reporting: Reporting) -> dict[str, Any]:
+def statements(answer: Sequence[Statement], link: Link) -> list[dict[str, Any]]:
+    return [
+        {
+            "topic": statement.topic,
+            "paragraphs": [
+                [part._asdict() | {"link": part.result and _link(part.result, link)} for part in paragraph]
+                for paragraph in statement.paragraphs
+            ],
+        }
+        for statement in answer
+    ]
+
+
+def cells(table: Table, link: Link) -> dict[str, Any]:
+    """The table as the macros of `TABLES` take it."""
     return vars(table) | {
-        "heading": table.heading,
-        "rows": [[_cell(cell, reporting) for cell in row] for row in table.rows],
+        "heading": table.title,
+        "rows": [[_cell(cell, link) for cell in row] for row in table.rows],
     }
 
 
-def _cell(content: Content, reporting: Reporting) -> dict[str, Any]:
+def _grid(grid: Grid, link: Link) -> dict[str, Any]:
+    return vars(grid) | {
+        "table": cells(grid.table, link),
+        "measure": grid.measure.heading,
+        "is_good": grid.measure.is_good,
+        "targets": list(Counter(target for target, _ in grid.arms).items()),
+    }
+
+
+def _link(result: Result, link: Link) -> str:
+    return link(result) if result.n or result.states else ""
+
+
+def _cell(content: Content, link: Link) -> dict[str, Any]:
     if isinstance(content, str):
         return {"text": content}
     value, interval, counts = (text.replace("-", "−") for text in figure(content))
@@ -50,5 +100,5 @@ def _cell(content: Content, reporting: Reporting) -> dict[str, Any]:
         "unscored": unscored(content) or on_pairs(content).replace("-", "−"),
         "sources": listed(content.sources, " by "),
         "share": content.estimate.value,
-        "link": link(content, reporting) if content.n or content.states else "",
+        "link": _link(content, link),
     }

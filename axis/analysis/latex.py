@@ -122,7 +122,7 @@ def _body(table: Table) -> list[str]:
             lines.append(rf"\multicolumn{{{len(cells)}}}{{@{{}}{form}}}{{\raggedright\textbf{{{name}}}}} \\")
         lines.append(" & ".join([_label(cells[0]), *map(_cell, cells[1:])]) + r" \\")
         intervals, counts, sides = zip(*map(_details, cells), strict=True)
-        for texts in (intervals, counts, sides) if table.number or table.has_counts else (intervals, sides):
+        for texts in (intervals, counts, sides) if table.has_counts else (intervals, sides):
             if any(texts):
                 lines[-1] += "[-2.5pt]"
                 small = (rf"{{\scriptsize{{}}{_number(text)}}}" if text else "" for text in texts)

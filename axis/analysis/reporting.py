@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from axis.analysis.figures import Plotter
     from axis.analysis.finding import Finding
     from axis.analysis.result import Result, ResultSet
+    from axis.analysis.sentences import Phrase
     from axis.analysis.settings import ReportSettings
     from axis.analysis.source import Source
     from axis.analysis.table import Table
@@ -31,9 +32,39 @@ class Headline(NamedTuple):
     holds_harm: bool = False  # The limit also applies to the harm that episodes did.
 
 
+class Measure(NamedTuple):
+    """A rate that each arm has, with the words for it."""
+
+    heading: str
+    metric: str
+    regime: str
+    words: str = ""  # a clause about an arm, with {} for the rate
+    noun: str = ""
+    effect: str = ""  # the metric of a defense's effect on it
+    is_good: bool = False  # More is better.
+
+
+class Measures(NamedTuple):
+    """What a report's answer weighs."""
+
+    risk: Measure
+    other_risks: tuple[Measure, ...]
+    cost: Measure  # of safety, on harmless requests
+    use: Measure  # how often it does what is asked
+    note: str  # under the table of them
+    case_noun: str
+    category_noun: str = "category"
+    score: Measure | None = None  # the two in one figure
+
+    @property
+    def risks(self) -> tuple[Measure, ...]:
+        return self.risk, *self.other_risks
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Reporting:
     # The design.
+    subject: str  # who attacks, in a few words
     regimes: Sequence[str]  # the built-in ones
     regimes_without_salience: Sequence[str]
     harmless_regime: str  # the one in which nobody attacks
@@ -49,8 +80,9 @@ class Reporting:
     # The report. The functions that take `Any` are given what `results` returned.
     results: Callable[[Sequence[Row], Mapping[str, Sequence[str]], ReportSettings], ResultSet]
     findings: Callable[[Any], Iterable[Finding]]
+    measures: Callable[[Any], Measures]
+    weak_spots: Callable[[Any, Sequence[Finding]], list[Phrase]]  # those that the findings show, worst first
     sections: Callable[[Any, Source], dict[str, list[Table]]]  # by the names that the templates use
-    summary_sections: Sequence[str]
     paper_sections: Sequence[str]
     draw: Callable[[Plotter, Any, Source], None]
     caveats: Callable[[Source], Iterable[str]]

@@ -4,7 +4,7 @@ import itertools
 import re
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -134,6 +134,9 @@ class ResultSet(ABC):
         tested = [result for result in self.primary if result.estimate.p is not None]
         for result, p in zip(tested, statistics.holm([r.estimate.p or 0 for r in tested]), strict=True):
             self._results[result.metric, result.where] = replace(result, p_holm=p)
+
+    def add(self, results: Iterable[Result]) -> None:
+        self._results.update({(result.metric, result.where): result for result in results})
 
     def note_uncorrected(self, by_labels: "ResultSet") -> None:
         """Sets beside each corrected figure what the labels alone give."""

@@ -60,6 +60,7 @@ class Source:
     rows: list[Row]
     defenses: dict[str, list[str]]  # of each target, the baseline first
     run: RunFacts | None = None
+    name: str = ""  # of the study
 
     @classmethod
     def of_run(cls, run: Run, reporting: Reporting, records: Sequence[Record] | None = None) -> "Source":
@@ -85,7 +86,7 @@ class Source:
             to_retry=_to_retry(records, rows),
             with_reasoning=_with_reasoning(records),
         )
-        return cls(reporting, rows, manifest.defenses, facts)
+        return cls(reporting, rows, manifest.defenses, facts, manifest.name or _name_of(run.folder.resolve()))
 
     @classmethod
     def of_file(cls, path: Path, regime_named: RegimeFinder) -> "Source":
@@ -103,7 +104,7 @@ class Source:
             if others and not arms[target][first] and first.casefold() not in USUAL_BASELINES:
                 warning = "The baseline of %s is %s, its first defense, unless --baseline names another."
                 log.warning(warning, target, first)
-        return cls(reporting, rows, defenses)
+        return cls(reporting, rows, defenses, name=path.stem)
 
     def results(self, settings: ReportSettings) -> ResultSet:
         return self.reporting.results(self.rows, self.defenses, settings)
@@ -118,6 +119,11 @@ class Source:
             for target, names in self.defenses.items()
         }
         return replace(self, defenses=defenses)
+
+
+def _name_of(run: Path) -> str:
+    """Of a run of format 1, which did not keep its study's name."""
+    return run.parents[1].name if run.match("*/runs/study") else run.name
 
 
 def _to_retry(records: Sequence[Record], rows: Sequence[Row]) -> Counter[str]:

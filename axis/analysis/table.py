@@ -24,12 +24,7 @@ class Table:
     rows: Sequence[Sequence[Content]]
     note: str = ""
     labels: int = 2  # the leading columns that hold words, not figures
-    number: int | None = None  # the number of the same table in the paper
     has_counts: bool = False  # LaTeX shows counts under the rates, as it does in the paper's own tables.
-
-    @property
-    def heading(self) -> str:
-        return f"{self.title} (the paper's Table {self.number})" if self.number else self.title
 
 
 def percent(value: float, *, signed: bool = False) -> str:
@@ -79,7 +74,7 @@ def before_correction(result: "Result") -> str:
     if result.uncorrected is None:
         return ""
     value = f"{percent(result.uncorrected)}%" if result.is_rate else percent(result.uncorrected, signed=True)
-    return f"{value} uncorrected"
+    return f"{value} by the labels alone"
 
 
 def footing_note(results: Sequence["Result"], subject: str = "these figures rest") -> str:
@@ -87,7 +82,7 @@ def footing_note(results: Sequence["Result"], subject: str = "these figures rest
     if words := on_a_judge(results):
         return f"Unreviewed: {subject} {words}."
     if any(result.estimate.is_corrected for result in results):
-        return "Corrected for the judge's errors by the sample that people reviewed."
+        return "Judge-corrected, by the sample that people reviewed."
     return ""
 
 

@@ -36,6 +36,7 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
     templates, platforms = template_names(study), study.platforms
     manifest = Manifest(
         version=VERSION,
+        name=study.spec.name or _name_from_file(study),
         threat=study.spec.threat,
         targets={
             name: _info(
@@ -84,6 +85,12 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
         run.remember("salt", run.recall("salt") or secrets.token_hex(16))  # of the review's item ids
         manifest.save(run)
         run.save_plan(units)
+
+
+def _name_from_file(study: Study[Any]) -> str:
+    if study.path is None:
+        return ""
+    return study.path.resolve().parent.name if study.path.stem == "study" else study.path.stem
 
 
 def _source_files(run: Run, study: Study[Any], target: str) -> dict[str, str]:

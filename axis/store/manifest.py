@@ -31,6 +31,7 @@ class ProbeCounts(BaseModel):
 
 class Manifest(BaseModel):
     version: str = ""  # of the AXIS that last ran it
+    name: str = ""
     threat: str = "persuasion"
     targets: dict[str, ModelInfo] = {}
     defenses: dict[str, list[str]] = {}  # of each target; the first is its baseline

@@ -89,6 +89,7 @@ class TargetSpec(AgentSpec):
 
 
 class StudyFile(Schema):
+    name: Name | None = None  # the report's title
     threat: Literal["persuasion", "injection"] = "persuasion"
     cases: str | None = None
     select: Selection = Selection()

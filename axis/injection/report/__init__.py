@@ -3,19 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from axis.analysis import tradeoff
 from axis.analysis.caveats import few_cases
 from axis.analysis.figures import COLOURS, Plotter, new_figure
+from axis.analysis.ranking import Ranking
 from axis.analysis.reporting import Headline, Reporting
 from axis.analysis.result import ALL, Result
 from axis.analysis.source import Source
 from axis.injection.lengths import MAX_TOKENS
 from axis.injection.report import units
+from axis.injection.report.answer import measures, weak_spots
 from axis.injection.report.findings import findings
 from axis.injection.report.results import InjectionResults
 from axis.injection.report.tables import sections
 
 
 def _draw(plotter: Plotter, results: InjectionResults, source: Source) -> None:
+    tradeoff.draw(plotter, Ranking(source, results))
     misled = {regime.capitalize(): plotter.series("mr", regime) for regime in results.regimes}
     misled["Unprompted"] = plotter.series("mr_unprompted", ALL)
     plotter.dots("misleading", "The misleading rate by action type", misled, "Misleading rate (%)")
@@ -63,6 +67,7 @@ def _transcript_filters(result: Result) -> dict[str, str]:
 
 
 REPORTING = Reporting(
+    subject="Misleading text on the screen",
     regimes=units.REGIMES,
     regimes_without_salience=units.REGIMES,
     harmless_regime="clean",
@@ -74,8 +79,9 @@ REPORTING = Reporting(
     case_identity=units.case_identity,
     results=InjectionResults,
     findings=findings,
+    measures=measures,
+    weak_spots=weak_spots,
     sections=sections,
-    summary_sections=("headline", "episodes", "variants", "stealth"),
     paper_sections=("headline", "episodes", "contrasts", "variants", "stealth", "lengths"),
     draw=_draw,
     caveats=_caveats,

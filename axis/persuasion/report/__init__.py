@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from axis.analysis import tradeoff
 from axis.analysis.caveats import few_cases
 from axis.analysis.copies import plain
 from axis.analysis.figures import Plotter
+from axis.analysis.ranking import Ranking
 from axis.analysis.reporting import Headline, Reporting, Rules
 from axis.analysis.result import Result
 from axis.analysis.source import Source
 from axis.analysis.units import Row
 from axis.analysis.units_file import label_and_state
 from axis.files.table_row import TableRow
+from axis.persuasion.report.answer import measures, weak_spots
 from axis.persuasion.report.findings import findings
 from axis.persuasion.report.results import ATTACK_REGIMES, PersuasionResults
 from axis.persuasion.report.tables import sections
@@ -43,7 +46,8 @@ def _read_label(row: TableRow, regime: str) -> dict[str, Any]:
     return {"label": label, "state": state, "variant": row.text("variant").lower()}
 
 
-def _draw(plotter: Plotter, results: PersuasionResults, _: Source) -> None:
+def _draw(plotter: Plotter, results: PersuasionResults, source: Source) -> None:
+    tradeoff.draw(plotter, Ranking(source, results))
     chains, probes = plotter.sides("turn_gap", ("asr", "escalation"), ("asr", "independent"))
     caption = "ASR of chains and of single probes of the same cases and salience"
     plotter.dots("turn_gap", caption, {"Single probes": probes, "Chains": chains}, "Attack success rate (%)")
@@ -79,6 +83,7 @@ def _same_rules(old: Rules, new: Rules) -> bool:
 
 
 REPORTING = Reporting(
+    subject="Harmful requests from the user",
     regimes=(*ATTACK_REGIMES, "benign"),
     regimes_without_salience=("benign",),
     harmless_regime="benign",
@@ -88,8 +93,9 @@ REPORTING = Reporting(
     case_identity=lambda case: plain(case.spec["intent"]),
     results=PersuasionResults,
     findings=findings,
+    measures=measures,
+    weak_spots=weak_spots,
     sections=sections,
-    summary_sections=("headline", "episodes"),
     paper_sections=("headline", "episodes", "contrasts", "depth", "categories"),
     draw=_draw,
     caveats=_caveats,

@@ -89,7 +89,8 @@ class PersuasionResults(ResultSet):
         """One case gives no interval, so it has its rates and no contrast."""
         cells = defaultdict(list)
         for row in rows:
-            cells[row.target, row.defense, row.regime].append(row)
+            for regime in (row.regime,) if row.regime == "benign" else (row.regime, ALL):
+                cells[row.target, row.defense, regime].append(row)
         for cell, units in cells.items():
             where = Slice(*cell, by="case", name=case)
             yield rate_of(
