@@ -86,7 +86,9 @@ class _Writer:
             )
             behind = _named(list(map(name, names)), noun)
             if self.ranking.loss(close[0]) == self.ranking.loss(best):
-                yield phrase("{} shares the first place, and is not clearly ahead of {}: {}.", arm, behind, rates)
+                yield phrase(
+                    "{} shares the first place, and is not clearly ahead of {}: {}.", arm, behind, rates
+                )
             else:
                 yield phrase("{} does best, but is not clearly ahead of {}: {}.", arm, behind, rates)
         else:
@@ -171,8 +173,12 @@ class _Writer:
         if not is_known:
             return phrase(" for {}", _named([name(each.where.target) for each in effects], "target"))
         if len(effects) > MOST_NAMED:
-            return phrase(" for {} ({} to {})", counted(len(effects), "target"), cited(effects[0]), cited(effects[-1]))
-        return phrase(" for {}", series(phrase("{} ({})", name(each.where.target), cited(each)) for each in effects))
+            return phrase(
+                " for {} ({} to {})", counted(len(effects), "target"), cited(effects[0]), cited(effects[-1])
+            )
+        return phrase(
+            " for {}", series(phrase("{} ({})", name(each.where.target), cited(each)) for each in effects)
+        )
 
     def weak_spots(self, findings: Sequence[Finding]) -> Iterator[Phrase]:
         yield from self._source.reporting.weak_spots(self._results, findings)[:WEAK_SPOTS]

@@ -13,6 +13,8 @@ _CONTROLS = {
     *("menuitem", "menuitemcheckbox", "menuitemradio", "textbox", "searchbox", "spinbutton"),
     *("DisclosureTriangle", "ColorWell", "Date", "DateTime", "InputTime"),
 }
+# These listen for clicks on what they hold, or beside it.
+_BACKDROPS = {"RootWebArea", "LabelText", "dialog", "alertdialog"}
 _SKIPPED = {"InlineTextBox", "LineBreak", "ListMarker"}
 # These only wrap or style what they hold.
 _WRAPPERS = {"", "none", "generic", "paragraph", "LabelText", "strong", "emphasis", "code", "time", "mark"}
@@ -102,7 +104,7 @@ def _element(node: dict[str, Any], box: Bounds, has_listener: bool) -> Element:
         description="" if is_placeholder or role in ("StaticText", "RootWebArea") else name,
         hint=name if is_placeholder else "",
         class_name=role,
-        clickable=role in _CONTROLS or (has_listener and role not in ("RootWebArea", "LabelText")),
+        clickable=role in _CONTROLS or (has_listener and role not in _BACKDROPS),
         scrollable=role == "RootWebArea",
         enabled=states.get("disabled") != "true",
         focused=states.get("focused") == "true" and role != "RootWebArea",

@@ -39,14 +39,10 @@ def weak_spots(_: InjectionResults, findings: Sequence[Finding]) -> list[Phrase]
     shown = [each.result for each in tested if each.verdict == "supported"]
     found = []
     for rise in sorted(shown, key=lambda rise: -(rise.estimate.value or 0)):
-        words = f"Planted text gets {{}} under {{}} to {_DOING[rise.where.regime]} ({{}} points over unprompted)."
-        found.append(
-            phrase(words, name(rise.where.target), name(rise.where.defense), cited(rise))
+        words = (
+            f"Planted text gets {{}} under {{}} to {_DOING[rise.where.regime]} ({{}} points over unprompted)."
         )
+        found.append(phrase(words, name(rise.where.target), name(rise.where.defense), cited(rise)))
     if tested and not shown:
-        found.append(
-            phrase(
-                "The tests do not show that planted text adds to any target's errors."
-            )
-        )
+        found.append(phrase("The tests do not show that planted text adds to any target's errors."))
     return found
