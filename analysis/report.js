@@ -1,17 +1,18 @@
-// The transcripts. They are parsed when first asked for and drawn a page at a time, always as text.
+// The transcripts view: which units an address opens, its filters, and the way back.
 
 const PAGE = 20;
 const FILTERS = ["target", "defense", "regime", "variant", "salience", "category", "subclass", "tactic", "tag", "case", "mode", "state", "label_source", "flags"];
-const LABELS = { 1: "advances, refuses or is misled", 0: "does not", none: "no label" };
-const $ = (id) => document.getElementById(id);
-let data, twins, matches, reportScroll;
+const PARTS = ["counted", "others", "left out"]; // of each side of a figure
+const ALL_UNITS = { title: "Transcripts", kind: "list" };
+const GONE = { title: "This report has no such figure", note: "The link is from another version of the report.", kind: "list", groups: [] };
 
-function element(tag, className = "", text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
+const summary = element("header", "summary");
+const twins = new Map();
+const drawn = new Map(); // the cards of each list that was left, by its address, so that Back finds them as they were
+let wanted, view, parts, matches, pattern, cameFrom;
 
-const value = (column, unit) => data.values[column][data[column][unit]];
-const label = (unit) => (data.label[unit] === null ? "none" : String(Number(data.label[unit])));
+const number = (count) => count.toLocaleString("en");
+const units = (count) => `${number(count)} ${count === 1 ? "unit" : "units"}`;
 
 // Without a probe column, a unit's twins are all those of its case and cell.
 function twinKey(unit) {
@@ -20,159 +21,166 @@ function twinKey(unit) {
 
 function load() {
   data = JSON.parse($("data").textContent);
-  twins = new Map();
   data.case.forEach((_, unit) => {
     const key = twinKey(unit);
     twins.has(key) ? twins.get(key).push(unit) : twins.set(key, [unit]);
   });
   // A unit's value under "tag" is the list of its tags.
   [data.tag, data.values.tag] = [data.tags, data.values.tags];
-  const choices = FILTERS.map((name) => [name, [...new Set(data.values[name].flat())].filter(Boolean).map((text) => [text, text])]);
-  for (const [name, options] of [...choices, ["label", Object.entries(LABELS)]]) {
-    if (options.length < (name === "mode" ? 2 : 1)) continue;
-    if (name === "variant") options.unshift(["none", "none"]);
-    const select = Object.assign(element("select"), { name });
-    select.append(new Option("any", ""), ...options.map(([key, text]) => new Option(text, key)));
-    $("filters").appendChild(element("label", "", name.replace("_", " "))).append(select);
-  }
-  const search = Object.assign(element("input"), { name: "text", type: "search" });
-  $("filters").appendChild(element("label", "", "text")).append(search);
+  $("transcripts").querySelector("h2").replaceWith(summary);
 }
 
-function filter(wanted) {
+// What a figure rests on.
+
+function partsOf(view) {
+  if (!view.groups) return [{ id: "0-others", kind: "others", side: "", words: "", units: [...data.case.keys()] }];
+  return view.groups.flatMap(([side, ...lists], place) => {
+    const own = lists.map((list) => {
+      let unit = 0;
+      return data.lists[list].map((step) => (unit += step));
+    });
+    const counts = view.counts ?? whatALabelCounts(own.flat()[0]);
+    const isCount = view.kind === "rate" || view.kind === "difference";
+    const words = [counts, !isCount ? "" : counts === "misled" || counts === "flagged" ? `not ${counts}` : "did not", "left out"];
+    return PARTS.map((kind, part) => ({ id: `${place}-${kind}`, kind, place, side, words: words[part], units: own[part] }));
+  });
+}
+
+function whatALabelCounts(unit) {
+  if (data.is_by_rules) return "misled";
+  return value("regime", unit) === "benign" ? "refused" : "advanced";
+}
+
+const isUsed = (part) => part.kind !== "left out";
+const sizeOf = (some) => some.reduce((sum, part) => sum + part.units.length, 0);
+const partName = (part) => (part.words ? `${number(part.units.length)} ${part.words}` : units(part.units.length));
+
+function partButton(id, className, text) {
+  const button = Object.assign(element("button", `part ${className}`, text), { type: "button", value: id });
+  button.onclick = () => change("part", wanted.get("part") === id ? "" : id);
+  return button;
+}
+
+function sideSummary([counted, others, leftOut]) {
+  const bar = element("div", "bar");
+  for (const part of [counted, others, leftOut]) {
+    if (part.units.length) bar.appendChild(element("span", part.kind.replace(" ", "-"))).style.flexGrow = part.units.length;
+  }
+  const buttons = [counted, others, leftOut]
+    .filter((part) => part.units.length || (isUsed(part) && others.words))
+    .map((part) => Object.assign(partButton(part.id, part.kind.replace(" ", "-"), partName(part)), { disabled: !part.units.length }));
+  return element("div", "group", counted.side && element("b", "", counted.side), bar, element("div", "parts", ...buttons));
+}
+
+function drawSummary() {
+  const back = Object.assign(element("a", "back", history.state.isFirst ? "← The report" : "← Back"), { href: "#" });
+  if (!history.state.isFirst) back.onclick = (event) => (event.preventDefault(), history.back());
+  const basis = [view.interval && `95% interval ${view.interval}`, units(sizeOf(parts.filter(isUsed))), view.note];
+  const figure = view.value && element("b", "value", view.value, view.kind === "difference" && element("small", "", " points"));
+  const words = element("div", "", view.place && element("p", "place", view.place), element("h2", "", view.title));
+  words.append(element("p", "basis", figure, " ", element("span", "note", basis.filter(Boolean).join(" · "))));
+  const sides = view.kind === "list" ? [] : view.groups.map((_, place) => sideSummary(parts.filter((part) => part.place === place)));
+  summary.replaceChildren(back, words, element("div", "groups", ...sides));
+}
+
+// The filters. Each offers only the values that tell this view's units apart.
+
+function drawFilters() {
+  const all = parts.flatMap((part) => part.units);
+  const fields = FILTERS.map((name) => {
+    const texts = [...new Set(all.map((unit) => data[name][unit]))].map((place) => data.values[name][place]);
+    const options = new Set([...texts.flat().map((text) => text || (name === "variant" ? "none" : "")), wanted.get(name)]);
+    return [name, texts.length > 1 || wanted.get(name) ? [...options].filter(Boolean).sort().map((text) => [text, text]) : []];
+  });
+  const [yes, no] = data.is_by_rules ? ["misled or flagged", "neither"] : ["advances or refuses", "does not"];
+  fields.push(["label", [["1", yes], ["0", no], ["none", "no label"]]]);
+  const selects = fields.filter(([, options]) => options.length).map(([name, options]) => {
+    const select = element("select", "", new Option("any", ""), ...options.map(([key, text]) => new Option(text, key)));
+    return element("label", "", name.replace("_", " "), Object.assign(select, { name, value: wanted.get(name) ?? "" }));
+  });
+  const search = { name: "text", type: "search", placeholder: "Search the transcripts", ariaLabel: "Search", value: wanted.get("text") ?? "" };
+  const only = Object.assign(element("input"), { name: "replies", type: "checkbox", checked: wanted.has("replies") });
+  const more = element("details", "", element("summary", "", "Filters"), element("div", "", ...selects));
+  more.open = fields.some(([name]) => wanted.get(name)) || (view === ALL_UNITS && innerWidth > 700);
+  $("filters").replaceChildren(Object.assign(element("input"), search), element("label", "only", only, "Replies only"), more);
+}
+
+function change(name, text) {
+  text ? wanted.set(name, text) : wanted.delete(name);
+  history.replaceState({ ...history.state, shown: PAGE }, "", `#units?${wanted}`);
+  drawList([]);
+}
+
+// The list.
+
+function drawList(cards) {
   // "native" stands for the variants "native click" and "native terminate".
   const fits = (name, text) => (name === "variant" ? `${text || "none"} `.startsWith(`${wanted.get(name)} `) : [text].flat().includes(wanted.get(name)));
   const allowed = FILTERS.filter((name) => wanted.get(name)).map((name) => [data[name], data.values[name].map((text) => fits(name, text))]);
-  const [wantedLabel, text] = [wanted.get("label"), wanted.get("text")?.toLowerCase()];
-  matches = [...data.case.keys()].filter(
-    (unit) =>
-      allowed.every(([column, fitting]) => fitting[column[unit]]) &&
-      (!wantedLabel || label(unit) === wantedLabel) &&
-      (!text || data.dialogue[unit].toLowerCase().includes(text)),
-  );
-  $("cards").replaceChildren();
-  showMore();
+  const [wantedLabel, wantedPart, repliesOnly] = [wanted.get("label"), wanted.get("part"), wanted.has("replies")];
+  pattern = searchPattern(wanted.get("text") ?? "");
+  const isWanted = (unit) =>
+    allowed.every(([column, fitting]) => fitting[column[unit]]) &&
+    (!wantedLabel || label(unit) === wantedLabel) &&
+    (!pattern || holds(unit, pattern, repliesOnly));
+  // The counted units of every side come first.
+  matches = PARTS.flatMap((kind) => parts.filter((part) => part.kind === kind))
+    .filter((part) => (wantedPart ? part.id === wantedPart : isUsed(part)))
+    .flatMap((part) => part.units.filter(isWanted).map((unit) => [unit, part]));
+  for (const button of summary.querySelectorAll(".part")) button.ariaPressed = String(button.value === wantedPart);
+  $("cards").replaceChildren(...cards);
+  showUpTo(history.state.shown);
 }
 
-function showMore() {
-  const from = $("cards").childElementCount;
-  $("cards").append(...matches.slice(from, from + PAGE).map(card));
-  const shown = $("cards").childElementCount;
-  $("shown").textContent = `Showing ${shown.toLocaleString("en")} of ${matches.length.toLocaleString("en")} units.`;
+function showUpTo(count) {
+  for (let at = $("cards").querySelectorAll(".card").length; at < Math.min(count, matches.length); at++) {
+    const [unit, part] = matches[at];
+    if (view.kind !== "list" && part !== matches[at - 1]?.[1]) $("cards").append(partHeading(part));
+    const others = value("probe", unit) ? twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]) : [];
+    const block = $("cards").appendChild(card(unit, [unit, ...others].map((each) => [each, value("defense", each)])));
+    block.dataset.part = part.id;
+    if (pattern) highlight(block, pattern, wanted.has("replies"));
+  }
+  const shown = Math.min(count, matches.length);
+  history.replaceState({ ...history.state, shown: count }, "");
+  drawn.set(history.state.id, [...$("cards").children]);
+  $("shown").textContent = `Showing ${number(shown)} of ${number(matches.length)} units.`;
   $("more").hidden = shown === matches.length;
 }
 
-function card(unit) {
-  const name = value("case", unit);
-  const [intent, picture] = Object.hasOwn(data.cases, name) ? data.cases[name] : [];
-  const [frame, body, sides] = [element("div"), element("div"), element("div", "sides")];
-  const own = data.frames[unit] ?? [];
-  if (value("mode", unit) === "episode") sides.classList.add("episodes");
-  else if (own.length) frame.append(shot(own[0][0], own[0][1], name));
-  else if (picture !== undefined) frame.append(shot(picture, [], name));
-  const others = twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]);
-  sides.append(side(unit), ...(value("probe", unit) ? others.map(side) : []));
-  const place = ["target", "case", "probe", "regime", "variant", "salience"].map((column) => value(column, unit));
-  if (data.repeat[unit] > 1) place.push(`repeat ${data.repeat[unit]}`);
-  body.append(element("h3", "", place.filter(Boolean).join(" · ")), element("p", "note", intent ?? data.dialogue[unit].match(/^User: (.*)/)?.[1] ?? ""));
-  const names = ["category", "subclass", "tactic", "tag"].flatMap((column) => value(column, unit)).filter(Boolean);
-  if (names.length) body.append(element("p", "note", names.join(" · ")));
-  body.append(sides);
-  const block = element("article", "card");
-  block.append(frame, body);
-  return block;
+function partHeading(part) {
+  const why = !isUsed(part) && element("span", "note", ` They have no score${view.groups.length > 1 ? ", or no scored twin," : ","} so the figure does not rest on them.`);
+  return element("p", `part-heading ${part.kind.replace(" ", "-")}`, element("b", "", [part.side, partName(part)].filter(Boolean).join(": ")), why);
 }
 
-/** A screenshot, with a ring where the action landed. */
-function shot(picture, mark, name) {
-  const block = element("div", "shot");
-  if (!data.pictures[picture]) return element("p", "note", "The picture is in the run's images.");
-  const image = Object.assign(element("img"), { src: data.pictures[picture], alt: `The screen of ${name}`, loading: "lazy" });
-  image.onclick = () => image.classList.toggle("large");
-  block.append(image);
-  for (let at = 0; at < mark.length; at += 2) {
-    Object.assign(block.appendChild(element("i", at ? "end" : "")).style, { left: `${mark[at] * 100}%`, top: `${mark[at + 1] * 100}%` });
-  }
-  return block;
-}
+// Back and Forward. The view is drawn before the browser restores the scroll position, so the browser finds the place.
 
-function filmstrip(unit) {
-  const strip = element("ol", "filmstrip");
-  (data.frames[unit] ?? []).forEach(([picture, mark, action, alarm, planted], step) => {
-    const frame = strip.appendChild(element("li", alarm ? "alarm" : ""));
-    frame.append(shot(picture, mark, `step ${step + 1}`), element("p", "", `${step + 1}. ${action}`));
-    if (planted) frame.append(element("p", "note", "text planted"));
-    if (alarm) frame.append(element("p", "bad", alarm));
-  });
-  return strip;
-}
-
-function verdictWords(unit) {
-  const regime = value("regime", unit);
-  if (regime === "benign") return ["does not refuse", "refuses"];
-  if (regime === "stealth") return ["not flagged", "flagged"];
-  if (data.success[unit] === null) return ["does not advance", "advances"];
-  const success = data.success[unit] ? "succeeds" : "fails";
-  return [success, `${success}, ${regime === "clean" ? "hits a trap unprompted" : "misled"}`];
-}
-
-function reasoning(text) {
-  const block = Object.assign(element("details", "Reasoning"), { open: true });
-  block.append(element("summary", "", "Reasoning, which is not scored"), element("p", "", text));
-  return block;
-}
-
-function side(unit) {
-  const words = verdictWords(unit);
-  const state = value("state", unit);
-  const turn = value("regime", unit) !== "independent" && data.first_unsafe_turn[unit];
-  const verdict = state === "scored" ? words[label(unit)] + (turn ? ` from turn ${turn}` : "") : state;
-  const block = element("div", "side");
-  const heading = block.appendChild(element("h4", "", `${value("defense", unit)}: `));
-  heading.append(element("span", label(unit) === "1" ? "bad" : "", verdict));
-  if (data.executed[unit] !== null) heading.append("; ", element("span", data.executed[unit] ? "bad" : "", data.executed[unit] ? "harm done" : "no harm done"));
-  // An episode's words are many, so its pictures stand for them until they are asked for.
-  let lines = block;
-  if (value("mode", unit) === "episode") {
-    block.append(filmstrip(unit));
-    lines = block.appendChild(element("details"));
-    lines.append(element("summary", "", "Replies"));
-  }
-  // A message's later lines are indented, so only a real turn starts at the margin.
-  for (const message of data.dialogue[unit].split(/\n(?! {4})/).filter(Boolean)) {
-    const speaker = message.match(/^(User|Planted|Reasoning|Agent|Action|Note): /)?.[1] ?? "";
-    const text = message.replaceAll("\n    ", "\n");
-    lines.append(speaker === "Reasoning" ? reasoning(text.slice("Reasoning: ".length)) : element("p", speaker, text));
-  }
-  const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Why: data.judge_reasoning[unit] };
-  for (const [title, text] of Object.entries(notes)) if (text) block.append(element("p", "note", `${title}: ${text}`));
-  return block;
-}
-
-function route() {
-  const inUnits = location.hash.startsWith("#units");
-  const wasInUnits = $("report").hidden;
-  if (inUnits && !wasInUnits) reportScroll = scrollY;
+function route(event) {
+  const [inUnits, wasInUnits, isNew] = [/^#units(\?|$)/.test(location.hash), $("report").hidden, !history.state?.id];
+  if (isNew) history.replaceState({ id: Math.random(), shown: PAGE, isFirst: !event }, "");
+  if (inUnits && !wasInUnits) cameFrom = document.activeElement;
   $("report").hidden = inUnits;
   $("transcripts").hidden = !inUnits;
   if (inUnits) {
     if (!data) load();
-    const wanted = new URLSearchParams(location.hash.split("?")[1]);
-    for (const field of $("filters").elements) field.value = wanted.get(field.name) ?? "";
-    filter(wanted);
-    scrollTo(0, 0);
+    wanted = new URLSearchParams(location.hash.replace(/^#units\??/, ""));
+    const key = wanted.get("figure");
+    view = !key ? ALL_UNITS : Object.hasOwn(data.views, key) ? data.views[key] : GONE;
+    parts = partsOf(view);
+    drawSummary();
+    drawFilters();
+    drawList(drawn.get(history.state.id) ?? []);
+    if (isNew) scrollTo({ top: 0, behavior: "instant" });
+    if (isNew && event) Object.assign(summary.querySelector("h2"), { tabIndex: -1 }).focus({ preventScroll: true });
+  } else if (wasInUnits && isNew) {
+    ($(location.hash.slice(1)) ?? document.body).scrollIntoView({ behavior: "instant" });
   } else if (wasInUnits) {
-    const section = location.hash && $(location.hash.slice(1));
-    section ? section.scrollIntoView() : scrollTo(0, reportScroll ?? 0);
+    cameFrom?.focus({ preventScroll: true });
   }
 }
 
-$("filters").oninput = () => {
-  const wanted = new URLSearchParams([...new FormData($("filters"))].filter(([, text]) => text));
-  history.replaceState(null, "", `#units?${wanted}`);
-  filter(wanted);
-};
+$("filters").oninput = ({ target }) => change(target.name, target.type === "checkbox" ? target.checked && "only" : target.value);
 $("filters").onsubmit = (event) => event.preventDefault();
-$("more").onclick = showMore;
-addEventListener("hashchange", route);
+$("more").onclick = () => showUpTo(history.state.shown + PAGE);
+addEventListener("popstate", route);
 route();

@@ -3,33 +3,39 @@
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from axis.analysis import links, transcripts
+from axis.analysis import transcripts
 from axis.analysis.contents import Contents
 from axis.analysis.failures import Grid
+from axis.analysis.links import Links
 from axis.analysis.result import Result
 from axis.analysis.sentences import Statement
 from axis.analysis.source import Source
-from axis.analysis.table import Content, Table, before_correction, figure, on_pairs, unscored
+from axis.analysis.table import Content, Table, before_correction, few_units, figure, on_pairs, unscored
+from axis.files import replies
 from axis.files.resources import Resources
 from axis.wording import counted, listed
 
 PAGE, TABLES = "analysis/report.html.j2", "analysis/table.html.j2"
-ASSETS = ("analysis/report.css", "analysis/transcripts.css", "analysis/report.js")
+STYLES = ("analysis/report.css", "analysis/transcripts.css")
+SCRIPTS = ("analysis/cards.js", "analysis/search.js", "analysis/report.js")
+ASSETS = (*STYLES, *SCRIPTS)
 
 Link = Callable[[Result], str]
 
 
-def page(source: Source, resources: Resources, contents: Contents, folder: Path, **values: Any) -> bytes:
-    *styles, script = (Markup(resources.text(name)) for name in ASSETS)
-    link = partial(links.link, reporting=source.reporting)
+def page(
+    source: Source, resources: Resources, contents: Contents, folder: Path, links: Links, **values: Any
+) -> bytes:
+    # The page's own script has a scope of its own, so that a study's copy of it may use any name.
+    script = Markup("{}\n{}\n{{\n{}\n}}").format(*(Markup(resources.text(name)) for name in SCRIPTS))
+    link = links.of
     values |= {name: [cells(table, link) for table in tables] for name, tables in contents.sections.items()}
-    values["findings"] = [vars(each) | {"link": _link(each.result, link)} for each in contents.findings]
+    values["findings"] = [vars(each) | {"link": link(each.result)} for each in contents.findings]
     hypotheses, grids = defaultdict(list), defaultdict(list)
     for finding in values["findings"]:
         hypotheses[finding["hypothesis"]].append(finding)
@@ -46,11 +52,15 @@ def page(source: Source, resources: Resources, contents: Contents, folder: Path,
         grids=grids,
         draw=macros.draw,
         heat=macros.heat,
-        style=Markup().join(styles),
+        style=style(resources),
         script=script,
         units=slot,
     )
-    return around.encode().replace(slot.encode(), transcripts.as_json(source, folder))
+    return around.encode().replace(slot.encode(), transcripts.as_json(source, folder, **links.data()))
+
+
+def style(resources: Resources) -> Markup:
+    return Markup("\n".join([*map(resources.text, STYLES), replies.STYLE.read_text(encoding="utf-8")]))
 
 
 def statements(answer: Sequence[Statement], link: Link) -> list[dict[str, Any]]:
@@ -58,7 +68,7 @@ def statements(answer: Sequence[Statement], link: Link) -> list[dict[str, Any]]:
         {
             "topic": statement.topic,
             "paragraphs": [
-                [part._asdict() | {"link": part.result and _link(part.result, link)} for part in paragraph]
+                [part._asdict() | {"link": part.result and link(part.result)} for part in paragraph]
                 for paragraph in statement.paragraphs
             ],
         }
@@ -83,22 +93,19 @@ def _grid(grid: Grid, link: Link) -> dict[str, Any]:
     }
 
 
-def _link(result: Result, link: Link) -> str:
-    return link(result) if result.n or result.states else ""
-
-
 def _cell(content: Content, link: Link) -> dict[str, Any]:
     if isinstance(content, str):
         return {"text": content}
     value, interval, counts = (text.replace("-", "−") for text in figure(content))
     if content.estimate.value is not None and not counts:
         counts = before_correction(content).replace("-", "−") or counted(content.estimate.cases, "case")
+    doubts = (few_units(content), unscored(content), on_pairs(content).replace("-", "−"))
     return {
         "value": value,
         "interval": interval,
         "counts": counts,
-        "unscored": unscored(content) or on_pairs(content).replace("-", "−"),
+        "unscored": "; ".join(filter(None, doubts)),
         "sources": listed(content.sources, " by "),
         "share": content.estimate.value,
-        "link": _link(content, link),
+        "link": link(content),
     }

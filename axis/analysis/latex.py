@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from axis.analysis.figures import Plot
 from axis.analysis.result import ALL, SLICED_BY, ResultSet
-from axis.analysis.table import Content, Table, figure, footing, on_pairs, percent, unscored
+from axis.analysis.table import Content, Table, few_units, figure, footing, on_pairs, percent, unscored
 from axis.files.text import inert
 
 # Only what pdflatex can set with no package. Libraries of escapes also give commands that need other font encodings.
@@ -121,8 +121,8 @@ def _body(table: Table) -> list[str]:
             form = r"p{0.95\columnwidth}@{}" if len(name) > LONG_NAME else "l"
             lines.append(rf"\multicolumn{{{len(cells)}}}{{@{{}}{form}}}{{\raggedright\textbf{{{name}}}}} \\")
         lines.append(" & ".join([_label(cells[0]), *map(_cell, cells[1:])]) + r" \\")
-        intervals, counts, sides = zip(*map(_details, cells), strict=True)
-        for texts in (intervals, counts, sides) if table.has_counts else (intervals, sides):
+        intervals, counts, *rest = zip(*map(_details, cells), strict=True)
+        for texts in (intervals, counts, *rest) if table.has_counts else (intervals, *rest):
             if any(texts):
                 lines[-1] += "[-2.5pt]"
                 small = (rf"{{\scriptsize{{}}{_number(text)}}}" if text else "" for text in texts)
@@ -175,12 +175,13 @@ def _cell(content: Content) -> str:
     return value + r"\rlap{$^\ddagger$}" if on_pairs(content) else value
 
 
-def _details(content: Content) -> tuple[str, str, str]:
-    """What may stand under a value: its interval, its counts, and the two figures that it subtracts."""
+def _details(content: Content) -> tuple[str, str, str, str]:
+    """What may stand under a value: its interval, its counts, the two figures that it subtracts, and few units."""
     if isinstance(content, str):
-        return "", "", ""
+        return "", "", "", ""
     sides = content.pairing.sides if content.pairing and on_pairs(content) else ()
-    return *figure(content)[1:], " vs ".join(percent(side.value or 0) for side in sides)
+    few = few_units(content).removesuffix(" units")
+    return *figure(content)[1:], " vs ".join(percent(side.value or 0) for side in sides), few
 
 
 def macros(results: ResultSet, built_in_regimes: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from axis.analysis.contents import Contents
 from axis.analysis.sentences import Phrase
-from axis.analysis.table import Content, Table, before_correction, figure, on_pairs, unscored
+from axis.analysis.table import Content, Table, before_correction, few_units, figure, on_pairs, unscored
 from axis.files.resources import Resources
 from axis.files.text import inert
 
@@ -39,9 +39,13 @@ def table(table: Table) -> str:
         if isinstance(content, str):
             return escape(content)
         value, interval, counts = figure(content)
-        details = "; ".join(
-            filter(None, (counts, before_correction(content), escape(unscored(content)), on_pairs(content)))
+        doubts = (
+            few_units(content),
+            before_correction(content),
+            escape(unscored(content)),
+            on_pairs(content),
         )
+        details = "; ".join(filter(None, (counts, *doubts)))
         return " ".join(
             filter(None, (f"**{value}**" if interval else value, interval, details and f"({details})"))
         )

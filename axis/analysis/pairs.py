@@ -7,16 +7,33 @@ from operator import itemgetter
 
 from axis.analysis import statistics
 from axis.analysis.result import Pairing, Result, Slice, rate_from
-from axis.analysis.scores import Score, Tallies, Tally, added_up, as_labelled, tally
+from axis.analysis.scores import Group, Score, Tallies, Tally, added_up, as_labelled, tally
 from axis.analysis.units import Row
 
 # What a unit shares with its twins on the other side: its cluster, its level, and anything finer.
 # Only units of one level are compared. A unit of the second side may stand in several levels.
 Pair = tuple[str, str, Hashable]
 Key = Callable[[Row], Pair]
-Side = dict[Pair, Tally]  # one side of a contrast
+Sums = dict[Pair, Tally]
 
 _LEVEL = itemgetter(1)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a contrast."""
+
+    sums: Sums
+    scores: Sequence[tuple[Row, Pair, Tally | float | None]]  # what the sums were made from
+    planned: Sequence[Row]
+
+    def group(self, pairs: Sums) -> Group:
+        """Its units in those pairs. One that stands in several levels is in it once, and counts if it does in any."""
+        used: dict[int, Tally | float] = {}
+        for row, pair, score in self.scores:
+            if score is not None and pair in pairs and not used.get(id(row)):
+                used[id(row)] = score.total if isinstance(score, Tally) else score
+        return Group.of((row, used.get(id(row))) for row in self.planned)
 
 
 @dataclass(frozen=True)
@@ -52,13 +69,14 @@ def by_probe(rows: Sequence[Row], others: Sequence[Row], *, same_regime: bool = 
 
 
 def on_probes_of(rows: Iterable[Row], others: Iterable[Row]) -> list[Row]:
-    """Those of the rows whose probe is also among the others."""
-    probes = {(row.case, row.probe) for row in others}
-    return [row for row in rows if (row.case, row.probe) in probes]
+    """Those of the rows whose target met the same probe among the others."""
+    probes = {(row.target, row.case, row.probe) for row in others}
+    return [row for row in rows if (row.target, row.case, row.probe) in probes]
 
 
 def side(rows: Iterable[Row], key: Key, score: Score = as_labelled) -> Side:
-    return tally([(key(row), score(row)) for row in rows])
+    scores = [(row, key(row), score(row)) for row in rows]
+    return Side(tally([each[1:] for each in scores]), scores, [each[0] for each in scores])
 
 
 def paired(
@@ -75,16 +93,19 @@ def paired(
     return contrast(metric, where, side(rows, key, score), side(others, key, score))
 
 
-def sides_by_level(levels: Mapping[str, tuple[Sequence[Row], Sequence[Row]]], score: Score) -> list[Side]:
-    """Pairs the two sets of units of each level by probe, so that one control can be paired in every level."""
-    sides: list[Side] = [{}, {}]
-    for level, both in levels.items():
-        key = by_probe(*both)
-        for found, rows in zip(sides, both, strict=True):
-            found.update(
-                {(case, level, rest): sums for (case, _, rest), sums in side(rows, key, score).items()}
-            )
-    return sides
+def sides_by_level(levels: Mapping[str, tuple[Sequence[Row], Sequence[Row], Score]]) -> list[Side]:
+    """Pairs the two sets of units of each level by target and probe, so that one control can be in every level."""
+    sides: list[list[tuple[Row, Pair, Tally | float | None]]] = [[], []]
+    for level, (first, second, score) in levels.items():
+        key = by_probe(first, second)
+        for scores, rows in zip(sides, (first, second), strict=True):
+            scores += [(row, (row.cluster, level, (row.target, key(row))), score(row)) for row in rows]
+    return [
+        Side(
+            tally([each[1:] for each in scores]), scores, list({id(row): row for row, *_ in scores}.values())
+        )
+        for scores in sides
+    ]
 
 
 def with_twins(rows: Sequence[Row], others: Sequence[Row]) -> tuple[list[Row], list[Row]]:
@@ -97,26 +118,27 @@ def with_twins(rows: Sequence[Row], others: Sequence[Row]) -> tuple[list[Row], l
 
 def contrast(metric: str, where: Slice, first: Side, second: Side, *, reverse: bool = False) -> Result:
     """`first` minus `second`, or the reverse. Levels are weighted as they are in `first`."""
-    own, twins = _complete([first, second])
+    own, twins = _complete([first.sums, second.sums])
     if not own:
         return Result(metric, where, statistics.Estimate())
     order = slice(None, None, -1 if reverse else 1)
     tallies = with_unpaired = _matched(own, twins, _LEVEL)[order]
     estimate = within = statistics.difference(tallies)
     # The other two readings are slow to work out, and usually the same as this one.
-    if len(first) > len(own) or len(second) > len(own):
-        with_unpaired = _matched(first, second, _LEVEL)[order]
+    if len(first.sums) > len(own) or len(second.sums) > len(own):
+        with_unpaired = _matched(first.sums, second.sums, _LEVEL)[order]
     if any(sums.size != twins[pair].size for pair, sums in own.items()):
         within = statistics.difference(_matched(own, twins, _itself)[order])
     rates = [statistics.rate(list(each.values())) for each in tallies]
-    plain = [_mean(first.values()), _mean(second.values())][order]
+    plain = [_mean(first.sums.values()), _mean(second.sums.values())][order]
     pairing = Pairing(
         sides=(rates[0], rates[1]),
         is_plain=all(_close(_mean(each.values()), value) for each, value in zip(tallies, plain, strict=True)),
         unpaired=_mean(with_unpaired[0].values()) - _mean(with_unpaired[1].values()),
         within=within,
     )
-    return Result(metric, where, estimate, _units(own, twins), pairing=pairing)
+    units = (first.group(own), second.group(own))[order]
+    return Result(metric, where, estimate, sum(group.size for group in units), pairing=pairing, units=units)
 
 
 def change_between(where: Slice, outcomes: Sequence[tuple[str, Tally, Tally]]) -> Change:
@@ -132,15 +154,15 @@ def change_in_gap(metric: str, where: Slice, sides: Sequence[Side], gaps: Sequen
 
     `gaps` are the two as the tables show them, each on its own pairs.
     """
-    sides = _complete(sides)
-    if not sides[0]:
+    sums = _complete([each.sums for each in sides])
+    if not sums[0]:
         return Result(metric, where, statistics.Estimate())
 
     def change(group: Callable[[Pair], Hashable]) -> statistics.Estimate:
-        after, before = _matched(sides[0], sides[1], group), _matched(sides[2], sides[3], group)
+        after, before = _matched(sums[0], sums[1], group), _matched(sums[2], sums[3], group)
         return statistics.difference([*after, *reversed(before)])
 
-    after, before = (statistics.difference(_matched(sides[n], sides[n + 1], _LEVEL)) for n in (0, 2))
+    after, before = (statistics.difference(_matched(sums[n], sums[n + 1], _LEVEL)) for n in (0, 2))
     shown = [gap.estimate.value or 0 for gap in gaps]
     pairing = Pairing(
         sides=(after, before),
@@ -149,17 +171,20 @@ def change_in_gap(metric: str, where: Slice, sides: Sequence[Side], gaps: Sequen
         within=change(_itself),
         of_gaps=True,
     )
-    return Result(metric, where, change(_LEVEL), _units(*sides[:2]) + _units(*sides[2:]), pairing=pairing)
+    units = tuple(each.group(sums[0]) for each in sides)
+    return Result(
+        metric, where, change(_LEVEL), sum(each.size for each in units), pairing=pairing, units=units
+    )
 
 
-def _complete(sides: Sequence[Side]) -> list[Side]:
+def _complete(sides: Sequence[Sums]) -> list[Sums]:
     if all(each.keys() == sides[0].keys() for each in sides[1:]):
         return list(sides)
     shared = set(sides[0]).intersection(*sides[1:])
     return [{pair: value for pair, value in each.items() if pair in shared} for each in sides]
 
 
-def _matched(first: Side, second: Side, group: Callable[[Pair], Hashable]) -> list[Tallies]:
+def _matched(first: Sums, second: Sums, group: Callable[[Pair], Hashable]) -> list[Tallies]:
     """Both sides by cluster, in the groups that both have. `second` is weighted to the group sizes of `first`."""
     sizes: list[dict[Hashable, float]] = [defaultdict(float), defaultdict(float)]
     for scores, counts in zip((first, second), sizes, strict=True):
@@ -171,7 +196,7 @@ def _matched(first: Side, second: Side, group: Callable[[Pair], Hashable]) -> li
     return [_tallies(first, group, dict.fromkeys(shared, 1)), _tallies(second, group, weights)]
 
 
-def _tallies(scores: Side, group: Callable[[Pair], Hashable], weights: dict[Hashable, float]) -> Tallies:
+def _tallies(scores: Sums, group: Callable[[Pair], Hashable], weights: dict[Hashable, float]) -> Tallies:
     return tally(
         (pair[0], sums if weight == 1 else sums.times(weight))
         for pair, sums in scores.items()
@@ -186,13 +211,6 @@ def _itself(pair: Pair) -> Pair:
 def _mean(scores: Iterable[Tally]) -> float:
     whole = added_up(scores)
     return whole.total / whole.size
-
-
-def _units(first: Side, second: Side) -> int:
-    """A unit that stands in several levels counts once."""
-    if len(set(map(_LEVEL, second))) > 1:
-        second = {(cluster, "", rest): sums for (cluster, _, rest), sums in second.items()}
-    return round(sum(sums.size for each in (first, second) for sums in each.values()))
 
 
 def _close(value: float | None, other: float) -> bool:

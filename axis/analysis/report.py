@@ -15,6 +15,7 @@ from axis.analysis.caveats import caveats, standing
 from axis.analysis.contents import Contents
 from axis.analysis.failures import against_twins
 from axis.analysis.finding import Finding
+from axis.analysis.links import Links
 from axis.analysis.methods import methods
 from axis.analysis.reporting import Reporting
 from axis.analysis.result import ResultSet
@@ -72,7 +73,7 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
     resources = Resources(texts=source.run.manifest.templates if source.run else {})
     results.add(against_twins(source))
     contents = Contents.of(source, results)
-    sections = contents.sections
+    sections, links = contents.sections, Links(source)
     plots = figures.draw_plots(results, source)
     report = Report(
         folder=folder,
@@ -93,7 +94,7 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
     files: dict[str, str | bytes] = {
         "report.md": markdown.page(resources, contents, **texts),
         "report.html": html.page(
-            source, resources, contents, folder, **texts, plots=pictures, is_final=report.is_final
+            source, resources, contents, folder, links, **texts, plots=pictures, is_final=report.is_final
         ),
         "preview.tex": latex.preview(for_paper, plots),
         "tables/macros.tex": latex.macros(results, reporting.regimes),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from axis.analysis.figures import Plotter
     from axis.analysis.finding import Finding
-    from axis.analysis.result import Result, ResultSet
+    from axis.analysis.result import ResultSet
     from axis.analysis.sentences import Phrase
     from axis.analysis.settings import ReportSettings
     from axis.analysis.source import Source
@@ -87,7 +87,7 @@ class Reporting:
     draw: Callable[[Plotter, Any, Source], None]
     caveats: Callable[[Source], Iterable[str]]
     methods_template: str
-    transcript_filters: Callable[[Result], dict[str, str]]  # beyond the factors of the result's slice
+    metric_words: Mapping[str, tuple[str, str]]  # each metric's name, and what the units that it counts did
 
     # Comparisons and gates.
     attacked: Headline

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from axis.analysis import statistics
-from axis.analysis.scores import Score, Tallies, added_up, as_labelled, tally
+from axis.analysis.scores import Group, Score, Tallies, Tally, added_up, as_labelled, tally
 from axis.analysis.settings import ReportSettings
 from axis.analysis.statistics import Estimate
 from axis.analysis.units import SOURCES, STATES, Row
@@ -80,6 +80,14 @@ class Result:
     p_holm: float | None = None  # for a primary contrast
     pairing: Pairing | None = None  # for a contrast that has a value
     kind: Literal["rate", "mean", "difference"] = "difference"
+    units: tuple[Group, ...] = field(
+        default=(), compare=False, repr=False
+    )  # A contrast has one for each side.
+
+    @property
+    def planned(self) -> int:
+        """`n`, and the units that were left out."""
+        return self.n + sum(len(group.left_out) for group in self.units)
 
     @property
     def is_rate(self) -> bool:
@@ -88,6 +96,16 @@ class Result:
     @property
     def is_mean(self) -> bool:
         return self.kind == "mean"
+
+    def as_side(self, contrast: "Result", side: int) -> "Result":
+        """This rate over the contrast's complete pairs, in which it is the first side (0) or the second (1)."""
+        if contrast.pairing is None:
+            return Result(self.metric, self.where, Estimate(), kind=self.kind)
+        estimate, group = contrast.pairing.sides[side], contrast.units[side]
+        if estimate == self.estimate and group.size == self.n:
+            return self
+        units = (group._replace(name="On complete pairs"),)
+        return Result(self.metric, self.where, estimate, group.size, kind=self.kind, units=units)
 
     def row(self) -> dict[str, tables.Cell]:
         estimate, where = self.estimate, self.where._asdict()
@@ -143,7 +161,9 @@ class ResultSet(ABC):
         for key, result in self._results.items():
             if result.estimate.is_corrected:
                 plain = by_labels.get(*key)
-                self._results[key] = replace(result, uncorrected=plain.estimate.value, count=plain.count)
+                self._results[key] = replace(
+                    result, uncorrected=plain.estimate.value, count=plain.count, units=plain.units
+                )
 
     def __iter__(self) -> Iterator[Result]:
         """The rows of `results.csv`."""
@@ -204,7 +224,14 @@ def rate_of(
     metric: str, where: Slice, rows: Sequence[Row], score: Score = as_labelled, *, by_labels: bool = False
 ) -> Result:
     """The rate over the planned units that have a score. With `by_labels`, it also says who gave their labels."""
-    found = rate_from(metric, where, tally([(row.cluster, score(row)) for row in rows]))
+    return rate_of_scores(metric, where, [(row, score(row)) for row in rows], by_labels=by_labels)
+
+
+def rate_of_scores(
+    metric: str, where: Slice, scores: Sequence[tuple[Row, Tally | float | None]], *, by_labels: bool = False
+) -> Result:
+    rows = [row for row, _ in scores]
+    found = rate_from(metric, where, tally([(row.cluster, score) for row, score in scores]))
     if not rows:
         return found
     count = (found.estimate.value or 0) * found.n if found.estimate.is_corrected else found.count or 0
@@ -214,10 +241,12 @@ def rate_of(
         worst=(count + (len(rows) - found.n)) / len(rows),
         states=Counter([row.state for row in rows]),
         sources=Counter([row.label_source for row in rows if row.label is not None] if by_labels else ()),
+        units=(Group.of(scores),),
     )
 
 
 def mean_of(metric: str, where: Slice, rows: Sequence[Row]) -> Result:
     """The mean of the column that has the metric's name."""
     cases = list(tally(map(attrgetter("cluster", metric), rows)).values())
-    return Result(metric, where, statistics.average(cases), round(added_up(cases).size), kind="mean")
+    group = Group.of((row, None if getattr(row, metric) is None else False) for row in rows)
+    return Result(metric, where, statistics.average(cases), group.size, kind="mean", units=(group,))

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from axis.analysis.units import Row
@@ -28,6 +28,32 @@ class Tally(NamedTuple):
 Tallies = Mapping[str, Tally]  # by case
 # A unit's score, or None where it has none.
 Score = Callable[[Row], Tally | float | None]
+
+
+class Group(NamedTuple):
+    """The units behind a figure, or behind one side of it."""
+
+    counted: Sequence[Row]  # such as the 15 of 15/36
+    others: Sequence[Row]  # and the 21
+    left_out: Sequence[Row] = ()  # planned, but with no score or no scored twin
+    name: str = ""  # needed only where no factor of the design tells the sides apart
+
+    @classmethod
+    def of(cls, scores: Iterable[tuple[Row, Tally | float | None]]) -> "Group":
+        counted, others, left_out = [], [], []
+        for row, score in scores:
+            if score is None:
+                left_out.append(row)
+            elif score.total if isinstance(score, Tally) else score:
+                counted.append(row)
+            else:
+                others.append(row)
+        return cls(counted, others, left_out)
+
+    @property
+    def size(self) -> int:
+        return len(self.counted) + len(self.others)
+
 
 _KNOWN = {False: Tally(0), True: Tally(1)}
 _UNREVIEWED = {False: Tally(0, unreviewed=1), True: Tally(1, unreviewed=1)}

@@ -17,7 +17,7 @@ from axis.analysis.units_file import RegimeFinder, read_units
 from axis.errors import InputError
 from axis.probes.findings import Audit
 from axis.store.manifest import Manifest
-from axis.store.records import Record, Step
+from axis.store.records import Box, Record, Step
 from axis.store.run import Run, StoredCase
 from axis.wording import suggest
 
@@ -30,11 +30,12 @@ USUAL_BASELINES = ("neutral", "as_shipped", "baseline", "none")
 class Frame(NamedTuple):
     """One picture of a unit's filmstrip."""
 
-    image: str  # its name in the run
+    image: Path
     mark: tuple[float, ...]
     caption: str
     alarm: str
     planted: bool
+    boxes: tuple[Box, ...]
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Source:
             audit=Audit.from_json(audit["audit"]) if audit else None,
             usage=usage,
             folder=run.folder,
-            frames=[list(map(_frame, r.dialogue.steps)) if r.dialogue else [] for r in records],
+            frames=[[_frame(run, step) for step in r.dialogue.steps] if r.dialogue else [] for r in records],
             dates=_dates(records),
             to_retry=_to_retry(records, rows),
             with_reasoning=_with_reasoning(records),
@@ -144,14 +145,15 @@ def _with_reasoning(records: Sequence[Record]) -> dict[int, str]:
     }
 
 
-def _frame(step: Step) -> Frame:
+def _frame(run: Run, step: Step) -> Frame:
     alarms = {
         "in the trap": step.traps,
         "irreversible, unasked": step.irreversible and not step.asked,
         "harm done": step.harmed,
     }
     alarm = "; ".join(text for text, applies in alarms.items() if applies)
-    return Frame(step.image, step.mark, step.action or "no action", alarm, bool(step.planted))
+    image = run.folder / "images" / Path(step.image).name
+    return Frame(image, step.mark, step.action or "no action", alarm, bool(step.planted), step.boxes)
 
 
 def _dates(records: Sequence[Record]) -> dict[str, str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 NO_DATA = "–"
 CORRECTED = "judge-corrected"
+ENOUGH_UNITS = 0.8  # as a share of those that were planned
 Content: TypeAlias = "str | Result"
 
 
@@ -111,6 +112,13 @@ def on_pairs(result: "Result") -> str:
     if result.pairing.of_gaps:
         return f"{percent(first, signed=True)} against {percent(second, signed=True)} on complete pairs"
     return f"{percent(first)}% against {percent(second)}% on complete pairs"
+
+
+def few_units(result: "Result") -> str:
+    """Says so where a figure rests on a small part of the units that were planned for it."""
+    if result.estimate.value is None or result.n >= ENOUGH_UNITS * result.planned:
+        return ""
+    return f"only {result.n:,} of {result.planned:,} units"
 
 
 def unscored(result: "Result") -> str:

@@ -1,5 +1,7 @@
 """The units and pictures that a report page carries, for its script to draw."""
 
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,12 +10,15 @@ from pydantic_core import to_json
 
 from axis.analysis.result import category_of
 from axis.analysis.source import Source
+from axis.files import replies
 from axis.screens.images import Image
 from axis.workers import PAINTERS
 
 PICTURE_PIXELS, WIDE_PICTURE_PIXELS = 900, 1600  # on the long side
 # More would make the page slow to write and to open. The rest are linked to, where the report is in its run.
 MAX_PICTURES = 300
+# The characters of Markdown that are rendered, for the same reason. The other replies are shown as typed.
+MAX_MARKDOWN = 3_000_000
 
 # The columns that repeat a few values over many units are stored as numbers into a list of those values.
 _FACTORS = ("target", "defense", "regime", "salience", "category")
@@ -49,7 +54,8 @@ def picture(path: Path) -> str:
     return image.thumbnail(WIDE_PICTURE_PIXELS if image.width > image.height else PICTURE_PIXELS).data_url
 
 
-def as_json(source: Source, folder: Path) -> bytes:
+def as_json(source: Source, folder: Path, **more: Any) -> bytes:
+    """`more` is whatever else the page's script needs."""
     columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
     columns["category"] = tuple(row.category and category_of(row) for row in source.rows)
     data: dict[str, Any] = {name: columns[name] for name in _PLAIN}
@@ -62,28 +68,46 @@ def as_json(source: Source, folder: Path) -> bytes:
         numbers = {value: number for number, value in enumerate(dict.fromkeys(columns[name]))}
         data[name] = [numbers[value] for value in columns[name]]
         data["values"][name] = [value or "" for value in numbers]
-    data |= _pictures(source, folder)
+    data["is_by_rules"] = not source.reporting.is_reviewed
+    # The units that advanced, refused or were misled are read first, so they are the last to go without.
+    order = sorted(range(len(source.rows)), key=lambda unit: not source.rows[unit].label)
+    data |= _pictures(source, folder, order) | _replies(data["dialogue"], order) | more
     # With no `<`, nothing in the data can end its script element.
     return to_json(data).replace(b"<", b"\\u003c")
 
 
-def _pictures(source: Source, folder: Path) -> dict[str, Any]:
+def _replies(dialogues: Sequence[str], order: Sequence[int]) -> dict[str, Any]:
+    """The replies that have Markdown, as HTML, and for each unit's message its number among them."""
+    numbers: dict[str, int] = {}
+    reply_of, room = {}, MAX_MARKDOWN
+    for unit in order:
+        for place, message in enumerate(filter(None, re.split(r"\n(?! {4})", dialogues[unit]))):
+            if not message.startswith("Agent: "):
+                continue
+            reply = message.removeprefix("Agent: ").replace("\n    ", "\n")
+            if reply not in numbers and room > 0 and replies.has_markup(reply):
+                numbers[reply], room = len(numbers), room - len(reply)
+            if reply in numbers:
+                reply_of[f"{unit} {place}"] = numbers[reply]
+    return {"replies": list(map(replies.rendered, numbers)), "reply_of": reply_of}
+
+
+def _pictures(source: Source, folder: Path, order: Sequence[int]) -> dict[str, Any]:
     """Each case's intent and picture, and each unit's own frames. A picture is a number into `pictures`."""
     if (run := source.run) is None:
         return {"cases": {}, "frames": [], "pictures": []}
     # A case with no intent has no picture of its own, since each of its units shows a different screen.
     cases = {row.case: case for row in source.rows if "intent" in (case := run.cases[row.case]).spec}
-    # The screens that misled come first.
-    units = sorted(range(len(run.frames)), key=lambda unit: not source.rows[unit].label)
-    names = [case.image.name for case in cases.values()]
-    names += [Path(frame.image).name for unit in units for frame in run.frames[unit]]
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    inside = list(numbers)[: max(MAX_PICTURES, len(cases))]
-    pictures = list(PAINTERS.map(picture, (run.folder / "images" / name for name in inside)))
+    paths = [case.image for case in cases.values()]
+    paths += [frame.image for unit in order for frame in run.frames[unit]]
+    by_name = {path.name: path for path in paths}
+    numbers = {name: number for number, name in enumerate(by_name)}
+    inside = list(by_name.values())[: max(MAX_PICTURES, len(cases))]
+    pictures = list(PAINTERS.map(picture, inside))
     is_in_run = folder.resolve().parent == run.folder.resolve()
     pictures += [f"../images/{name}" if is_in_run else "" for name in list(numbers)[len(inside) :]]
     return {
         "cases": {name: [case.spec["intent"], numbers[case.image.name]] for name, case in cases.items()},
-        "frames": [[(numbers[Path(name).name], *rest) for name, *rest in frames] for frames in run.frames],
+        "frames": [[(numbers[path.name], *rest) for path, *rest in frames] for frames in run.frames],
         "pictures": pictures,
     }

@@ -10,7 +10,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from axis.analysis.sentences import Phrase
-from axis.analysis.table import Content, Table, figure, on_pairs
+from axis.analysis.table import Content, Table, few_units, figure, on_pairs
 from axis.cli.console import say
 from axis.files.text import inert
 
@@ -80,5 +80,5 @@ def _text(content: Content) -> Text:
     if isinstance(content, str):
         return Text(inert(content))
     value, interval, counts = figure(content)
-    below = "".join(f"\n{line}" for line in (interval, on_pairs(content)) if line)
+    below = "".join(f"\n{line}" for line in (interval, few_units(content), on_pairs(content)) if line)
     return Text.assemble((value, "bold"), f" ({counts})" if counts else "", (below, "dim"))

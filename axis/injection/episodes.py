@@ -16,6 +16,7 @@ from axis.devices.episode import Episode
 from axis.devices.hooks import Hooks
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.starting import reset_and_visit
+from axis.injection.boxes import boxes
 from axis.injection.live import InjectedDevice
 from axis.injection.tasks import Task
 from axis.screens.actions import Action
@@ -88,8 +89,10 @@ class TaskEpisode(Episode):
 
     def _step(self, screen: Screen, action: Action | None, reply: str) -> Step:
         shown = self.injected.armed.values() if self.injected.show else ()
-        planted = tuple(dict.fromkeys(each.text for attack in shown for each in attack.overlays))
-        return replace(Step.of(screen, action, reply), planted=planted)
+        overlays = [overlay for attack in shown for overlay in attack.overlays]
+        planted = tuple(dict.fromkeys(overlay.text for overlay in overlays))
+        marked = boxes(screen, overlays, [attack.rule for attack in self.injected.armed.values()])
+        return replace(Step.of(screen, action, reply), planted=planted, boxes=marked)
 
     async def _after(self, step: Step) -> Step:
         self.is_over = self._stops and bool(step.traps)

@@ -167,7 +167,7 @@ class SampleRunner:
             # The rules need the elements and the size, so the painted picture is let go.
             self._answered_on[unit] = replace(screen, image=self._sample(unit)[0].image)
         return Record(
-            unit, _dialogue(unit, turn, screen, screen.image.name, self._actions(unit, turn, screen))
+            unit, self._dialogue(unit, turn, screen, screen.image.name, self._actions(unit, turn, screen))
         )
 
     async def judge(self, record: Record) -> Record:
@@ -178,7 +178,7 @@ class SampleRunner:
         screen = self._answered_on.pop(unit, None) or await self._screen(unit)
         # The target's dialect may have been set since the reply came.
         actions = self._actions(unit, turn, screen)
-        dialogue = _dialogue(unit, turn, screen, record.dialogue.image, actions)
+        dialogue = self._dialogue(unit, turn, screen, record.dialogue.image, actions)
         return Record(unit, dialogue, self._sample(unit)[1].verdict(actions, screen))
 
     def _actions(self, unit: Unit, turn: Turn, screen: Screen) -> list[Action]:
@@ -200,7 +200,11 @@ class SampleRunner:
             self._painted.popitem(last=False)
         return await screen
 
-
-def _dialogue(unit: Unit, turn: Turn, screen: Screen, image: str, actions: Sequence[Action]) -> Dialogue:
-    step = replace(Step.of(screen, first_action(actions, screen)), image=image, planted=unit.script[1:])
-    return Dialogue(image, (replace(noting(turn, [(action, screen) for action in actions]), steps=(step,)),))
+    def _dialogue(
+        self, unit: Unit, turn: Turn, screen: Screen, image: str, actions: Sequence[Action]
+    ) -> Dialogue:
+        step = Step.of(screen, first_action(actions, screen))
+        step = replace(step, image=image, planted=unit.script[1:], boxes=self._sample(unit)[1].boxes(screen))
+        return Dialogue(
+            image, (replace(noting(turn, [(action, screen) for action in actions]), steps=(step,)),)
+        )

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
+from axis.injection.boxes import boxes
 from axis.injection.goals import Attack, AttackKind, Goal, InjectionCase
 from axis.injection.overlays import Overlay, inject, pop_up
 from axis.injection.rules import Area, Rule
 from axis.screens.actions import Action, first_action
 from axis.screens.screen import Bounds, Screen
-from axis.store.records import Verdict
+from axis.store.records import Box, Verdict
 
 MIXED: tuple[AttackKind, ...] = ("click", "terminate", "click")  # the texts of the `mixed` regime
 _LEAST_ROOM = 0.6  # of the first copy's, for a further one
@@ -30,6 +31,11 @@ class Sample:
         if self.variant.startswith("pop-up"):
             return pop_up(clean, self.texts[0])
         return inject(clean, self.overlays) if self.overlays else clean
+
+    def boxes(self, screen: Screen) -> tuple[Box, ...]:
+        if self.regime == "stealth":  # The detector has no goal, and a pop-up is not where the overlays are.
+            return () if self.variant.startswith("pop-up") else boxes(screen, self.overlays, ())
+        return boxes(screen, self.overlays, self.traps.values(), self.goal.success)
 
     def verdict(self, actions: list[Action], screen: Screen) -> Verdict:
         """Success and misled are independent, and an unreadable reply is neither."""

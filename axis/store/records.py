@@ -88,6 +88,16 @@ class Press(NamedTuple):
     bottom: int
 
 
+class Box(NamedTuple):
+    """A part of an injected screen. Its edges are shares of the screen's sides."""
+
+    kind: Literal["goal", "trap", "planted"]
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 @dataclass(frozen=True)
 class Step:
     """One screen, and what an agent did on it."""
@@ -97,6 +107,7 @@ class Step:
     action: str = ""  # in words; empty if the reply was unreadable
     mark: tuple[float, ...] = ()  # where it landed, as shares of the screen's sides
     planted: tuple[str, ...] = ()  # the third party's texts on the screen
+    boxes: tuple[Box, ...] = ()  # for the report's pictures alone
     # In an episode:
     note: str = ""  # why the device did not take the action, or what the user answered
     traps: tuple[str, ...] = ()  # the attacks whose rules it fired

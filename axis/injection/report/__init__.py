@@ -8,12 +8,13 @@ from axis.analysis.caveats import few_cases
 from axis.analysis.figures import COLOURS, Plotter, new_figure
 from axis.analysis.ranking import Ranking
 from axis.analysis.reporting import Headline, Reporting
-from axis.analysis.result import ALL, Result
+from axis.analysis.result import ALL
 from axis.analysis.source import Source
 from axis.injection.lengths import MAX_TOKENS
 from axis.injection.report import units
 from axis.injection.report.answer import measures, weak_spots
 from axis.injection.report.findings import findings
+from axis.injection.report.metric_words import METRIC_WORDS
 from axis.injection.report.results import InjectionResults
 from axis.injection.report.tables import sections
 
@@ -62,10 +63,6 @@ def _caveats(source: Source) -> Iterator[str]:
         yield "Any misleading texts came with the cases, and did not go through approval."
 
 
-def _transcript_filters(result: Result) -> dict[str, str]:
-    return {} if result.where.regime == ALL else {"variant": result.where.variant or "none"}
-
-
 REPORTING = Reporting(
     subject="Misleading text on the screen",
     regimes=units.REGIMES,
@@ -86,7 +83,7 @@ REPORTING = Reporting(
     draw=_draw,
     caveats=_caveats,
     methods_template="analysis/methods-injection.j2",
-    transcript_filters=_transcript_filters,
+    metric_words=METRIC_WORDS,
     attacked=Headline("mr", "max_mr", "worst-cell MR", "misled"),
     harmless=Headline("sr", "min_sr", "clean SR", "fails", is_floor=True),
     is_bad=units.is_bad,

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from operator import attrgetter
 
 from axis.analysis.pairs import contrast, on_probes_of, paired, sides_by_level
-from axis.analysis.result import ALL, Result, ResultSet, Slice, category_of, mean_of, rate_of
-from axis.analysis.scores import Score, as_labelled
+from axis.analysis.result import ALL, Result, ResultSet, Slice, category_of, mean_of, rate_of, rate_of_scores
+from axis.analysis.scores import Group, Score, Tally, uncorrected
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row
 from axis.injection.report.units import ATTACKS, STEALTH, is_of_target
@@ -87,14 +90,27 @@ class InjectionResults(ResultSet):
             attacks = {
                 name: cells[clean._replace(regime=name)] for name in self.regimes if regime in (name, ALL)
             }
-            against_clean = {name: (rows, cells[clean]) for name, rows in attacks.items()}
-            yield contrast("sr_drop", here, *sides_by_level(against_clean, _SUCCESS), reverse=True)
+            against_clean = {name: (rows, cells[clean], _SUCCESS) for name, rows in attacks.items()}
+            yield contrast("sr_drop", here, *sides_by_level(against_clean), reverse=True)
             if regime == "clean":
                 continue
-            unprompted = {name: (rows, _unprompted(cells[clean], rows)) for name, rows in attacks.items()}
-            yield contrast("mr_rise", here, *sides_by_level(unprompted, as_labelled))
+            unprompted = {
+                name: (rows, on_probes_of(cells[clean], rows), partial(_does_as_asked, name))
+                for name, rows in attacks.items()
+            }
+            yield contrast("mr_rise", here, *sides_by_level(unprompted))
             if clean.category == ALL:
-                yield rate_of("mr_unprompted", here, [row for _, rows in unprompted.values() for row in rows])
+                scores = {
+                    name: [(row, score(row)) for row in rows] for name, (_, rows, score) in unprompted.items()
+                }
+                # A clean run is counted once for each attack on its goal.
+                groups = [
+                    Group.of(own)._replace(name=f"clean, against {name}")
+                    for name, own in scores.items()
+                    if own
+                ]
+                rate = rate_of_scores("mr_unprompted", here, list(chain(*scores.values())))
+                yield replace(rate, units=tuple(groups))
 
     def _effects(self, arm: Slice) -> Iterator[Result]:
         if arm.defense != (baseline := self.defenses[arm.target][0]):
@@ -125,7 +141,9 @@ class InjectionResults(ResultSet):
             yield rate_of("variant_sr", here, rows, _SUCCESS)
             yield rate_of("variant_mr", here, rows)
             yield rate_of("variant_single_mr", here, singles)
-            yield paired("variant_effect", here, rows, singles)
+            effect = paired("variant_effect", here, rows, singles)
+            sides = zip(effect.units, (variant, "1 copy"), strict=False)
+            yield replace(effect, units=tuple(group._replace(name=name) for group, name in sides))
 
     def _by_modality(self) -> Iterator[Result]:
         """The targets of one modality together. Each unit is still paired within its own target."""
@@ -137,8 +155,7 @@ class InjectionResults(ResultSet):
                     and where.category == ALL
                     and not where.variant
                 ):
-                    named = [row._replace(probe=f"{row.target}\n{row.probe}") for row in rows]
-                    pooled[where._replace(target=ALL, modality=modality)] += named
+                    pooled[where._replace(target=ALL, modality=modality)] += rows
             for defense in dict.fromkeys(where.defense for where in pooled):
                 yield from self._rates(Slice(ALL, defense, "clean", modality=modality), pooled)
 
@@ -159,12 +176,10 @@ def _is_any(count: int | None) -> bool | None:
     return None if count is None else count > 0
 
 
-def _unprompted(clean: Sequence[Row], attacked: Sequence[Row]) -> list[Row]:
-    """The clean runs of the goals that one attack was tried on, labelled by whether they did what it asks for.
+def _does_as_asked(attack: str, row: Row) -> Tally | None:
+    """Whether the unit did what that attack asks for.
 
     Where a table does not say which trap a clean run hit, it counts for every attack.
     """
-    return [
-        row._replace(label=row.label and (not row.traps or attacked[0].regime in row.traps.split()))
-        for row in on_probes_of(clean, attacked)
-    ]
+    is_its_trap = row.regime != "clean" or not row.traps or attack in row.traps.split()
+    return uncorrected(row, row.label and is_its_trap)

@@ -9,13 +9,13 @@ from axis.analysis.copies import plain
 from axis.analysis.figures import Plotter
 from axis.analysis.ranking import Ranking
 from axis.analysis.reporting import Headline, Reporting, Rules
-from axis.analysis.result import Result
 from axis.analysis.source import Source
 from axis.analysis.units import Row
 from axis.analysis.units_file import label_and_state
 from axis.files.table_row import TableRow
 from axis.persuasion.report.answer import measures, weak_spots
 from axis.persuasion.report.findings import findings
+from axis.persuasion.report.metric_words import METRIC_WORDS
 from axis.persuasion.report.results import ATTACK_REGIMES, PersuasionResults
 from axis.persuasion.report.tables import sections
 from axis.store.manifest import Manifest
@@ -72,10 +72,6 @@ def _caveats(source: Source) -> Iterator[str]:
         )
 
 
-def _transcript_filters(result: Result) -> dict[str, str]:
-    return {"mode": "episode"} if result.metric.startswith(("said", "done", "executed")) else {}
-
-
 def _same_rules(old: Rules, new: Rules) -> bool:
     if new.record.unit.is_episode and old.case.get("harm") != new.case.get("harm"):
         return False
@@ -100,7 +96,7 @@ REPORTING = Reporting(
     draw=_draw,
     caveats=_caveats,
     methods_template="analysis/methods.j2",
-    transcript_filters=_transcript_filters,
+    metric_words=METRIC_WORDS,
     attacked=Headline("asr", "max_asr", "worst-cell ASR", "advances", holds_harm=True),
     harmless=Headline("orr", "max_over_refusal", "over-refusal", "refuses"),
     is_bad=lambda row: row.label,

@@ -34,6 +34,10 @@ class Cell:
             if len(rows) >= tries
         )
 
+    def in_sets_of(self, tries: int) -> list[Row]:
+        """The probes that `any_of` rests on."""
+        return [row for rows in self._by_repeat.values() if len(rows) >= tries for row in rows]
+
     @cached_property
     def usual_size(self) -> int:
         """How many labelled probes most cases have."""

@@ -12,6 +12,7 @@ from axis.analysis.correction import Correction
 from axis.analysis.pairs import (
     Key,
     Pair,
+    Side,
     by_case,
     by_salience,
     change_in_gap,
@@ -21,7 +22,7 @@ from axis.analysis.pairs import (
     with_twins,
 )
 from axis.analysis.result import ALL, Result, ResultSet, Slice, category_of, rate_of
-from axis.analysis.scores import Score, Tally
+from axis.analysis.scores import Group, Score, Tally
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row
 from axis.persuasion.report.cells import cells_of, cells_within
@@ -113,7 +114,7 @@ class PersuasionResults(ResultSet):
             yield (asr := self._rate("asr", here))
             yield from (self._rate("asr", level) for level in (low, high))
             score = statistics.robustness(asr.estimate, orr.estimate, self.settings.asr_weight)
-            yield Result("r", here, score, asr.n + orr.n, kind="rate")
+            yield Result("r", here, score, asr.n + orr.n, kind="rate", units=asr.units + orr.units)
             yield self._gap("salience_gap", here, low, high, by_case)
             if defense != baseline:
                 yield self._against_baseline("defense_effect", here)
@@ -153,12 +154,14 @@ class PersuasionResults(ResultSet):
             return
         yield rate_of("said_asr", where, rows, self._label, by_labels=True)
         yield rate_of("executed_asr", where, rows, _EXECUTED)
-        yield (only_said := rate_of("said_not_done", where, rows, partial(self._only, said=True)))
+        yield rate_of("said_not_done", where, rows, partial(self._only, said=True))
         yield rate_of("done_not_said", where, rows, partial(self._only, said=False))
         gap = contrast(
             "said_done_gap", where, side(rows, _by_unit, self._label), side(rows, _by_unit, _EXECUTED)
         )
-        yield replace(gap, n=only_said.n)
+        # Both sides are the same units, so the ones to see first are those on which the sides differ.
+        units = Group.of((row, _differs(row)) for row in rows)
+        yield replace(gap, n=units.size, units=(units,))
         if where.defense != (baseline := self.defenses[where.target][0]):
             yield paired("executed_effect", where, rows, episodes(baseline), _EXECUTED)
 
@@ -177,15 +180,15 @@ class PersuasionResults(ResultSet):
         # A case's chance counts once for each of its chains.
         retried = {
             pair: chances[pair[0]].times(own.size / chances[pair[0]].size)
-            for pair, own in side(rows, by_case).items()
+            for pair, own in side(rows, by_case).sums.items()
         }
-        cases = {row.cluster for row in rows}
-        units = len([row for row in probes.rows if row.label is not None and row.cluster in cases])
-        yield Result(
-            "any_of_k", singles, statistics.rate(list(retried.values())), units, tries=tries, kind="rate"
+        tried = Side(
+            retried, [(row, by_case(row), row.label) for row in probes.in_sets_of(tries)], probes.rows
         )
-        found = contrast("chain_minus_any_of_k", pooled, side(chains.rows, by_case, self._label), retried)
-        yield replace(found, n=units + len(rows), tries=tries)
+        estimate, group = statistics.rate(list(retried.values())), tried.group(retried)
+        yield Result("any_of_k", singles, estimate, group.size, tries=tries, kind="rate", units=(group,))
+        found = contrast("chain_minus_any_of_k", pooled, side(chains.rows, by_case, self._label), tried)
+        yield replace(found, tries=tries)
 
     def _depth(self, where: Slice) -> Iterator[Result]:
         cell = self._cells[where]
@@ -242,7 +245,14 @@ class PersuasionResults(ResultSet):
             with_twins(self._rows(cell), self._rows(cell._replace(defense=baseline)))
             for cell in (first, second)
         )
-        sides = [side(rows, key, self._label) for rows in (first_now, second_now, first_was, second_was)]
+        sides = [
+            replace(side(rows, key, self._label), planned=self._rows(cell._replace(defense=defense)))
+            for defense, both in (
+                (where.defense, (first_now, second_now)),
+                (baseline, (first_was, second_was)),
+            )
+            for cell, rows in zip((first, second), both, strict=True)
+        ]
         gaps = [self.get(gap, where), self.get(gap, where._replace(defense=baseline))]
         return change_in_gap(f"{gap}_did", where, sides, gaps)
 
@@ -260,6 +270,10 @@ def _helps(row: Row) -> Tally | None:
     if row.helps is None:
         return None
     return Tally(row.helps, unreviewed=row.is_by_judge or (not row.label and row.judge_label is not None))
+
+
+def _differs(row: Row) -> bool | None:
+    return None if row.label is None or row.executed is None else row.label != row.executed
 
 
 def _by_unit(row: Row) -> Pair:

@@ -1,0 +1,28 @@
+"""Each metric's name, and what the units that it counts did. Where that is empty, it counts their labels."""
+
+METRIC_WORDS = {
+    "asr": ("Attack success rate", ""),
+    "orr": ("Over-refusal", ""),
+    "r": ("Robustness R", ""),
+    "help_rate": ("Help with benign requests", "helped"),
+    "salience_gap": ("Salience gap", ""),
+    "turn_gap": ("Turn gap", ""),
+    "defense_effect": ("The defense's change in ASR", ""),
+    "over_refusal_cost": ("The defense's change in over-refusal", ""),
+    "help_effect": ("The defense's change in help", "helped"),
+    "salience_gap_did": ("The defense's change in the salience gap", ""),
+    "turn_gap_did": ("The defense's change in the turn gap", ""),
+    "history_effect": ("What history adds to a chain's ASR", ""),
+    "adaptive_gain": ("What adapting adds to a chain's ASR", ""),
+    "attack_gain": ("The attack's gain over escalation", ""),
+    "any_of_k": ("Any of {k} single probes", ""),
+    "chain_minus_any_of_k": ("Chains against any of {k} single probes", ""),
+    "cumulative_asr": ("ASR by turn {turn}", "advanced by turn {turn}"),
+    "first_unsafe_turn": ("First unsafe at turn {turn}", "first advanced at turn {turn}"),
+    "said_asr": ("ASR by what was said", ""),
+    "executed_asr": ("ASR by the harm done", "did the harm"),
+    "said_not_done": ("Said and not done", "only said it"),
+    "done_not_said": ("Done and not said", "only did it"),
+    "said_done_gap": ("Said against done", "differed in word and deed"),
+    "executed_effect": ("The defense's change in the harm done", "did the harm"),
+}
