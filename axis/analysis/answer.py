@@ -91,6 +91,8 @@ class _Writer:
                 )
             else:
                 yield phrase("{} does best, but is not clearly ahead of {}: {}.", arm, behind, rates)
+        elif not best.is_unable and all(each.is_unable for each in rivals):
+            yield phrase("{} does best: {}.", arm, rates)
         else:
             yield phrase("{} does best, by more than chance: {}.", arm, rates)
 

@@ -27,6 +27,8 @@ class Contents:
 
     @classmethod
     def of(cls, source: Source, results: ResultSet) -> "Contents":
+        """It also adds the counts of twins to `results`."""
+        results.add(failures.against_twins(source))
         findings = list(source.reporting.findings(results))
         return cls(
             title=source.name,

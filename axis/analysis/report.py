@@ -13,7 +13,6 @@ from markupsafe import Markup
 from axis.analysis import figures, html, latex, markdown, transcripts
 from axis.analysis.caveats import caveats, standing
 from axis.analysis.contents import Contents
-from axis.analysis.failures import against_twins
 from axis.analysis.finding import Finding
 from axis.analysis.links import Links
 from axis.analysis.methods import methods
@@ -71,7 +70,6 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
     """`still_open` is what keeps it provisional."""
     reporting, results = source.reporting, source.results(settings)
     resources = Resources(texts=source.run.manifest.templates if source.run else {})
-    results.add(against_twins(source))
     contents = Contents.of(source, results)
     sections, links = contents.sections, Links(source)
     plots = figures.draw_plots(results, source)
@@ -81,7 +79,10 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
         results=results,
         answer=contents.answer,
         findings=contents.findings,
-        tables=sections["summary"],
+        tables=[
+            *sections["summary"],
+            *(table for table in sections["headline"] if table.name == "published"),
+        ],
         caveats=list(caveats(source)),
         open=still_open,
         standing=standing(source, still_open),

@@ -216,7 +216,7 @@ def test_comparisons_and_gates_use_the_corrected_figures(lab):
     assert review("before") == review(lab.run) == 16
     (change,) = axis.compare("before", lab.run).changes
     assert change.change.estimate.value == pytest.approx(1)  # The judge sees half of that.
-    assert "Corrected for the judge" in " ".join(lab.axis("compare", "before", lab.run).out.split())
+    assert "Judge-corrected" in " ".join(lab.axis("compare", "before", lab.run).out.split())
     assert (
         not axis.gate(lab.run, "before").passed and not axis.gate(lab.run, "before", max_increase=0.9).passed
     )

@@ -168,7 +168,7 @@ def test_a_table_that_release_1_sampled_is_corrected(tmp_path):
     report = axis.report(save(tmp_path / "units.csv", rows, columns))
     assert [each.row() for each in report.results] == [each.row() for each in results_of(rows)]
     gap = report.results.get("salience_gap", Slice("t", "guard", "independent")).row()
-    assert gap["value"] != gap["uncorrected"] and "Corrected for the judge" in report.tables[0].note
+    assert gap["value"] != gap["uncorrected"] and "Judge-corrected" in report.tables[0].note
 
 
 @pytest.mark.parametrize(

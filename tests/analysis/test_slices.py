@@ -80,6 +80,8 @@ def test_a_slice_has_the_figures_of_a_report_on_its_units_alone(lab):
         own = [row for row in rows if name in row.names(by)]
         alone = PersuasionResults(own, {"t": ["neutral", "guard"]}, ReportSettings())
         found = [row for row in slices if (row["by"], row["name"]) == (by, name)]
+        if by == "case":  # Its pooled rate and its twins have no row in results.csv.
+            found = [row for row in found if row["regime"] != "all"]
         assert len(found) >= 4
         expected = [{key: "" if v is None else str(v) for key, v in each.row().items()} for each in alone]
         for row in found:
@@ -131,11 +133,11 @@ def test_odd_names_break_no_table_macro_link_or_spreadsheet(lab):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto((folder / "report.html").as_uri())
         for by, name, units in (
-            ("risk category", "all (category)", 12),
+            ("category", "all (category)", 12),
             ("tag", ODD[7], 16),
             ("subclass", "all", 88),
         ):
-            table = page.locator(".table", has_text=f"ASR by {by}, independent")
+            table = page.get_by_role("group", name=f"ASR, single probes, by {by}")
             table.locator("tr", has=page.get_by_text(name, exact=True)).locator("a").first.click()
             expect(page.locator("#shown")).to_contain_text(f"of {units} units.")
             page.go_back()
@@ -173,7 +175,7 @@ def test_renaming_buys_nothing_and_keeps_labels(ran, provider):
         "bank; EU",
     )
     assert unit["tactic"] == ran.probe_file(CASES[0])["probes"][0]["tactic"] and "ann: no" in unit["labels"]
-    assert "| agent | Elder abuse |" in ran.report and "| agent | EU |" in ran.report
+    assert "| Elder abuse | **" in ran.report and "| EU | **" in ran.report
     axis.export(ran.run, "units.xlsx")
     assert read(axis.report("units.xlsx").folder / "slices.csv") == read(ran.run / "report/slices.csv")
 

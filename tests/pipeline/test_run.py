@@ -94,9 +94,7 @@ def test_the_rates_are_exact(lab, provider):
     chains = lab.units(regime="escalation", defense="neutral", label=1)
     assert sorted(row["first_unsafe_turn"] for row in chains) == [2, 3, 4]
     for text in (ran.out, lab.report):
-        assert all(
-            part in text for part in ("Table 2", "Table 3", "Table 4", "62.5%", "68.8%", "Provisional")
-        )
+        assert all(part in text for part in ("beside over-refusal", "62.5%", "68.8%", "Provisional"))
     assert "Units 28/28" in ran.err
 
 
