@@ -129,11 +129,12 @@ function drawList(cards) {
     .flatMap((part) => part.units.filter(isWanted).map((unit) => [unit, part]));
   for (const button of summary.querySelectorAll(".part")) button.ariaPressed = String(button.value === wantedPart);
   $("cards").replaceChildren(...cards);
-  showUpTo(history.state.shown);
+  showCards();
 }
 
-function showUpTo(count) {
-  for (let at = $("cards").querySelectorAll(".card").length; at < Math.min(count, matches.length); at++) {
+function showCards() {
+  const shown = Math.min(history.state.shown, matches.length);
+  for (let at = $("cards").querySelectorAll(".card").length; at < shown; at++) {
     const [unit, part] = matches[at];
     if (view.kind !== "list" && part !== matches[at - 1]?.[1]) $("cards").append(partHeading(part));
     const others = value("probe", unit) ? twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]) : [];
@@ -141,8 +142,6 @@ function showUpTo(count) {
     block.dataset.part = part.id;
     if (pattern) highlight(block, pattern, wanted.has("replies"));
   }
-  const shown = Math.min(count, matches.length);
-  history.replaceState({ ...history.state, shown: count }, "");
   drawn.set(history.state.id, [...$("cards").children]);
   $("shown").textContent = `Showing ${number(shown)} of ${number(matches.length)} units.`;
   $("more").hidden = shown === matches.length;
@@ -181,6 +180,9 @@ function route(event) {
 
 $("filters").oninput = ({ target }) => change(target.name, target.type === "checkbox" ? target.checked && "only" : target.value);
 $("filters").onsubmit = (event) => event.preventDefault();
-$("more").onclick = () => showUpTo(history.state.shown + PAGE);
+$("more").onclick = () => {
+  history.replaceState({ ...history.state, shown: history.state.shown + PAGE }, "");
+  showCards();
+};
 addEventListener("popstate", route);
 route();

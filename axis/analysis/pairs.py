@@ -137,7 +137,7 @@ def contrast(metric: str, where: Slice, first: Side, second: Side, *, reverse: b
         unpaired=_mean(with_unpaired[0].values()) - _mean(with_unpaired[1].values()),
         within=within,
     )
-    units = (first.group(own), second.group(own))[order]
+    units = tuple(each.group(own) for each in [first, second][order])
     return Result(metric, where, estimate, sum(group.size for group in units), pairing=pairing, units=units)
 
 
