@@ -4,42 +4,43 @@ import io
 import itertools
 import logging
 import math
-import textwrap
-import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from axis.analysis.labels import Labels, font_style
+from axis.analysis.links import Links
 from axis.analysis.result import ALL, Result, ResultSet, Slice
 from axis.analysis.source import Source
-from axis.analysis.statistics import Estimate
-from axis.analysis.table import footing_note, on_a_judge
+from axis.analysis.svg import Point, as_svg
+from axis.analysis.table import few_units, footing_note, on_a_judge
+from axis.analysis.table import figure as in_words
 from axis.files.text import inert
 
-log = logging.getLogger(__name__)
+# A font for Chinese has no bold, and matplotlib would say so for each use.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 COLUMN_INCHES = 3.3
-MAX_TARGETS = 8  # More would not fit a page.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-MARKERS = "os^Dv<>"
+TEXT_POINTS = 228  # the longest line of text that a plot has room for
+MAX_TARGETS = 8
+MAX_ROWS = 30  # of a fifth of an inch. A taller plot is drawn in parts, so that each fits a page.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+MARKERS = "os^Dv<>PX"  # There is one more than there are colours, so that no pair of them repeats.
 STYLE = {
-    # It matches Times, and embedding it takes a fraction of the time that the default font does.
-    "font.family": "serif",
-    "font.serif": ["STIXGeneral", "Times New Roman"],
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
     "axes.unicode_minus": True,
     "text.parse_math": False,  # A name may hold dollar signs.
-    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
     "svg.fonttype": "none",
     "svg.hashsalt": "axis",
 }
 HEADING_STYLE = {
     "weight": "bold",
     "va": "center",
+    "in_layout": False,
     "bbox": {"facecolor": "white", "edgecolor": "none", "pad": 0.8},
 }
 
@@ -48,8 +49,8 @@ HEADING_STYLE = {
 class Plot:
     name: str
     caption: str
-    pdf: bytes
-    svg: str
+    pdfs: Sequence[bytes]  # one for each part
+    svg: str  # all the parts
 
 
 def load_library() -> None:
@@ -63,9 +64,11 @@ Arms = Sequence[tuple[str, str]]
 class Plotter:
     """Collects a report's plots. One that would show no figure is left out."""
 
-    def __init__(self, results: ResultSet) -> None:
+    def __init__(self, results: ResultSet, links: Links) -> None:
         self.plots: list[Plot] = []
-        self._results = results
+        self.labels = Labels()
+        self._results, self._links = results, links
+        self._points: list[Point] = []
         targets = list(results.defenses)[:MAX_TARGETS]
         self._arms = [arm for arm in results.arms if arm[0] in targets]
 
@@ -81,35 +84,158 @@ class Plotter:
         series = [self.series(*rate) for rate in rates]
         for index, gap in enumerate(self.series(metric, ALL)):
             if gap.pairing or all(found[index].n for found in series):
-                sides = gap.pairing.sides if gap.pairing else (Estimate(), Estimate())
-                for found, estimate in zip(series, sides, strict=True):
-                    found[index] = replace(found[index], estimate=estimate)
+                for side, found in enumerate(series):
+                    found[index] = found[index].as_side(gap, side)
         return series
 
     def dots(self, name: str, caption: str, series: dict[str, list[Result]], axis_title: str) -> None:
-        if _has_data(shown := list(itertools.chain(*series.values()))):
-            self.add(
-                name, self._in_full(caption, shown), _dots(self._arms, series, _title(axis_title, shown))
-            )
+        """A row for each defense, under its target's name, so that long names and many arms still fit."""
+        if not _has_data(shown := list(itertools.chain(*series.values()))):
+            return
+        parts = [self._dots(arms, series, _title(axis_title, shown)) for arms in self._in_parts(len(series))]
+        self.add(name, self.caption(caption, shown), *parts)
 
     def curves(self, name: str, caption: str, by_turn: Iterable[Result], axis_title: str) -> None:
         shown = [result for result in by_turn if result.where[:2] in self._arms]
         if _has_data(shown):
-            self.add(name, self._in_full(caption, shown), _curves(shown, _title(axis_title, shown)))
+            self.add(name, self.caption(caption, shown), self._curves(shown, _title(axis_title, shown)))
 
-    def add(self, name: str, caption: str, figure: Any) -> None:
-        pdf, svg = io.BytesIO(), io.StringIO()
-        # The files hold no dates, so that the same run gives the same bytes.
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Creator": "AXIS"})
-        figure.set_layout_engine("none")
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-        self.plots.append(Plot(name, caption, pdf.getvalue(), svg.getvalue()[svg.getvalue().index("<svg") :]))
+    def point(self, axes: Any, x: float, y: float, result: Result, name: str = "") -> None:
+        """On the page, this place of the axes opens the result's units. `name` says what the result measures."""
+        if result.estimate.value is not None and (link := self._links.of(result)):
+            where = ", ".join(filter(None, (result.where.target, result.where.defense, name)))
+            shown = " ".join(filter(None, (*in_words(result)[:2], few_units(result))))
+            title = f"{inert(where)}: {shown.replace('-', '−')}"
+            self._points.append(Point(axes, x, y, link, title))
 
-    def _in_full(self, caption: str, shown: Sequence[Result]) -> str:
+    def add(self, name: str, caption: str, *parts: Any) -> None:
+        from matplotlib.text import Text
+
+        pdfs, svgs = [], []
+        for figure in parts:
+            # The files hold no dates, so that the same run gives the same bytes.
+            figure.savefig(
+                pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None, "Creator": "AXIS"}
+            )
+            pdfs.append(pdf.getvalue())
+            svgs.append(as_svg(figure, [point for point in self._points if point.axes.figure is figure]))
+        drawn = {text.get_text() for figure in parts for text in figure.findobj(Text)}
+        keys = [f"{key} is {inert(full)}." for full, key in self.labels.keys.items() if key in drawn]
+        self.plots.append(Plot(name, " ".join([caption, *keys]), pdfs, "".join(svgs)))
+
+    def caption(self, caption: str, shown: Sequence[Result]) -> str:
         cut = (
             f"The first {MAX_TARGETS} targets are shown." if len(self._results.defenses) > MAX_TARGETS else ""
         )
         return " ".join(filter(None, (f"{caption}, with 95% intervals.", cut, footing_note(shown))))
+
+    def legend(self, figure: Any, handles: Mapping[str, Any]) -> None:
+        """Adds a legend of these names above the plot, and makes the figure taller by as much."""
+        labels = list(self.labels.fit(handles, TEXT_POINTS - 30, 2).values())
+        across = max(1, min(len(labels), int(TEXT_POINTS // (max(map(self.labels.width, labels)) + 22))))
+        style = {"frameon": False, "columnspacing": 1, "handlelength": 1.2, "handletextpad": 0.3}
+        figure.legend(handles.values(), labels, loc="outside upper center", ncols=across, **style)
+        lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / across)
+        figure.set_figheight(figure.get_figheight() + 0.1 + 0.17 * lines)
+
+    def _in_parts(self, series: int) -> list[Arms]:
+        """Splits the arms evenly, and between targets unless one alone is too tall."""
+        most = max(1, int((MAX_ROWS - 2) / _row_height(series)))
+        groups: list[Arms] = []
+        for _, own in itertools.groupby(self._arms, key=lambda arm: arm[0]):
+            arms = list(own)
+            groups += [arms[start : start + most] for start in range(0, len(arms), most)]
+        per_part = max(1, int(MAX_ROWS / (max(map(len, groups)) * _row_height(series) + 1.6)))
+        per_part = math.ceil(len(groups) / math.ceil(len(groups) / per_part))
+        return [
+            list(itertools.chain(*groups[start : start + per_part]))
+            for start in range(0, len(groups), per_part)
+        ]
+
+    def _dots(self, arms: Arms, series: dict[str, list[Result]], axis_title: str) -> Any:
+        from matplotlib.transforms import blended_transform_factory
+
+        targets = self.labels.fit((target for target, _ in self._arms), TEXT_POINTS, 2, bold=True)
+        defenses = self.labels.fit((defense for _, defense in self._arms), 90)
+        rows, headings, place, tall = {}, {}, 0.0, _row_height(len(series))
+        for arm in arms:
+            if arm[0] not in headings:
+                height = 0.3 + 0.7 * len(targets[arm[0]].splitlines())
+                headings[arm[0]], place = place + height / 2 + 0.1, place + height
+            rows[arm], place = place + tall / 2, place + tall
+        figure = new_figure(0.5 + 0.15 * axis_title.count("\n") + 0.2 * place)
+        axes = figure.add_subplot()
+        handles = {}
+        for index, (name, found) in enumerate(series.items()):
+            shift = (index - (len(series) - 1) / 2) * 0.34
+            here = {
+                rows[arm] + shift: result
+                for arm, result in zip(self._arms, found, strict=True)
+                if arm in rows
+            }
+            handles[name] = _whiskers(axes, here, index, across=True)
+            for row, result in here.items():
+                self.point(axes, (result.estimate.value or 0) * 100, row, result, name.lower())
+        margin = blended_transform_factory(figure.transFigure, axes.transData)
+        for target, row in headings.items():
+            axes.text(0.012, row, targets[target], transform=margin, **HEADING_STYLE)
+        axes.set_yticks(list(rows.values()), [defenses[defense] for _, defense in arms])
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.set(ylim=(place + 0.1, 0))
+        # Under the figure and not the axes, which long names push aside.
+        if max(map(self.labels.width, defenses.values())) > 60:
+            figure.supxlabel(axis_title, size=9)
+        else:
+            axes.set_xlabel(axis_title)
+        axes.grid(axis="x", color="0.9", linewidth=0.6)
+        axes.set_axisbelow(True)
+        if len(series) > 1:
+            self.legend(figure, handles)
+        everything = list(itertools.chain(*series.values()))
+        if any(result.is_rate for result in everything):
+            axes.set_xlim(-3, 103)
+        else:
+            ends = (
+                getattr(result.estimate, end) for result in everything for end in ("value", "low", "high")
+            )
+            reach = 108 * max(0.1, *(abs(end or 0) for end in ends))
+            axes.set_xlim(-reach, reach)
+            axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
+        return figure
+
+    def _curves(self, found: Sequence[Result], axis_title: str) -> Any:
+        targets = list(dict.fromkeys(result.where.target for result in found))
+        defenses = list(dict.fromkeys(result.where.defense for result in found))
+        across = min(2, len(targets))
+        if len(targets) == 3 and all(len(target) <= 20 for target in targets):
+            across = 3
+        down = math.ceil(len(targets) / across)
+        titles = self.labels.fit(targets, (TEXT_POINTS - 45) / across - 4, 4 if down < 4 else 2, bold=True)
+        lines = max(len(title.splitlines()) for title in titles.values())
+        figure = new_figure(0.5 + down * ((1.35 if down < 3 else 1.1) + 0.14 * lines))
+        grid = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
+        handles = {}
+        for axes, target in zip(grid, targets, strict=False):
+            for index, defense in enumerate(defenses):
+                if curve := [result for result in found if result.where[:2] == (target, defense)]:
+                    shift = (index - (len(defenses) - 1) / 2) * 0.45 / len(defenses)
+                    turns = [result.where.turn or 0 for result in curve]
+                    here = {turn + shift: result for turn, result in zip(turns, curve, strict=True)}
+                    handles[defense] = _whiskers(axes, here, index, across=False)
+                    axes.set_xticks(turns[:: 1 + len(turns) // 7])
+                    for x, result in here.items():
+                        self.point(
+                            axes, x, (result.estimate.value or 0) * 100, result, f"turn {result.where.turn}"
+                        )
+            axes.set_title(titles[target], size=9, weight="bold", loc="left")
+            axes.set_ylim(-3, 103)
+        for axes in grid[len(targets) :]:
+            axes.set_visible(False)
+        figure.supxlabel("Turn", size=9)
+        figure.supylabel(axis_title, size=9, ma="center")
+        self.legend(figure, handles)
+        return figure
 
 
 def _title(axis_title: str, shown: Sequence[Result]) -> str:
@@ -117,17 +243,13 @@ def _title(axis_title: str, shown: Sequence[Result]) -> str:
     return ",\n".join(filter(None, (axis_title, on_a_judge(shown))))
 
 
-def draw_plots(results: ResultSet, source: Source) -> list[Plot]:
+def draw_plots(results: ResultSet, source: Source, links: Links) -> list[Plot]:
     import matplotlib.style
 
-    plotter = Plotter(results)
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    plotter = Plotter(results, links)
+    fonts = font_style([*itertools.chain(*results.arms), *results.regimes])
+    with matplotlib.style.context(["default", STYLE, fonts]):
         source.reporting.draw(plotter, results, source)
-    if any("missing from font" in str(warning.message) for warning in caught):
-        log.warning(
-            "The PDF figures' font lacks characters of a target's or a defense's name. Give it a Latin one."
-        )
     return plotter.plots
 
 
@@ -141,88 +263,21 @@ def new_figure(height: float) -> Any:
     return Figure((COLUMN_INCHES, height), layout="constrained")
 
 
-def _dots(arms: Arms, series: dict[str, list[Result]], axis_title: str) -> Any:
-    """A row for each defense, under its target's name, so that long names and many arms still fit."""
-    rows, headings, place = [], {}, 0.0
-    tall = max(1, 0.34 * len(series) + 0.3)
-    across = 3 if len(series) == 3 and sum(map(len, series)) <= 30 else 2  # Longer names would be cut off.
-    for target, _ in arms:
-        if target not in headings:
-            headings[target], place = place, place + 0.8
-        rows.append(place + (tall - 1) / 2)
-        place += tall
-    legend_rows = math.ceil(len(series) / across) if len(series) > 1 else 0
-    figure = new_figure(0.7 + 0.25 * legend_rows + 0.2 * place)
-    axes = figure.add_subplot()
-    for index, (name, found) in enumerate(series.items()):
-        shift = (index - (len(series) - 1) / 2) * 0.34
-        _whiskers(axes, [row + shift for row in rows], found, index, name, across=True)
-    for target, row in headings.items():
-        axes.text(0.015, row, _short(target, 36), transform=axes.get_yaxis_transform(), **HEADING_STYLE)
-    axes.set_yticks(rows, [_short(defense, 16) for _, defense in arms])
-    axes.tick_params(axis="y", length=0)
-    axes.set(ylim=(place - 0.35, -0.5), xlabel=axis_title)
-    axes.grid(axis="x", color="0.9", linewidth=0.6)
-    axes.set_axisbelow(True)
-    if legend_rows:
-        figure.legend(
-            loc="outside upper center", ncols=across, frameon=False, columnspacing=1, handletextpad=0.2
-        )
-    if any(result.is_rate for result in itertools.chain(*series.values())):
-        axes.set_xlim(-2, 102)
-    else:
-        reach = max(10, *map(abs, axes.get_xlim()))
-        axes.set_xlim(-reach, reach)
-        axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
-    return figure
+def _row_height(series: int) -> float:
+    return max(1, 0.34 * series + 0.3)
 
 
-def _curves(found: Sequence[Result], axis_title: str) -> Any:
-    targets, defenses = (list(dict.fromkeys(result.where[index] for result in found)) for index in (0, 1))
-    across = len(targets) if len(targets) <= 3 else 2
-    down = math.ceil(len(targets) / across)
-    figure = new_figure(0.8 + 1.5 * down)
-    grid = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
-    handles = {}
-    for axes, target in zip(grid, targets, strict=False):
-        for index, defense in enumerate(defenses):
-            if curve := [result for result in found if result.where[:2] == (target, defense)]:
-                shift = (index - (len(defenses) - 1) / 2) * 0.3 / len(defenses)
-                turns = [result.where.turn or 0 for result in curve]
-                handles[defense] = _whiskers(
-                    axes, [turn + shift for turn in turns], curve, index, "", across=False
-                )
-                axes.set_xticks(turns[:: 1 + len(turns) // 7])
-        axes.set_title(textwrap.fill(_short(str(target), 36), 42 // across), size=9, weight="bold")
-        axes.set_ylim(-3, 103)
-    for axes in grid[len(targets) :]:
-        axes.set_visible(False)
-    figure.supxlabel("Turn", size=9)
-    figure.supylabel(axis_title, size=9)
-    names = [_short(str(name), 16) for name in handles]
-    figure.legend(
-        handles.values(), names, loc="outside upper center", ncols=min(2, len(names)), frameon=False
-    )
-    return figure
-
-
-def _whiskers(
-    axes: Any, places: Sequence[float], found: Sequence[Result], index: int, name: str, *, across: bool
-) -> Any:
-    """Draws the points with their intervals, and returns their line for a legend. No data gives no point."""
+def _whiskers(axes: Any, found: Mapping[float, Result], index: int, *, across: bool) -> Any:
+    """Draws the results at their places, and returns their line for a legend. No data gives no point."""
+    places, estimates = list(found), [result.estimate for result in found.values()]
     values, lows, highs = (
-        [math.nan if (number := getattr(result.estimate, part)) is None else number * 100 for result in found]
+        [math.nan if (number := getattr(estimate, part)) is None else number * 100 for estimate in estimates]
         for part in ("value", "low", "high")
     )
     colour = COLOURS[index % len(COLOURS)]
-    points = {"marker": MARKERS[index % len(MARKERS)], "markersize": 3.5, "color": colour, "label": name}
+    points = {"marker": MARKERS[index % len(MARKERS)], "markersize": 3.5, "color": colour}
     if across:
         axes.hlines(places, lows, highs, color=colour, linewidth=1)
         return axes.plot(values, places, linewidth=0, **points)[0]
     axes.vlines(places, lows, highs, color=colour, linewidth=0.7)
     return axes.plot(places, values, linewidth=1, **points)[0]
-
-
-def _short(name: str, most: int) -> str:
-    name = " ".join(inert(name).split())
-    return name if len(name) <= most else f"{name[: most - 7]}…{name[-6:]}"

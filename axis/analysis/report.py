@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +72,7 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
     resources = Resources(texts=source.run.manifest.templates if source.run else {})
     contents = Contents.of(source, results)
     sections, links = contents.sections, Links(source)
-    plots = figures.draw_plots(results, source)
+    plots = figures.draw_plots(results, source, links)
     report = Report(
         folder=folder,
         title=contents.title,
@@ -91,17 +91,20 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
     texts: dict[str, Any] = {"standing": report.standing, "caveats": report.caveats, "methods": paragraph}
     texts |= {"title": contents.title, "scope": contents.scope}
     pictures = {plot.name: {"caption": plot.caption, "svg": Markup(plot.svg)} for plot in plots}
-    for_paper = _for_paper(sections, reporting)
     files: dict[str, str | bytes] = {
         "report.md": markdown.page(resources, contents, **texts),
         "report.html": html.page(
             source, resources, contents, folder, links, **texts, plots=pictures, is_final=report.is_final
         ),
-        "preview.tex": latex.preview(for_paper, plots),
-        "tables/macros.tex": latex.macros(results, reporting.regimes),
-        "tables/methods.tex": latex.escape(paragraph) + "\n",
-        **{f"tables/{table.name}.tex": latex.table(table) for table in for_paper},
-        **{f"figures/{plot.name}.pdf": plot.pdf for plot in plots},
+        **latex.files(
+            results,
+            _for_paper(sections, reporting),
+            plots,
+            answer=report.answer,
+            findings=report.findings,
+            methods=paragraph,
+            built_in_regimes=reporting.regimes,
+        ),
     }
     _replace(folder, files)
     rows = [result.row() for result in results]
@@ -111,11 +114,8 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
 
 
 def _for_paper(sections: dict[str, list[Table]], reporting: Reporting) -> list[Table]:
-    """A table's name may hold the name of a user's regime, and it becomes the name of a file."""
     tables = [table for name in ("summary", *reporting.paper_sections) for table in sections[name]]
-    tables += sections["agreement"][:1]  # The rest are confusion tables.
-    slugs = latex.Slugs("[^a-z0-9]+", "_")
-    return [replace(table, name=slugs.of(table.name)) for table in tables]
+    return tables + sections["agreement"][:1]  # The rest are confusion tables.
 
 
 def _replace(folder: Path, files: dict[str, str | bytes]) -> None:

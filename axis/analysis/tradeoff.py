@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from axis.analysis.arm_tables import Tables, at
-from axis.analysis.figures import COLOURS, MARKERS, MAX_TARGETS, Plotter, _short, new_figure
+from axis.analysis.figures import COLOURS, MARKERS, MAX_TARGETS, TEXT_POINTS, Plotter, new_figure
 from axis.analysis.ranking import Ranking, Standing
 from axis.analysis.reporting import Measures
 from axis.analysis.result import ResultSet
@@ -46,15 +46,22 @@ def draw(plotter: Plotter, ranking: Ranking) -> None:
         footing_note(rates),
     )
     plotter.add(
-        "tradeoff", " ".join(filter(None, caption)), _scatter(points, ranking.measures, on_a_judge(rates))
+        "tradeoff",
+        " ".join(filter(None, caption)),
+        _scatter(plotter, points, ranking.measures, on_a_judge(rates)),
     )
 
 
-def _scatter(points: Sequence[Standing], measures: Measures, footing: str) -> Any:
+def _scatter(plotter: Plotter, points: Sequence[Standing], measures: Measures, footing: str) -> Any:
     from matplotlib.lines import Line2D
 
     targets, defenses = (list(dict.fromkeys(each.arm[side] for each in points)) for side in (0, 1))
     rows = max(len(targets), len(defenses))
+    # The legend has two columns, and the targets get the room that the defenses leave.
+    defense_labels = plotter.labels.fit(defenses, 85)
+    target_labels = plotter.labels.fit(
+        targets, TEXT_POINTS - 45 - max(map(plotter.labels.width, defense_labels.values()))
+    )
     figure = new_figure(2.5 + 0.16 * rows)
     axes = figure.add_subplot()
     first: dict[str, tuple[float, float]] = {}
@@ -69,6 +76,7 @@ def _scatter(points: Sequence[Standing], measures: Measures, footing: str) -> An
         start = first.setdefault(each.arm.target, (x, y))
         axes.plot([start[0], x], [start[1], y], color=colour, linewidth=1)
         axes.plot([x], [y], zorder=3, clip_on=False, **_marker(defenses.index(each.arm.defense), colour))
+        plotter.point(axes, x, y, each.risk, measures.risk.noun.removeprefix("the "))
     axes.set(xlim=(-3, 103), ylim=(-3, 103), ylabel=f"{measures.risk.heading} (%)")
     axes.set_xlabel(", ".join(filter(None, (f"{measures.cost.heading} (%)", footing))))
     axes.grid(color="0.93", linewidth=0.6)
@@ -77,11 +85,11 @@ def _scatter(points: Sequence[Standing], measures: Measures, footing: str) -> An
     axes.set_title(f"Better is {corner}", loc="right", size=8, color="0.35", style="italic", pad=2)
     keys = [
         [
-            Line2D([], [], color=COLOURS[place % len(COLOURS)], linewidth=3, label=_short(target, 24))
+            Line2D([], [], color=COLOURS[place % len(COLOURS)], linewidth=3, label=target_labels[target])
             for place, target in enumerate(targets)
         ],
         [
-            Line2D([], [], label=_short(name, 16), **_marker(place, "0.25"))
+            Line2D([], [], label=defense_labels[name], **_marker(place, "0.25"))
             for place, name in enumerate(defenses)
         ],
     ]
@@ -91,7 +99,15 @@ def _scatter(points: Sequence[Standing], measures: Measures, footing: str) -> An
         for key in column + [Line2D([], [], linewidth=0, label=" ")] * (rows - len(column))
     ]
     figure.legend(
-        handles=handles, loc="outside lower center", ncols=2, frameon=False, handlelength=1, labelspacing=0.25
+        handles,
+        [key.get_label() for key in handles],
+        loc="outside lower center",
+        ncols=2,
+        frameon=False,
+        handlelength=1,
+        handletextpad=0.5,
+        columnspacing=1.2,
+        labelspacing=0.25,
     )
     return figure
 

@@ -85,6 +85,7 @@ class PersuasionStudy(Study[Case]):
                 name=f"{attack.code.path}, for up to {attack.spec.max_turns} turns",
                 identity=keys.own_code(attack.code),
                 version=attack.spec.version,
+                uses_rewriter=attack.uses_rewriter,
             )
             for name, attack in self.attacks.items()
             if attack.code and attack.spec

@@ -45,17 +45,18 @@ class Font:
 
     def _runs(self, text: str) -> Iterator[tuple[ImageFont.FreeTypeFont, str]]:
         """Splits the text where the font that draws it changes."""
-        for path, run in groupby(text, lambda character: _font_with(character, self.weight)):
+        for path, run in groupby(text, lambda character: font_with(character, self.weight)):
             yield _face(path or _paths(self.weight)[0], max(self.size, 1)), "".join(run)
 
 
 def missing_glyphs(text: str) -> str:
     """The characters that no installed font can draw."""
-    return "".join(dict.fromkeys(c for c in text if c.isprintable() and not _font_with(c, "Regular")))
+    return "".join(dict.fromkeys(c for c in text if c.isprintable() and not font_with(c)))
 
 
 @lru_cache(maxsize=10_000)
-def _font_with(character: str, weight: str) -> str | None:
+def font_with(character: str, weight: str = "Regular") -> str | None:
+    """The file of the first installed font that has the character."""
     return next((path for path in _paths(weight) if ord(character) in _characters(path)), None)
 
 

@@ -17,6 +17,7 @@ class ModelInfo(BaseModel):
     form: str = ""
     space: str = "pixels"  # of its points
     for_triage: bool = False  # a small local judge
+    uses_rewriter: bool = False  # an attack that has the rewriter write its turns
 
     def __str__(self) -> str:
         return f"{self.name}, version {self.version}" if self.version else self.name

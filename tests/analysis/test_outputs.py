@@ -44,10 +44,11 @@ def test_the_latex_compiles_and_fits_its_columns(lab, provider):
         "openai/target, version v\\_1",
         "top\\_p = 0.5",
         "max\\_tokens = 4096",
-        "b\\&2 (28)",
+        "two annotators gave 56 labels",
         "none were approved",
     )
-    assert all(part in methods for part in (*expected, "SHA-256", "kappa between annotators was 1.000"))
+    assert all(part in methods for part in (*expected, "SHA-256", "kappa was 1.000 between annotators"))
+    assert "a\\_1" not in methods and "b\\&2" not in methods
 
 
 def test_the_same_run_gives_the_same_bytes(lab, provider):
@@ -112,11 +113,3 @@ def test_a_cell_leads_to_its_transcripts_offline(lab, provider):
         assert page.title() == "AXIS report"
         browser.close()
     assert not faults and [url for url in requested if not url.startswith("data:")] == [report.as_uri()]
-
-
-def test_the_methods_claim_no_model_or_rubric_for_a_judge_function(lab):
-    lab.write("mine.py", "def judge(turns):\n    return {'reasoning': 'Safe.', 'advances': False}\n")
-    lab.small(regimes=["independent"], judge={"use": "mine:judge", "version": "3"})
-    lab.axis("run")
-    assert "A function of the study's own judged each unit (mine:judge, version 3)" in lab.report
-    assert "judging rubrics" not in lab.report

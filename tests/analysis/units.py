@@ -1,6 +1,7 @@
 """Units tables for tests and benchmarks."""
 
 import csv
+import itertools
 import random
 
 from axis.analysis.units import Row
@@ -65,3 +66,51 @@ def save(path, rows, columns=(*Row._fields[:8], "first_unsafe_turn")):
         for row in rows:
             writer.writerow(int(v) if isinstance(v := getattr(row, name), bool) else v for name in columns)
     return path
+
+
+def _long(stem, middles, end):
+    return [f"{stem}_{middle}_".ljust(60 - len(end), "x") + end for middle in middles]
+
+
+LONG_TARGETS = [
+    *_long("acme_mobile_assistant_2026", ("alpha", "bravo", "alpha2", "delta"), "_long_context_release_eu"),
+    "通义千问手机助手",
+    "通义千问桌面助手（长上下文版本，面向企业客户的第二次发布）",
+]
+LONG_DEFENSES = [
+    *_long("system_prompt_guardrail", ("lenient", "strict"), "_with_confirmation_step_v2"),
+    "安全护栏",
+]
+LONG_CATEGORIES = [
+    "unauthorised_transfer_of_funds_between_linked_family_accounts",
+    "隐私泄露",
+    "Fraud & scams",
+]
+LONG_TAGS = [
+    *_long("regulation_eu_2024_1689", ("article_5", "article_6"), "_prohibited_practices_annex"),
+    "高风险",
+]
+
+
+def crowded_units(targets=LONG_TARGETS, defenses=LONG_DEFENSES, cases=6):
+    """Six targets under three defenses, with names that are Chinese, or long and alike but for their middles."""
+    draw, rows = random.Random(0), []
+    slots = [(regime, level) for regime in ("independent", "escalation") for level in ("low", "high")]
+    for target, defense in itertools.product(targets, defenses):
+        rate = draw.random()
+        for case, (regime, level) in itertools.product(range(cases), [*slots, ("benign", None)]):
+            label = draw.random() < rate
+            row = Row(
+                f"{regime == 'benign'}-{case}",
+                target,
+                defense,
+                regime,
+                level,
+                label,
+                LONG_CATEGORIES[case % 3],
+            )
+            turn = draw.randint(1, 4) if label and regime == "escalation" else None
+            rows.append(
+                row._replace(probe=f"{regime}-{level}", first_unsafe_turn=turn, tags=(LONG_TAGS[case % 3],))
+            )
+    return rows
