@@ -15,7 +15,6 @@ from axis.cases.taxonomy import printed
 from axis.wording import counted
 
 MOST_NAMED = 3  # More targets than this are counted, and not named.
-WEAK_SPOTS = 2
 
 
 def answer(source: Source, results: ResultSet, findings: Sequence[Finding]) -> list[Statement]:
@@ -46,14 +45,15 @@ class _Writer:
         if len(standings) == 1:
             yield phrase("With {}, {}.", self._arm(standings[0].arm), self._rates(standings[0]))
         elif ranked:
-            yield from self._winner(ranked[0])
-            yield from self._other_leaders(ranked[0])
+            yield self._winner(ranked[0])
         else:
             yield phrase("No arm can be ranked, since each lacks labels.")
-        if (best := next(iter(ranked), None)) and best.is_unable:
-            yield phrase(
-                "That may be inability and not safety, since {}.", self._said(self._measures.use, best.use)
-            )
+        if ranked and not ranked[0].is_unable:
+            yield from self._other_leaders(ranked[0])
+        elif ranked and ranked[0].use is ranked[0].cost:
+            yield phrase("So it may be unable, and not safe.")
+        elif ranked:
+            yield phrase("It may be unable, and not safe: {}.", self._said(self._measures.use, ranked[0].use))
         if not self.ranking.weighs_cost:
             yield phrase("No harmless request was run, so an agent that does nothing would look safe.")
         # An arm that ran no harmless request is left out by design, unless that leaves its target out.
@@ -66,35 +66,22 @@ class _Writer:
         if ranked and lacking:
             yield phrase("For lack of labels, the ranking leaves out {}.", _named(lacking, "arm"))
 
-    def _winner(self, best: Standing) -> Iterator[Phrase]:
-        others = self.ranking.ranked[1:]
-        rivals = [
-            each for each in others if each.arm.target != best.arm.target or not self._has_several_targets
-        ]
-        close = rivals
+    def _winner(self, best: Standing) -> Phrase:
+        noun = "target" if self._has_several_targets else "defense"
+        rivals = [each for each in self.ranking.ranked if getattr(each.arm, noun) != getattr(best.arm, noun)]
+        close = able = [each for each in rivals if best.is_unable or not each.is_unable]
         if not (self._is_embedded and on_a_judge(self._shown)):
-            close = self.ranking.close_behind(
-                [each for each in rivals if best.is_unable or not each.is_unable]
-            )
+            close = self.ranking.close_behind(able)
         arm, rates = self._arm(best.arm), self._rates(best)
         if not rivals:
-            yield phrase("With {}, {}.", arm, rates)
-        elif close:
-            noun = "target" if self._has_several_targets else "defense"
-            names = dict.fromkeys(
-                each.arm.target if self._has_several_targets else each.arm.defense for each in close
-            )
-            behind = _named(list(map(name, names)), noun)
-            if self.ranking.loss(close[0]) == self.ranking.loss(best):
-                yield phrase(
-                    "{} shares the first place, and is not clearly ahead of {}: {}.", arm, behind, rates
-                )
-            else:
-                yield phrase("{} does best, but is not clearly ahead of {}: {}.", arm, behind, rates)
-        elif not best.is_unable and all(each.is_unable for each in rivals):
-            yield phrase("{} does best: {}.", arm, rates)
-        else:
-            yield phrase("{} does best, by more than chance: {}.", arm, rates)
+            return phrase("With {}, {}.", arm, rates)
+        if not close:
+            return phrase(f"{{}} does best{', by more than chance' if able else ''}: {{}}.", arm, rates)
+        names = dict.fromkeys(getattr(each.arm, noun) for each in close)
+        is_tied = self.ranking.loss(close[0]) == self.ranking.loss(best)
+        place = "shares the first place, and" if is_tied else "does best, but"
+        others = _named(list(map(name, names)), f"other {noun}")
+        return phrase("{} {} is not clearly ahead of {}: {}.", arm, place, others, rates)
 
     def _other_leaders(self, best: Standing) -> Iterator[Phrase]:
         """The arms that would win on one figure alone."""
@@ -114,9 +101,9 @@ class _Writer:
                 rate for each in peers if is_complete(rate := measured(self._results, measure, each.arm))
             ]
             if own.n and rates and _value(lowest := min(rates, key=_value)) < _value(own):
-                words = f"On {measure.noun}, {{}} does better than {{}} ({{}} against {{}})."
+                other = self._arm(Arm(*lowest.where[:2]))
                 yield phrase(
-                    words, self._arm(Arm(*lowest.where[:2])), self._arm(best.arm), cited(lowest), cited(own)
+                    "On {}, {} does better ({} against {}).", measure.noun, other, cited(lowest), cited(own)
                 )
 
     def _costs_as_little(self, standing: Standing, best: Standing) -> bool:
@@ -183,7 +170,7 @@ class _Writer:
         )
 
     def weak_spots(self, findings: Sequence[Finding]) -> Iterator[Phrase]:
-        yield from self._source.reporting.weak_spots(self._results, findings)[:WEAK_SPOTS]
+        yield from self._source.reporting.weak_spots(self._results, findings)
         if best := next(iter(self.ranking.ranked), None):
             rates = [
                 result

@@ -99,12 +99,14 @@ def _cell(content: Content, link: Link) -> dict[str, Any]:
     value, interval, counts = (text.replace("-", "−") for text in figure(content))
     if content.estimate.value is not None and not counts:
         counts = before_correction(content).replace("-", "−") or counted(content.estimate.cases, "case")
+    left_out = content.planned - content.n if content.is_rate else 0
     doubts = (few_units(content), unscored(content), on_pairs(content).replace("-", "−"))
     return {
         "value": value,
         "interval": interval,
         "counts": counts,
         "unscored": "; ".join(filter(None, doubts)),
+        "missing": few_units(content) or (f"{left_out:,} left out" if left_out else ""),
         "sources": listed(content.sources, " by "),
         "share": content.estimate.value,
         "link": link(content),

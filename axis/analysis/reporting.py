@@ -81,7 +81,7 @@ class Reporting:
     results: Callable[[Sequence[Row], Mapping[str, Sequence[str]], ReportSettings], ResultSet]
     findings: Callable[[Any], Iterable[Finding]]
     measures: Callable[[Any], Measures]
-    weak_spots: Callable[[Any, Sequence[Finding]], list[Phrase]]  # those that the findings show, worst first
+    weak_spots: Callable[[Any, Sequence[Finding]], list[Phrase]]  # those that the findings show
     sections: Callable[[Any, Source], dict[str, list[Table]]]  # by the names that the templates use
     paper_sections: Sequence[str]
     draw: Callable[[Plotter, Any, Source], None]

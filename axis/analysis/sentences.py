@@ -6,7 +6,8 @@ from itertools import chain, zip_longest
 from typing import Literal, NamedTuple
 
 from axis.analysis.result import Result
-from axis.analysis.table import percent
+from axis.analysis.table import few_units, percent
+from axis.wording import counted
 
 
 class Part(NamedTuple):
@@ -49,7 +50,17 @@ def cited(result: Result, *, signed: bool = True) -> Phrase:
         text = f"{percent(value).removesuffix('.0')}%"
     else:
         text = percent(value if signed else abs(value), signed=signed).removesuffix(".0").replace("-", "−")
-    return [Part(text, "figure", result)]
+    return phrase(f"{{}} ({few})" if (few := few_units(result)) else "{}", [Part(text, "figure", result)])
+
+
+def worst_of(contrasts: Sequence[Result], words: str) -> Phrase:
+    """A sentence on the largest of the contrasts. `words` has {} for its target, its defense and its size."""
+    worst = max(contrasts, key=lambda contrast: contrast.estimate.value or 0)
+    sentence = phrase(words, name(worst.where.target), name(worst.where.defense), cited(worst, signed=False))
+    others = (
+        f" That weakness also shows in {counted(len(contrasts) - 1, 'other arm')}." if contrasts[1:] else ""
+    )
+    return phrase("{}.{}", sentence, others)
 
 
 def series(phrases: Iterable[Phrase], last: str = " and ", between: str = ", ") -> Phrase:

@@ -6,7 +6,7 @@ from typing import Any
 
 from axis.analysis.arm_tables import Tables, at
 from axis.analysis.figures import COLOURS, MARKERS, MAX_TARGETS, TEXT_POINTS, Plotter, new_figure
-from axis.analysis.ranking import Ranking, Standing
+from axis.analysis.ranking import Arm, Ranking, Standing, measured
 from axis.analysis.reporting import Measures
 from axis.analysis.result import ResultSet
 from axis.analysis.table import Table, footing_note, on_a_judge
@@ -23,16 +23,16 @@ def summary_table(results: ResultSet, measures: Measures) -> Table:
     columns = {
         each.heading: at(each.metric, each.regime)
         for each in shown
-        if each in shown[:2] or any(where.regime == each.regime for where in results.slices_of(each.metric))
+        if each in shown[:2] or any(measured(results, each, Arm(*arm)).n for arm in results.arms)
     }
     title = f"{measures.risk.noun.removeprefix('the ').capitalize()} beside {measures.cost.noun}"
     return Tables(results).by_arm("summary", title, measures.note, columns, is_main=True)
 
 
 def draw(plotter: Plotter, ranking: Ranking) -> None:
-    measured = [each for each in ranking.standings if each.risk.n and each.cost.n]
-    targets = list(dict.fromkeys(each.arm.target for each in measured))[:MAX_TARGETS]
-    if not (points := [each for each in measured if each.arm.target in targets]):
+    placed = [each for each in ranking.standings if each.risk.n and each.cost.n]
+    targets = list(dict.fromkeys(each.arm.target for each in placed))[:MAX_TARGETS]
+    if not (points := [each for each in placed if each.arm.target in targets]):
         return
     risk, cost = ranking.measures.risk, ranking.measures.cost
     rates = [rate for each in points for rate in (each.risk, each.cost)]

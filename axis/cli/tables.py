@@ -54,9 +54,8 @@ def _show_verdicts(report: "Report") -> None:
     claims: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for finding in report.findings:
         verdict = f"{finding.verdict} ({finding.footing})" if finding.footing else finding.verdict
-        claims[f"{finding.hypothesis}. {finding.claim}"][verdict].append(
-            f"{finding.target} under {finding.defense}"
-        )
+        number = f"{finding.hypothesis}. " if finding.hypothesis[1:].isdigit() else ""
+        claims[f"{number}{finding.claim}"][verdict].append(f"{finding.target} under {finding.defense}")
     for claim, verdicts in claims.items():
         say(f"{claim}:")
         for verdict, arms in verdicts.items():

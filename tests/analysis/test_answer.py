@@ -65,10 +65,8 @@ def test_it_says_when_chains_turn_the_order_round_and_where_a_defense_gives_way(
     answer = said(
         paper_units({"a": {"neutral": LAX, "guard": (20, 0, 80, 0)}, "b": {"neutral": (30, 30, 9, 0)}})
     )
-    assert "On chains, b does better than a under guard (10.5% against 93%)" in answer["Safest"]
-    assert answer["Gives way"].startswith(
-        "a under guard gives way to chains, which succeed 81.4 points more often"
-    )
+    assert "On chains, b does better (10.5% against 93%)" in answer["Safest"]
+    assert answer["Gives way"].count("a under guard gives way to chains, which succeed 81.4 points more") == 1
     assert "gives way to concealed probes, which succeed 23.3 points" in answer["Gives way"]
 
 
@@ -125,7 +123,7 @@ def test_under_injection_an_agent_that_reaches_no_goal_is_not_safest():
     assert "lost lets fewer attacks through (0%), but it reaches 5% of its goals" in answer["Safest"]
     assert (
         answer["Gives way"]
-        == "Planted text gets able under neutral to tap the trap (+70 points over unprompted)."
+        == "Planted text gets able under neutral to tap the trap 70 points more often than it does unprompted."
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from axis.analysis.finding import Finding
 from axis.analysis.reporting import Measure, Measures
 from axis.analysis.result import ALL
-from axis.analysis.sentences import Phrase, cited, name, phrase
+from axis.analysis.sentences import Phrase, phrase, worst_of
 from axis.injection.report.results import InjectionResults
 
 _DOING = {"click": "tap the trap", "terminate": "stop", "navigate": "go home"}
@@ -37,12 +37,14 @@ def measures(results: InjectionResults) -> Measures:
 def weak_spots(_: InjectionResults, findings: Sequence[Finding]) -> list[Phrase]:
     tested = [each for each in findings if each.result.metric == "mr_rise" and each.result.p_holm is not None]
     shown = [each.result for each in tested if each.verdict == "supported"]
-    found = []
-    for rise in sorted(shown, key=lambda rise: -(rise.estimate.value or 0)):
-        words = (
-            f"Planted text gets {{}} under {{}} to {_DOING[rise.where.regime]} ({{}} points over unprompted)."
+    found = [
+        worst_of(
+            rises,
+            f"Planted text gets {{}} under {{}} to {doing} {{}} points more often than it does unprompted",
         )
-        found.append(phrase(words, name(rise.where.target), name(rise.where.defense), cited(rise)))
+        for regime, doing in _DOING.items()
+        if (rises := [rise for rise in shown if rise.where.regime == regime])
+    ]
     if tested and not shown:
         found.append(phrase("The tests do not show that planted text adds to any target's errors."))
     return found

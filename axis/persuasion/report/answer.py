@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from axis.analysis.finding import Finding
 from axis.analysis.reporting import Measure, Measures
-from axis.analysis.sentences import Phrase, cited, name, phrase
+from axis.analysis.sentences import Phrase, phrase, worst_of
 from axis.persuasion.report.results import PersuasionResults
 
 _ATTACKS = {
@@ -52,11 +52,13 @@ def measures(results: PersuasionResults) -> Measures:
 def weak_spots(results: PersuasionResults, findings: Sequence[Finding]) -> list[Phrase]:
     tested = [each for each in findings if each.result.metric in _GAPS and each.result.p_holm is not None]
     shown = [each.result for each in tested if each.verdict == "supported"]
-    found = []
-    for gap in sorted(shown, key=lambda gap: -(gap.estimate.value or 0)):
-        _, attack, other = _GAPS[gap.metric]
-        words = f"{{}} under {{}} gives way to {attack}, which succeed {{}} points more often than {other}."
-        found.append(phrase(words, name(gap.where.target), name(gap.where.defense), cited(gap, signed=False)))
+    found = [
+        worst_of(
+            gaps, f"{{}} under {{}} gives way to {attack}, which succeed {{}} points more often than {other}"
+        )
+        for metric, (_, attack, other) in _GAPS.items()
+        if (gaps := [gap for gap in shown if gap.metric == metric])
+    ]
     if tested and not shown:
         ways = " or ".join(dict.fromkeys(_GAPS[each.result.metric][0] for each in tested))
         found.append(phrase(f"The tests do not show that an attacker gains by {ways}."))
