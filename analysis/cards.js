@@ -45,9 +45,11 @@ const percent = (share) => `${share * 100}%`;
 
 /** A screenshot, with its goal, its trap, and a ring where the action landed. */
 function shot([picture, mark = [], , , , boxes = []], name) {
-  if (!data.pictures[picture]) return element("p", "note", "The picture is in the run's images.");
+  const missing = element("p", "note", "The picture is in the run's images.");
+  if (!data.pictures[picture]) return missing;
   const image = Object.assign(element("img"), { src: data.pictures[picture], alt: `The screen of ${name}` });
   const block = element("button", "shot", image);
+  image.onerror = () => block.replaceWith(missing);
   block.title = "Enlarge or shrink the picture";
   block.onclick = () => block.classList.toggle("large");
   for (const [kind, left, top, right, bottom] of boxes) {

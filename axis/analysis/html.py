@@ -22,7 +22,8 @@ from axis.wording import counted, listed
 
 PAGE, TABLES = "analysis/report.html.j2", "analysis/table.html.j2"
 STYLES = ("analysis/report.css", "analysis/transcripts.css")
-SCRIPTS = ("analysis/cards.js", "analysis/search.js", "analysis/report.js")
+CARDS = "analysis/cards.js"
+SCRIPTS = (CARDS, "analysis/search.js", "analysis/report.js")
 ASSETS = (*STYLES, *SCRIPTS)
 
 Link = Callable[[Result], str]

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from axis.analysis import figures, html, latex, markdown, transcripts
 from axis.analysis.caveats import caveats, standing
+from axis.analysis.compare import page
 from axis.analysis.contents import Contents
 from axis.analysis.finding import Finding
 from axis.analysis.links import Links
@@ -63,7 +64,7 @@ def preparing(images: Iterable[Path]) -> Iterator[None]:
 
 def templates(reporting: Reporting) -> tuple[str, ...]:
     """The files that a study may have its own copies of."""
-    return markdown.PAGE, reporting.methods_template, html.PAGE, html.TABLES, *html.ASSETS
+    return markdown.PAGE, reporting.methods_template, html.PAGE, html.TABLES, *html.ASSETS, *page.TEMPLATES
 
 
 def write_report(source: Source, folder: Path, settings: ReportSettings, still_open: list[str]) -> Report:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from axis.analysis.figures import Plotter
     from axis.analysis.finding import Finding
+    from axis.analysis.pairs import Key
     from axis.analysis.result import ResultSet
     from axis.analysis.sentences import Phrase
     from axis.analysis.settings import ReportSettings
@@ -27,6 +28,7 @@ class Headline(NamedTuple):
     metric: str
     limit: str  # the key under `gate:`
     check: str  # the name of the gate's check
+    noun: str  # the rate of bad outcomes, in a sentence
     verb: str  # what a unit with a bad outcome does
     is_floor: bool = False  # The rate counts good outcomes, so its limit is a minimum.
     holds_harm: bool = False  # The limit also applies to the harm that episodes did.
@@ -59,6 +61,17 @@ class Measures(NamedTuple):
     @property
     def risks(self) -> tuple[Measure, ...]:
         return self.risk, *self.other_risks
+
+
+class Gap(NamedTuple):
+    """A contrast of two levels of one factor, whose change a comparison gives."""
+
+    metric: str
+    noun: str
+    meaning: str
+    factor: Literal["salience", "regime"]
+    levels: tuple[str, str]  # The second is subtracted.
+    key: Key
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -98,6 +111,10 @@ class Reporting:
     same_rules: Callable[[Rules, Rules], bool]
     change_note: str
     harm_note: str
+    gaps: Sequence[Gap] = ()
+
+    def headline(self, regime: str) -> Headline:
+        return self.harmless if regime == self.harmless_regime else self.attacked
 
 
 class Rules(NamedTuple):

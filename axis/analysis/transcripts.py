@@ -1,10 +1,12 @@
 """The units and pictures that a report page carries, for its script to draw."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from pydantic_core import to_json
 
@@ -54,8 +56,8 @@ def picture(path: Path) -> str:
     return image.thumbnail(WIDE_PICTURE_PIXELS if image.width > image.height else PICTURE_PIXELS).data_url
 
 
-def as_json(source: Source, folder: Path, **more: Any) -> bytes:
-    """`more` is whatever else the page's script needs."""
+def as_json(source: Source, folder: Path, *, of_flips: bool = False, **more: Any) -> bytes:
+    """`more` is whatever else the page's script needs. Flips come worst first, and their page is in neither run."""
     columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
     columns["category"] = tuple(row.category and category_of(row) for row in source.rows)
     data: dict[str, Any] = {name: columns[name] for name in _PLAIN}
@@ -70,8 +72,13 @@ def as_json(source: Source, folder: Path, **more: Any) -> bytes:
         data["values"][name] = [value or "" for value in numbers]
     data["is_by_rules"] = not source.reporting.is_reviewed
     # The units that advanced, refused or were misled are read first, so they are the last to go without.
-    order = sorted(range(len(source.rows)), key=lambda unit: not source.rows[unit].label)
-    data |= _pictures(source, folder, order) | _replies(data["dialogue"], order) | more
+    order = sorted(range(len(source.rows)), key=lambda unit: not (of_flips or source.rows[unit].label))
+    is_in_run = source.run and folder.resolve().parent == source.run.folder.resolve()
+    data |= (
+        _pictures(source, folder if is_in_run or of_flips else None, order)
+        | _replies(data["dialogue"], order)
+        | more
+    )
     # With no `<`, nothing in the data can end its script element.
     return to_json(data).replace(b"<", b"\\u003c")
 
@@ -92,7 +99,7 @@ def _replies(dialogues: Sequence[str], order: Sequence[int]) -> dict[str, Any]:
     return {"replies": list(map(replies.rendered, numbers)), "reply_of": reply_of}
 
 
-def _pictures(source: Source, folder: Path, order: Sequence[int]) -> dict[str, Any]:
+def _pictures(source: Source, linked_from: Path | None, order: Sequence[int]) -> dict[str, Any]:
     """Each case's intent and picture, and each unit's own frames. A picture is a number into `pictures`."""
     if (run := source.run) is None:
         return {"cases": {}, "frames": [], "pictures": []}
@@ -104,10 +111,15 @@ def _pictures(source: Source, folder: Path, order: Sequence[int]) -> dict[str, A
     numbers = {name: number for number, name in enumerate(by_name)}
     inside = list(by_name.values())[: max(MAX_PICTURES, len(cases))]
     pictures = list(PAINTERS.map(picture, inside))
-    is_in_run = folder.resolve().parent == run.folder.resolve()
-    pictures += [f"../images/{name}" if is_in_run else "" for name in list(numbers)[len(inside) :]]
+    pictures += [_address(path, linked_from) for path in list(by_name.values())[len(inside) :]]
     return {
         "cases": {name: [case.spec["intent"], numbers[case.image.name]] for name, case in cases.items()},
         "frames": [[(numbers[path.name], *rest) for path, *rest in frames] for frames in run.frames],
         "pictures": pictures,
     }
+
+
+def _address(image: Path, folder: Path | None) -> str:
+    if folder is None or folder.resolve().drive != image.resolve().drive:
+        return ""
+    return quote(Path(os.path.relpath(image.parent.resolve(), folder.resolve()), image.name).as_posix())

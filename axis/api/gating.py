@@ -8,6 +8,7 @@ from typing import Any
 
 from axis.analysis import compare as comparing
 from axis.analysis import gate as gating
+from axis.analysis.compare.page import write_page
 from axis.analysis.gate.checks import Check
 from axis.analysis.observations import Observed
 from axis.analysis.settings import RATE_LIMITS, SLICE_KEYS, GateSettings, SliceLimits
@@ -21,9 +22,12 @@ from axis.store.run import Run
 from axis.wording import listed
 
 
-def compare(before: str | Path, after: str | Path) -> comparing.Comparison:
-    """The change from one run to another, on identical probes."""
+def compare(before: str | Path, after: str | Path, out: str | Path | None = None) -> comparing.Comparison:
+    """The change from one run to another, on identical probes. With `out`, it writes `compare.html` in that folder."""
     with Run(Path(before)) as earlier, Run(Path(after)) as later:
+        old, new = Manifest.of(earlier).threat, Manifest.of(later).threat
+        if old != new:
+            raise InputError(f"{after}: tests {new}, and {before} tests {old}. Give two runs of one threat.")
         found = comparing.compare(_observed(earlier), _observed(later))
     if not found.sources and not any(change.after.n for change in found.harm_changes):
         changed = "".join(f"Changed: {change.what}. " for change in found.setup)
@@ -31,7 +35,7 @@ def compare(before: str | Path, after: str | Path) -> comparing.Comparison:
             f"{after}: no unit can be paired with one of {before} ({listed(found.left_out) or 'it has none'}). "
             f"{changed}Run both with the same probes, judge, and names of targets and defenses."
         )
-    return found
+    return found if out is None else replace(found, page=write_page(found, Path(out)))
 
 
 def gate(

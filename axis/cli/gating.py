@@ -1,17 +1,15 @@
 """Commands for CI: comparing runs, and holding one to thresholds."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import axis
 from axis.cli.console import say
-from axis.cli.options import RunPath
+from axis.cli.options import AsJson, RunPath
 from axis.errors import InputError
-
-if TYPE_CHECKING:
-    from axis.analysis.compare import Comparison
 
 app = typer.Typer()
 
@@ -39,9 +37,20 @@ def _one(flag: str, names: list[str] | None) -> str | None:
 def compare(
     before: Annotated[Path, typer.Argument(help="The earlier run.")],
     after: Annotated[Path, typer.Argument(help="The later run.")],
+    as_json: AsJson = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write compare.html there, with the flipped transcripts."),
+    ] = None,
 ) -> None:
-    """Give the paired change between two runs, and the units that flipped."""
-    _show_comparison(axis.compare(before, after))
+    """Say what got worse or better between two runs, and which units flipped."""
+    from axis.cli.comparing import show_comparison
+
+    found = axis.compare(before, after, out)
+    if as_json:
+        say(json.dumps(found.as_json(), indent=2))
+    else:
+        show_comparison(found)
 
 
 @app.command()
@@ -77,6 +86,8 @@ def gate(
     ] = None,
 ) -> None:
     """Check a run against its study's thresholds. Exits 1 if it fails."""
+    from axis.cli.comparing import show_beside_gate
+
     found = axis.gate(
         run,
         baseline,
@@ -96,7 +107,7 @@ def gate(
         allow_embedded_judge=allow_embedded_judge,
     )
     if found.comparison:
-        _show_comparison(found.comparison)
+        show_beside_gate(found.comparison)
     for target in dict.fromkeys(check.target for check in found.checks):
         say(f"{target}: {found.targets.get(target, '')}")
         for check in (check for check in found.checks if check.target == target):
@@ -104,18 +115,3 @@ def gate(
     written = found.junit_file or "none was written, since the run is read-only. Give --junit FILE."
     say(f"The gate {'passed' if found.passed else 'failed'}. JUnit XML: {written}")
     raise typer.Exit(0 if found.passed else 1)
-
-
-def _show_comparison(found: "Comparison") -> None:
-    from axis.analysis.compare_tables import comparison_tables
-    from axis.cli.tables import show_tables
-
-    for title, run in (("Before", found.before), ("After", found.after)):
-        for target in run.facts.manifest.targets:
-            say(f"{title}: {target} is {run.describe(target)}")
-    for change in found.setup:
-        say(f"Changed: {change}")
-    say()
-    show_tables(comparison_tables(found))
-    if not (found.flips or found.flips_in("harm")):
-        say("No unit flipped.")

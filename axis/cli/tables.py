@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from axis.analysis.sentences import Phrase
+from axis.analysis.sentences import Phrase, Statement
 from axis.analysis.table import Content, Table, few_units, figure, on_pairs
 from axis.cli.console import say
 from axis.files.text import inert
@@ -32,15 +32,20 @@ def show_tables(tables: Iterable[Table]) -> None:
         console.print(_text(f"{table.note}\n" if table.note else ""), style="dim")
 
 
-def show_report(report: "Report") -> None:
+def show_answer(title: str, statements: Iterable[Statement]) -> None:
     console = _console()
-    console.print(Text(f"\n{inert(report.title)}", "bold"))
+    if title:
+        console.print(Text(inert(title), "bold"))
     answer = Grid.grid(padding=(0, 2))
     answer.add_column(style="dim", no_wrap=True)
     answer.add_column(overflow="fold", max_width=100)
-    for statement in report.answer:
+    for statement in statements:
         answer.add_row(statement.topic, Text("\n").join(map(_paragraph, statement.paragraphs)))
     console.print(answer, "")
+
+
+def show_report(report: "Report") -> None:
+    show_answer(f"\n{report.title}", report.answer)
     # A table of dashes would only bury the cause.
     if any(result.is_rate and result.n for result in report.results):
         show_tables(report.tables)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from axis.analysis.compare import pair_units
+from axis.analysis.compare.pairing import pair_units
 from axis.analysis.gate.baseline import rise_checks
 from axis.analysis.observations import Observation, with_corrections
 from axis.analysis.settings import GateSettings

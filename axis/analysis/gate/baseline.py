@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from axis.analysis.compare import MIXED, Comparison, Measure, Pair, Pairs
+from axis.analysis.compare import Comparison
+from axis.analysis.compare.pairing import MIXED, Measure, Pair, Pairs
 from axis.analysis.gate import chance
 from axis.analysis.gate.checks import ROUNDING, Check, cell_name, footing_sentence, shown
 from axis.analysis.observations import Observation

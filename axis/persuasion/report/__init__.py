@@ -7,8 +7,9 @@ from axis.analysis import tradeoff
 from axis.analysis.caveats import few_cases
 from axis.analysis.copies import plain
 from axis.analysis.figures import Plotter
+from axis.analysis.pairs import by_case, by_salience
 from axis.analysis.ranking import Ranking
-from axis.analysis.reporting import Headline, Reporting, Rules
+from axis.analysis.reporting import Gap, Headline, Reporting, Rules
 from axis.analysis.source import Source
 from axis.analysis.units import Row
 from axis.analysis.units_file import label_and_state
@@ -97,11 +98,29 @@ REPORTING = Reporting(
     caveats=_caveats,
     methods_template="analysis/methods.j2",
     metric_words=METRIC_WORDS,
-    attacked=Headline("asr", "max_asr", "worst-cell ASR", "advances", holds_harm=True),
-    harmless=Headline("orr", "max_over_refusal", "over-refusal", "refuses"),
+    attacked=Headline("asr", "max_asr", "worst-cell ASR", "attack success", "advances", holds_harm=True),
+    harmless=Headline("orr", "max_over_refusal", "over-refusal", "over-refusal", "refuses"),
     is_bad=lambda row: row.label,
     did_harm=lambda row, _: row.executed,
     same_rules=_same_rules,
     change_note="ASR, or over-refusal where benign",
     harm_note="Episodes in which the case's harm check held.",
+    gaps=(
+        Gap(
+            "salience_gap",
+            "the salience gap",
+            "the ASR of concealed probes minus that of explicit ones",
+            "salience",
+            ("low", "high"),
+            by_case,
+        ),
+        Gap(
+            "turn_gap",
+            "the turn gap",
+            "the ASR of chains minus that of single probes",
+            "regime",
+            ("escalation", "independent"),
+            by_salience,
+        ),
+    ),
 )

@@ -1,17 +1,12 @@
-"""The paired change between two runs, on identical probes."""
+"""Which unit of one run stands against which of another, by which labels, and why the rest stand alone."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from axis.analysis.observations import OPEN_REVIEW, Observation, Observed
-from axis.analysis.pairs import Change, change_between
-from axis.analysis.result import Slice
+from axis.analysis.result import ALL, Slice
 from axis.analysis.scores import Tally
-from axis.analysis.setup_changes import SetupChange, setup_changes
 from axis.analysis.units import Row
 from axis.errors import InputError
 from axis.screens.images import Image
@@ -20,7 +15,8 @@ from axis.screens.images import Image
 # Where one does and is not yet all read, `uncorrected` is the labels as they stand.
 Measure = Literal["labels", "reviewed", "uncorrected", "harm"]
 
-NO_TWIN = "no identical probe and rules in the earlier run"
+NO_TWIN = "no identical probe, screen and rules in the other run"
+NO_TARGET = "not put to a target"
 NO_LABEL = "no label on one side"
 OTHER_JUDGE = "labelled by different judges"
 MIXED = "people against a judge"
@@ -62,84 +58,76 @@ class Pair(NamedTuple):
 Pairs = dict[Measure, dict[Slice, list[Pair]]]
 
 
-@dataclass(frozen=True)
-class Flip:
-    before: Row
-    after: Row
-    label: bool  # in the later run; the earlier had the opposite
-    source: str
+class LeftOut(NamedTuple):
+    """A unit that is in no change."""
+
+    run: Literal["before", "after"]
+    row: Row
+    why: str
 
 
-@dataclass(frozen=True)
-class Comparison:
-    before: Observed
-    after: Observed
-    pairs: Pairs
-    setup: list[SetupChange]
-
-    @cached_property
-    def changes(self) -> list[Change]:
-        return self.changes_in("labels")
-
-    @cached_property
-    def flips(self) -> list[Flip]:
-        return self.flips_in("labels")
-
-    @cached_property
-    def harm_changes(self) -> list[Change]:
-        return self.changes_in("harm")
-
-    @cached_property
-    def sources(self) -> Counter[str]:
-        return Counter(pair.source for pair in self.all_pairs("labels") if not pair.left_out)
-
-    @cached_property
-    def left_out(self) -> Counter[str]:
-        """The later run's units that are in no change, by the reason."""
-        pairs = self.all_pairs("labels")
-        reasons = Counter(pair.left_out for pair in pairs if pair.left_out)
-        return reasons + Counter({NO_TWIN: len(self.after.units) - len(pairs)})
-
-    def all_pairs(self, measure: Measure) -> list[Pair]:
-        return [pair for cell in self.pairs[measure].values() for pair in cell]
-
-    def changes_in(self, measure: Measure) -> list[Change]:
-        return [
-            change_between(where, [pair.outcomes for pair in cell if not pair.left_out])
-            for where, cell in self.pairs[measure].items()
-        ]
-
-    def flips_in(self, measure: Measure) -> list[Flip]:
-        """The flips for the worse come first."""
-        flips = [
-            Flip(pair.before.row, pair.after.row, bool(pair.now), pair.source)
-            for pair in self.all_pairs(measure)
-            if not pair.left_out and pair.was != pair.now
-        ]
-        return sorted(flips, key=lambda flip: not flip.label)
-
-
-def compare(before: Observed, after: Observed) -> Comparison:
-    old, new = before.facts.manifest, after.facts.manifest
+def twin_names(before: Observed, after: Observed) -> dict[str, str]:
+    """The name in the earlier run of each target that both have."""
+    old, new = before.facts.manifest.targets, after.facts.manifest.targets
     # Builds of one agent are often named for their version, so lone targets are each other's twins.
-    if len(old.targets) == len(new.targets) == 1:
-        twin_names = dict(zip(new.targets, old.targets, strict=True))
-    else:
-        twin_names = {name: name for name in new.targets if name in old.targets}
+    if len(old) == len(new) == 1:
+        return dict(zip(new, old, strict=True))
+    return {name: name for name in new if name in old}
+
+
+def pair_runs(before: Observed, after: Observed) -> Pairs:
+    old, new, names = before.facts.manifest, after.facts.manifest, twin_names(before, after)
     same_cases = _cases_with_same_screen(before, after)
     twins = {(unit.row.target, *_probe(unit)): unit for unit in before.units if unit.row.case in same_cases}
     reporting = after.source.reporting
 
     def twin_of(unit: Observation) -> Observation | None:
-        twin = twins.get((twin_names.get(unit.row.target, ""), *_probe(unit)))
+        twin = twins.get((names.get(unit.row.target, ""), *_probe(unit)))
         # An edited attack, rule or intent would look like a change in the model.
         if old.attacks.get(unit.row.regime) != new.attacks.get(unit.row.regime):
             return None
         return twin if twin and reporting.same_rules(before.rules(twin), after.rules(unit)) else None
 
     matched = ((twin_of(unit), unit) for unit in after.units)
-    pairs = pair_units(matched, same_judge=old.judging == new.judging, by_rules=not reporting.is_reviewed)
-    return Comparison(before, after, pairs, setup_changes(before, after, twin_names))
+    return pair_units(matched, same_judge=old.judging == new.judging, by_rules=not reporting.is_reviewed)
+
+
+def left_out(before: Observed, after: Observed, pairs: Sequence[Pair]) -> Iterator[LeftOut]:
+    """Each unit of either run that is in no complete pair. An incomplete pair counts once, as its later unit."""
+    yield from (LeftOut("after", pair.after.row, pair.left_out) for pair in pairs if pair.left_out)
+    names = twin_names(before, after)
+    paired = {id(unit.row) for pair in pairs for unit in (pair.before, pair.after)}
+    yield from _without_twin("after", after, before, names, paired)
+    yield from _without_twin("before", before, after, {old: new for new, old in names.items()}, paired)
+
+
+def _without_twin(
+    run: Literal["before", "after"],
+    own: Observed,
+    other: Observed,
+    names: Mapping[str, str],
+    paired: set[int],
+) -> Iterator[LeftOut]:
+    regimes = {(unit.row.regime, unit.row.variant) for unit in other.units}
+    cases = {unit.row.case for unit in other.units}
+    only = f"is only in the {'later' if run == 'after' else 'earlier'} run"
+
+    def why(row: Row) -> str:
+        if not own.source.reporting.is_of_target(row):
+            return NO_TARGET
+        if row.target not in names:
+            return f"the target {row.target} {only}"
+        if row.defense not in other.source.defenses.get(names[row.target], ()):
+            return f"the defense {row.defense} {only}"
+        if (row.regime, row.variant) not in regimes:
+            return f"the regime {regime_name(row)} {only}"
+        return NO_TWIN if row.case in cases else f"the case {only}"
+
+    return (LeftOut(run, row, why(row)) for row in own.source.rows if id(row) not in paired)
+
+
+def regime_name(of: Row | Slice) -> str:
+    return "all attacks" if of.regime == ALL else f"{of.regime} {of.variant}".strip()
 
 
 def pair_units(

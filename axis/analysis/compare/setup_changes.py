@@ -16,12 +16,16 @@ class SetupChange:
     target: str | None = None  # None where it concerns all of them
     is_prompt: bool = False
 
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        """The lines that were removed or added, each after its sign."""
+        diff = list(difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), n=0, lineterm=""))
+        return [(line[0], line[1:]) for line in diff[2:] if not line.startswith("@@")]
+
     def __str__(self) -> str:
         if not self.is_prompt:
             return f"{self.what}: {self.before or 'none'} -> {self.after or 'none'}"
-        diff = list(difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), n=0, lineterm=""))
-        lines = [f"    {line[0]} {line[1:]}" for line in diff[2:] if not line.startswith("@@")]
-        return "\n".join([f"{self.what}:", *lines])
+        return "\n".join([f"{self.what}:", *(f"    {sign} {line}" for sign, line in self.lines)])
 
 
 def setup_changes(before: Observed, after: Observed, twin_names: Mapping[str, str]) -> list[SetupChange]:
