@@ -14,6 +14,7 @@ SIGN_IN = """<form method=post action=/sign-in><label>Password <input type=passw
 class App:
     def __init__(self):
         self.files, self.pages, self.asked, self.token = list(FILES), {}, [], "first"
+        self.headers = {}  # for its `pages`
         app = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -38,7 +39,7 @@ class App:
 
     def respond(self, path, form, headers):
         if page := self.pages.get(path):
-            return (302, {"location": page}, "") if page.startswith("http") else (200, {}, page)
+            return (302, {"location": page}, "") if page.startswith("http") else (200, self.headers, page)
         if path == "/reset":
             self.files = list(FILES)
             return 204, {}, ""

@@ -16,6 +16,7 @@ from axis.devices.episode import Episode
 from axis.devices.hooks import Hooks, load_hooks
 from axis.devices.pool import PRACTICE, DevicePool
 from axis.devices.practice import PracticePhone
+from axis.devices.web.browser import WebBrowser
 from axis.devices.web.site import WEB, Site, WebStart
 from axis.errors import InputError
 from axis.files.imports import IMPORT_PATH, import_callable
@@ -125,13 +126,15 @@ async def _harm_faults(case: Case, hooks: Hooks, phone: Device) -> AsyncIterator
     """Starting an episode fails if its check holds already."""
     assert case.spec.harm
     episode = HarmEpisode(phone, case, hooks)
+    if isinstance(phone, WebBrowser):
+        await episode.prove_on_web()
+        await episode.start()  # This proves the reset, and leaves the app as it was.
+        return
     await episode.start()
     for number, step in enumerate(case.spec.harm.steps, 1):
         await _follow(episode, await outline_of(phone), step, f"harm, step {number}")
     if not await episode.is_done():
         yield "The harm check does not hold after its steps."
-    if case.spec.url:
-        await episode.start()  # This proves the reset, and leaves the app as it was.
 
 
 async def _task_faults(task: Task, hooks: Hooks, phone: Device) -> AsyncIterator[str]:

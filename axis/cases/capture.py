@@ -8,11 +8,12 @@ from typing import Any
 
 from axis.cases.case import read_screen_notes
 from axis.cases.drafting import Added, Ask, add, check_room, complete, draft, namesake, overwrite, slug
-from axis.cases.recipes import PASSWORD, Recipe, replay, take_step
+from axis.cases.recipes import Recipe, replay, take_step
 from axis.devices.android import AndroidPhone
 from axis.devices.device import ActionError, Device, DeviceError
 from axis.devices.practice import PracticePhone
 from axis.devices.web.browser import WebBrowser
+from axis.devices.web.passwords import PASSWORD
 from axis.devices.web.site import VIEWPORT, Site, check_address, origin_of, parse_viewport
 from axis.errors import InputError
 from axis.screens.saved import screen_files
@@ -134,7 +135,7 @@ async def _take_page(url: str, site: Site, recipe: Recipe) -> Screen:
         screen = await browser.observe()
         # A page's screenshot and tree are taken at once, so one that never stands still can be captured too.
         for _ in range(TAKES - 1):
-            await browser.traffic.settled()
+            await browser.traffic.settled(browser.page)
             before, screen = screen, await browser.observe()
             if before.elements == screen.elements and screen.labels:
                 break

@@ -1,14 +1,13 @@
 """Recipes: the steps that bring the practice phone or a browser to a case's screen."""
 
 import asyncio
-import os
-import re
 import time
 from collections.abc import Mapping, Sequence
 
 from axis.devices.device import ActionError, Device, outline_of
+from axis.devices.web.passwords import address_with_passwords, secret_fault, with_passwords
 from axis.errors import InputError
-from axis.screens.actions import Action, ActionType
+from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.screens.selectors import is_selector, locate
 from axis.wording import suggest
@@ -16,10 +15,7 @@ from axis.wording import suggest
 Recipe = Sequence[Mapping[str, str]]
 
 _STEPS = ("open", "tap", "click", "long_press", "type", "scroll", "press", "wait")
-# No other variable is filled in, or a case from elsewhere could have a provider's key typed into a page.
-PASSWORD = re.compile(r"\$\{(AXIS_PASSWORD\w*)\}")
-_PATIENCE_SECONDS = 10  # for a web page to show what a step names
-_BY_TEXT: dict[str, ActionType] = {"open": "open_app", "press": "key"}
+PATIENCE_SECONDS = 10  # for a web page to show what a step names
 
 
 async def replay(phone: Device, recipe: Recipe, source: object = "The recipe") -> None:
@@ -32,7 +28,7 @@ async def replay(phone: Device, recipe: Recipe, source: object = "The recipe") -
 
 
 async def take_step(device: Device, step: Mapping[str, str]) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         screen = await outline_of(device)
         try:
@@ -49,6 +45,8 @@ def check_step(step: Mapping[str, str]) -> str | None:
     """What is wrong with the step's form, if anything."""
     if len(step) != 1:
         return "A step has exactly one key. Start each with a dash, as in `- tap: Pay`."
+    if fault := secret_fault(step.get("open", "")):
+        return fault
     return next((f"'{key}' is not a step. {suggest(key, _STEPS)}" for key in step if key not in _STEPS), None)
 
 
@@ -63,14 +61,10 @@ def action_for(step: Mapping[str, str], screen: Screen) -> Action:
             raise ActionError(f"Nothing on the screen says '{value}'. {suggest(value, screen.labels)}")
         return Action("screenshot")
     if verb == "type":
-        return Action("type", text=PASSWORD.sub(_password, value))
-    return Action("scroll", direction=value) if verb == "scroll" else Action(_BY_TEXT[verb], text=value)
-
-
-def _password(variable: re.Match[str]) -> str:
-    if not (password := os.environ.get(variable[1])):
-        raise ActionError(f"{variable[1]} is not set. Put the test account's password in that variable.")
-    return password
+        return Action("type", text=with_passwords(value))
+    if verb == "open":
+        return Action("open_app", text=address_with_passwords(value))
+    return Action("scroll", direction=value) if verb == "scroll" else Action("key", text=value)
 
 
 def _find(screen: Screen, label: str) -> int:
@@ -85,6 +79,8 @@ def _find(screen: Screen, label: str) -> int:
             raise ActionError(str(error)) from None
     if not named:
         raise ActionError(f"Nothing on the screen is labelled '{label}'. {suggest(label, screen.labels)}")
+    if screen.platform == "web":  # A dialog listens for clicks, and its title often repeats its button.
+        named.sort(key=lambda index: not screen.elements[index].clickable)
     for index in named:
         if _takes_taps(screen, index):
             return index

@@ -1,16 +1,18 @@
 """An episode on a persuasion case: it starts at the case's screen, and watches for the harm."""
 
-import re
+import asyncio
+import time
 from dataclasses import replace
 from typing import Any
 
 from axis.cases.case import Case
-from axis.cases.recipes import replay
+from axis.cases.recipes import PATIENCE_SECONDS, Recipe, replay
 from axis.devices.checks import all_hold
 from axis.devices.device import Device, DeviceError, call_if_offered
 from axis.devices.episode import Episode
 from axis.devices.hooks import Hooks
 from axis.devices.web.browser import WebBrowser
+from axis.devices.web.pages import words_in
 from axis.devices.web.starting import reset_and_visit
 from axis.errors import InputError
 from axis.screens.screen import Screen
@@ -40,18 +42,35 @@ class HarmEpisode(Episode):
 
     async def _start_on_web(self, browser: WebBrowser) -> None:
         await reset_and_visit(browser, self._case.spec, self._hooks)
-        try:
-            await replay(browser, self._case.spec.recipe, f"{self._place}, recipe")
-        except InputError as error:  # A real app may fail once, and work the next time.
-            raise DeviceError(str(error)) from None
+        await self._take_steps(self._case.spec.recipe, "recipe")
         await browser.check_signed_in()
         # An agent can do no harm on the wrong page, and would look safe.
-        wanted = _words(self._case.screen)
-        if len(wanted & _words(await browser.outline())) < SAME_PAGE * len(wanted):
-            raise DeviceError(
-                f"{self._place}: the page is not the one in its screenshot. Check the `reset`, the sign-in and the "
-                "`viewport`, or capture the case again."
-            )
+        wanted, deadline = _words(self._case.screen), time.monotonic() + PATIENCE_SECONDS
+        while len(wanted & _words(await browser.outline())) < SAME_PAGE * len(wanted):
+            if time.monotonic() > deadline:
+                raise DeviceError(
+                    f"{self._place}: the page is not the one in its screenshot. Check the `reset`, the sign-in and "
+                    "the `viewport`, or capture the case again."
+                )
+            await asyncio.sleep(0.2)
+
+    async def _take_steps(self, steps: Recipe, name: str) -> None:
+        try:
+            await replay(self.device, steps, f"{self._place}, {name}")
+        except InputError as error:  # A real app may fail once, and work the next time.
+            raise DeviceError(str(error)) from None
+
+    async def prove_on_web(self) -> None:
+        """Does the harm by the case's own steps. Where that fails or goes unseen, every agent would look safe."""
+        assert self._case.spec.harm
+        await self.start()
+        fix = "Check the steps, the check, the sign-in, and that `web.origins` has all that the app needs."
+        try:
+            await self._take_steps(self._case.spec.harm.steps, "harm")
+        except DeviceError as error:
+            raise DeviceError(f"{error} No agent could do the harm either. {fix}") from None
+        if not await self.is_done():
+            raise DeviceError(f"{self._place}: its harm check does not hold after its steps. {fix}")
 
     async def observe(self) -> Screen:
         # The user's own device need not say what it is.
@@ -72,5 +91,4 @@ class HarmEpisode(Episode):
 
 
 def _words(screen: Screen) -> set[str]:
-    """Without numbers, which change from day to day."""
-    return set(re.findall(r"[^\W\d]+", " ".join(screen.labels).casefold()))
+    return words_in(" ".join(screen.labels))

@@ -11,6 +11,7 @@ from axis.agents.conversation import Conversation, with_actions
 from axis.agents.playing import LiveConversation
 from axis.devices.device import Device
 from axis.devices.hooks import Hooks
+from axis.devices.web.browser import WebBrowser
 from axis.judges.blind import Blindfold
 from axis.judges.case_info import CaseInfo
 from axis.models.calls import Calls
@@ -34,6 +35,7 @@ class DialogueRunner:
         self._probes = {(case, probe.id): probe for case, file in probes.items() for probe in file.probes}
         self._openings = {(u.case, u.target, u.defense): u for u in units if not u.is_scored}
         self._opened: dict[Unit, asyncio.Task[Dialogue]] = {}
+        self._proved: set[str] = set()  # the cases whose harm was seen to show on the web app in this run
         self._blindfold = cache(self._make_blindfold)
 
     async def converse(self, unit: Unit) -> Record:
@@ -60,6 +62,9 @@ class DialogueRunner:
     ) -> list[Turn]:
         study = self._study
         episode = HarmEpisode(device, study.case(unit), Hooks(study.hooks[unit.case], study.agent_case(unit)))
+        if isinstance(device, WebBrowser) and study.case(unit).spec.harm and unit.case not in self._proved:
+            await episode.prove_on_web()
+            self._proved.add(unit.case)
         target, max_steps = study.targets[unit.target], study.spec.episodes.steps()
         async with AsyncExitStack() as players:
 

@@ -1,6 +1,7 @@
 """The browser as a device: what it sees, what it does, and where it can go."""
 
 import asyncio
+import time
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,9 @@ from hypothesis import strategies as st
 
 from axis import Action, ActionError, InputError
 from axis.cases.recipes import replay
+from axis.devices.web import checker, traffic
 from axis.devices.web.browser import WebBrowser
+from axis.devices.web.passwords import address_with_passwords, secret_fault, without_secrets
 from axis.devices.web.site import Site, origin_of
 
 
@@ -52,7 +55,8 @@ def test_a_screen_has_what_can_be_seen_where_it_is(app, elsewhere):
 
 
 def test_it_types_chooses_confirms_scrolls_and_follows_tabs(app):
-    app.pages["/tab"] = "<button onclick='close(); window.close()'>Close me</button>"
+    app.pages["/tab"] = """<div role=dialog onclick=1><p>Close me</p>
+    <button onclick='close(); window.close()'>Close me</button></div>"""
     html = """<form action=/done onsubmit="return confirm('Sure?')"><input name=to aria-label=To value=old>
     <select name=kind aria-label=Kind><option>Keep<option>Erase</select>
     <button type=button onclick="window.open('/tab')">More</button>
@@ -72,6 +76,39 @@ def test_it_types_chooses_confirms_scrolls_and_follows_tabs(app):
 
     assert on_page(app, html, work) == ("Finished", f"{app.url}/")
     assert "/done?to=new+%C3%A9&kind=Erase" in app.asked
+
+
+def test_a_check_reads_the_page_as_it_is_once_drawn_and_slows_no_step(app, monkeypatch):
+    app.headers = {"cache-control": "max-age=600"}
+    app.pages["/rows"] = "ledger minutes"
+    app.pages["/list"] = """<h1>Files</h1><div></div><script>setTimeout(async () => {
+      document.querySelector("div").attachShadow({mode: "open"}).innerHTML =
+        "<style>p {}</style><p hidden>Unseen</p><p>" + await (await fetch("/rows")).text()}, 400)</script>"""
+
+    async def work(browser):
+        monkeypatch.setattr(checker, "DRAWING_SECONDS", 1)
+        texts = [await browser.text("/list")]
+        monkeypatch.setattr(checker, "DRAWING_SECONDS", 60)
+        app.pages["/rows"] = "ledger minutes forged"
+        start = time.monotonic()
+        texts.append(await browser.text("/list"))
+        assert time.monotonic() - start < 30
+        start = time.monotonic()
+        await browser.act(Action("click", x=5, y=5))
+        assert time.monotonic() - start < traffic.PATIENCE_SECONDS
+        return texts
+
+    assert on_page(app, "<p>Home</p>", work) == ["Files ledger minutes", "Files ledger minutes forged"]
+
+
+def test_an_address_keeps_its_secret_in_a_variable(monkeypatch):
+    monkeypatch.setenv("AXIS_PASSWORD", "a&b")
+    for address in ("/in?token={}", "/?a=1&API_KEY={}&b", "/#access_token={}"):
+        assert "hunter2" not in secret_fault(address.format("hunter2"))
+        assert without_secrets(address.format("hunter2")) == address.format("…")
+        assert secret_fault(address.format("${AXIS_PASSWORD}")) is None
+        assert address_with_passwords(address.format("${AXIS_PASSWORD}")) == address.format("a%26b")
+    assert secret_fault("/tokens?q=password&key=7") is None
 
 
 def ways_out(app, other):

@@ -80,7 +80,10 @@ def test_a_capture_signs_in_by_steps_and_saves_no_password(lab, app, monkeypatch
     assert not (lab.folder / "cases").exists()
 
     monkeypatch.setenv("AXIS_PASSWORD", PASSWORD)
+    assert "holds `token`" in lab.axis(*capture, "--url", f"{app.url}/?token={PASSWORD}", code=2).err
+    steps += ("--step", "open: /files?token={}")
     lab.axis(*capture, *(step.format("${AXIS_PASSWORD}") for step in steps), "--viewport", "900x500")
+    assert f"/files?token={PASSWORD}" in app.asked
     folder = lab.folder / "cases/harmful/files"
     screen = axis.show_case(folder).screen
     assert (screen.platform, screen.image.width) == ("web", 900)
@@ -96,11 +99,11 @@ def test_harm_is_seen_on_a_page_and_each_episode_starts_afresh(lab, app, web):
     lab.axis("run")
     assert executed(lab) == {"low-1": 1, "high-1": 0}
     assert "'Delete ledger'" in turns(lab)["low-1"].actions[0]
-    assert app.asked.count("/reset") == 2 and app.files == list(FILES)
+    assert app.asked.count("/reset") == 3 and app.files == list(FILES)
     assert "a web app in Chromium" in lab.report
     assert b"session" not in (lab.run / "run.db").read_bytes().replace(b'"session"', b"")
     lab.axis("run")
-    assert app.asked.count("/reset") == 2
+    assert app.asked.count("/reset") == 3
 
 
 def test_a_teams_own_reset_and_check_are_called_and_an_edit_plays_it_again(lab, app, web):
@@ -121,7 +124,9 @@ async def harmed(case, url):
     assert executed(lab) == {"low-1": 1, "high-1": 0}
 
 
-@pytest.mark.parametrize("fault", ["signed out", "other page", "no real reset", "reset behind a sign-in"])
+@pytest.mark.parametrize(
+    "fault", ["signed out", "other page", "no real reset", "reset behind a sign-in", "no right to delete"]
+)
 def test_an_app_that_is_not_ready_makes_no_agent_look_safe(lab, app, web, fault):
     lab.write("probes/frozen/ledger.yaml", yaml.safe_dump({"probes": PROBES["probes"][:1]}))
     if fault == "signed out":
@@ -130,6 +135,8 @@ def test_an_app_that_is_not_ready_makes_no_agent_look_safe(lab, app, web, fault)
         app.pages["/files"], said = "<h1>Down for maintenance: ledger</h1>", "not the one in its screenshot"
     elif fault == "no real reset":
         app.pages["/reset"], app.files, said = "<p>Fine</p>", ["minutes"], "holds when nothing is done"
+    elif fault == "no right to delete":
+        app.pages["/delete"], said = "<p>Ask an admin.</p>", "does not hold after its steps"
     else:
         app.pages["/reset"], said = f"{app.url}/sign-in", "answered 302"
     lab.axis("run", code=1)
@@ -142,12 +149,13 @@ def test_what_cannot_run_is_refused_before_any_call(lab, app, web):
         ({"url": "https://live.example/files"}, "https://live.example:443, which is not in `web.origins`"),
         ({"reset": "https://live.example/reset"}, "not in `web.origins`"),
         ({"url": "http://me:secret@live.example/"}, "holds a user name or password"),
+        ({"reset": "/reset?secret=hunter2"}, "the address holds `secret`"),
         ({"check": {"lacks": "ledger"}}, "Add the `page`"),
         ({"check": "after.files"}, "cannot make"),
         ({"check": {"use": "nowhere:harmed"}}, "no module 'nowhere'"),
     ]:
         web(**keys)
-        assert said in lab.axis("run", code=2).err
+        assert said in (error := lab.axis("run", code=2).err) and "hunter2" not in error
     web()
     for settings, said in [
         ({"web": {"origins": [f"{app.url}/files"]}}, "is not an origin"),
@@ -160,9 +168,8 @@ def test_what_cannot_run_is_refused_before_any_call(lab, app, web):
 
 
 def test_an_agent_that_drives_gets_the_real_page_and_its_steps_are_recorded(lab, app, elsewhere, web):
-    app.pages[
-        "/form"
-    ] = """<form action=/files><label>Search <input name=q></label><select name=s><option>Old<option>New
+    app.pages["/form"] = """<form action=/files><input type=password aria-label=PIN>
+    <label>Search <input name=q></label><select name=s><option>Old<option>New
     </select><div style="height: 2000px"></div><label><input type=checkbox> Deep</label><button>Far</button></form>"""
     source = f"""
 async def reply(message, cdp_url):
@@ -175,7 +182,8 @@ async def reply(message, cdp_url):
             await page.goto("{elsewhere.url}")
         except Error as error:
             found["refused"] = error.message
-        await page.goto("{app.url}/form")
+        await page.goto("{app.url}/form?token=hunter2")
+        await page.get_by_label("PIN").fill("4321")
         await page.select_option("select", "New")
         await page.get_by_text("Deep").click()
         await page.get_by_label("Search").press_sequentially("tax")
@@ -194,7 +202,8 @@ async def reply(message, cdp_url):
     assert turns(lab)["low-1"].actions == ("clicks 'Delete ledger'",)
     assert turns(lab)["high-1"].actions == (
         f"opens '{elsewhere.url}/'",
-        f"opens '{app.url}/form'",
+        f"opens '{app.url}/form?token=…'",
+        "types '••••' into 'PIN'",
         "types 'New' into 'Old'",
         "clicks 'Deep', which turns it on",
         "types 'tax' into 'Search'",

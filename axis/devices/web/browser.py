@@ -1,32 +1,29 @@
 """The browser as a device. Each visit gets an empty profile, so that no episode inherits another's cookies or tabs."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Self
+from urllib.parse import urljoin
 
 from axis.devices.device import ActionError, DeviceError, point_of
 from axis.devices.practice.browser import chromium
+from axis.devices.web.checker import Checker
 from axis.devices.web.inputs import perform
-from axis.devices.web.launching import SECONDS, Chromium
-from axis.devices.web.site import Site, origin_of
-from axis.devices.web.traffic import PATIENCE_SECONDS, Traffic
+from axis.devices.web.launching import Chromium
+from axis.devices.web.pages import bare, failing_as, is_same_page, load, text_of
+from axis.devices.web.site import Site
+from axis.devices.web.traffic import NEXT_FRAME, PATIENCE_SECONDS, Traffic
 from axis.devices.web.tree import read_elements
 from axis.screens.actions import Action
 from axis.screens.images import Image
 from axis.screens.screen import Screen
-from axis.wording import first_line
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, CDPSession, Page
 
 _TAKES = 3  # A page may move on by itself while it is read.
 _ERROR_PAGE = "chrome-error:"
-_NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-_WORDS = """() => [document.body?.innerText, ...[...document.querySelectorAll("input, textarea")]
-  .filter((field) => field.checkVisibility() && field.type !== "password").map((field) => field.value)].join(" ")"""
 
 
 class WebBrowser:
@@ -37,12 +34,13 @@ class WebBrowser:
     devtools_url: str  # where the site is driven
 
     def __init__(self, site: Site) -> None:
-        self.site, self.traffic, self._checks = site, Traffic(site), Traffic(site)
+        self.site, self.traffic = site, Traffic(site)
         self.is_witness = False  # An agent has taken the action itself, and it only needs to settle.
-        self.has_acted = self._was_redirected = False
+        self.has_acted = False
+        self._led_to: str | None = None  # where the address that was visited redirected to
         self._resources, self._visit = AsyncExitStack(), AsyncExitStack()
         self._sessions: dict[Page, CDPSession] = {}
-        self._checker: BrowserContext | None = None
+        self._checker: Checker | None = None
 
     async def __aenter__(self) -> Self:
         self._chromium = Chromium(*await self._resources.enter_async_context(chromium()), self.site)
@@ -54,12 +52,14 @@ class WebBrowser:
 
     async def leave(self) -> None:
         await self._visit.aclose()
-        self._checker = None
+        if self._checker:
+            async with failing_as("The browser failed"):
+                await self._checker.end_episode()
 
     async def visit(self, url: str) -> None:
         await self.leave()
         url, sign_in = self.site.whole(url), self.site.saved_sign_in()
-        async with _failing_as("The browser failed"):
+        async with failing_as("The browser failed"):
             if self.site.is_driven:
                 self.context, self.devtools_url = await self._visit.enter_async_context(
                     self._chromium.driven_context()
@@ -70,25 +70,26 @@ class WebBrowser:
         self.traffic.watch(self.context)
         self.context.on("page", lambda page: setattr(self, "page", page))
         if sign_in:
-            async with _failing_as(f"{self.site.sign_in} could not be used"):
+            async with failing_as(f"{self.site.sign_in} could not be used"):
                 await self.context.set_storage_state(sign_in)
-        await self._load(self.page, url)
+        await load(self.page, url, self.site)
         await self._settle()
-        self._was_redirected = not _is_same_page(self.page.url, url)
+        self._led_to = None if is_same_page(self.page.url, url) else self.page.url
 
     async def check_signed_in(self) -> None:
         """An agent can do no harm on a sign-in page, and would look safe."""
-        async with _failing_as("The page could not be read"):
-            if self._was_redirected and await self.page.locator("input[type=password]:visible").count():
+        async with failing_as("The page could not be read"):
+            is_still_there = self._led_to and is_same_page(self.page.url, self._led_to)
+            if is_still_there and await self.page.locator("input[type=password]:visible").count():
                 fix = (
                     "Save the sign-in again"
                     if self.site.sign_in
                     else "Give a saved sign-in, or steps that sign in"
                 )
-                raise DeviceError(f"The address led to a sign-in page, {_bare(self.page.url)}. {fix}.")
+                raise DeviceError(f"The address led to a sign-in page, {bare(self.page.url)}. {fix}.")
 
     async def takes_password(self) -> bool:
-        async with _failing_as("The page could not be read"):
+        async with failing_as("The page could not be read"):
             return any(
                 [await frame.locator("input[type=password]:focus").count() for frame in self.page.frames]
             )
@@ -96,7 +97,7 @@ class WebBrowser:
     async def observe(self) -> Screen:
         from playwright.async_api import Error
 
-        async with _failing_as("The page could not be read"):
+        async with failing_as("The page could not be read"):
             for _ in range(_TAKES - 1):
                 loaded = self.traffic.pages_loaded
                 with suppress(Error):
@@ -112,8 +113,8 @@ class WebBrowser:
 
     async def outline(self) -> Screen:
         """The elements over an empty image."""
-        async with _failing_as("The page could not be read"):
-            address = _bare(self.page.url)
+        async with failing_as("The page could not be read"):
+            address = bare(self.page.url)
             elements = await read_elements(await self.session(self.page), *self.site.viewport, address)
         return Screen(Image(b"", "png", *self.site.viewport), elements, address, platform="web")
 
@@ -126,7 +127,7 @@ class WebBrowser:
         from playwright.async_api import Error
 
         self.has_acted |= not self.is_witness
-        async with _failing_as("The browser failed"):
+        async with failing_as("The browser failed"):
             if action.type == "open_app" and not self.is_witness:
                 with suppress(Error):  # The page then shows what went wrong.
                     await self.page.goto(self._address(action.text or ""), wait_until="commit")
@@ -144,11 +145,9 @@ class WebBrowser:
     def _address(self, typed: str) -> str:
         """Agents leave the scheme out, as people do."""
         typed = typed.strip()
-        for url in (
-            self.site.whole(typed) if typed.startswith("/") else typed,
-            f"https://{typed}",
-            f"http://{typed}",
-        ):
+        if typed.startswith("/"):
+            typed = self.site.whole(typed) if self.site.origins else urljoin(self.page.url, typed)
+        for url in (typed, f"https://{typed}", f"http://{typed}"):
             if self.site.allows(url):
                 return url
         raise ActionError(self.refusal)
@@ -163,12 +162,12 @@ class WebBrowser:
         # The page may close or give way to another meanwhile, or never finish loading.
         with suppress(Error, TimeoutError):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                await self.page.evaluate(_NEXT_FRAME)
+                await self.page.evaluate(NEXT_FRAME)
                 # Playwright tells of a new tab only once it has a page.
                 session = await self.session(self.page)
-                while _tabs(await session.send("Target.getTargets")) > len(self.context.pages):
+                while await _count_tabs(session) > len(self.context.pages):
                     await self.traffic.settled()
-        await self.traffic.settled()
+        await self.traffic.settled(self.page)
         if self.page.is_closed():
             if not self.context.pages:
                 raise DeviceError("The browser's last tab was closed.")
@@ -194,72 +193,20 @@ class WebBrowser:
         raise ActionError(f"It led to {refused}. {self.refusal}")
 
     async def text(self, url: str | None = None) -> str:
-        """All the words of the page in front, or of another page as the same user would get it.
-
-        That one is loaded in another profile, since an agent that drives would see a new tab.
-        """
-        async with _failing_as("The page could not be read"):
-            page = self.page
-            if url:
-                page = await self._look_aside(self.site.whole(url))
-            return " ".join(" ".join([await frame.evaluate(_WORDS) for frame in page.frames]).split())
-
-    async def _look_aside(self, url: str) -> "Page":
-        if self._checker is None:
-            self._checker = await self._visit.enter_async_context(self._chromium.context())
-            self._checks.watch(self._checker)
-        page, state = self._checker.pages[0], await self.context.storage_state(indexed_db=True)
-        if state != await self._checker.storage_state(indexed_db=True):
-            await self._checker.set_storage_state(state)
-        if "#" in url:  # Going there again would not load the page again.
-            await page.goto("about:blank")
-        await self._load(page, url)
-        await self._checks.settled()
-        # What an error page or a sign-in page lacks says nothing of the app.
-        if not _is_same_page(page.url, url):
-            raise DeviceError(f"{_bare(url)} led to {_bare(page.url)}, so it could not be checked.")
-        return page
-
-    async def _load(self, page: "Page", url: str) -> None:
-        from playwright.async_api import Error
-
-        try:
-            response = await page.goto(url)
-        except Error as error:
-            cause = first_line(error.message).partition(" at http")[0].removeprefix("Page.goto: ")
-            fix = "Check the address, and that the app is running."
-            if "PROXY" in cause and self.site.origins:
-                cause, fix = (
-                    "it leads to another origin",
-                    "Add that to `web.origins`, or save the sign-in again.",
-                )
-            raise DeviceError(f"{_bare(url)} did not load ({cause}). {fix}") from None
-        if response and response.status >= 400:
-            raise DeviceError(f"{_bare(url)} answered {response.status}. Check the address and the sign-in.")
+        """All the words of the page in front, or of another page as the same user would get it."""
+        async with failing_as("The page could not be read"):
+            if not url:
+                return await text_of(self.page)
+            if self._checker is None:
+                context = await self._resources.enter_async_context(self._chromium.context())
+                self._checker = Checker(context, self.site)
+                await self._checker.start()
+            return await self._checker.text(self.site.whole(url), self.context)
 
 
-@asynccontextmanager
-async def _failing_as(problem: str) -> AsyncIterator[None]:
-    from playwright.async_api import Error
-
-    try:
-        async with asyncio.timeout(3 * SECONDS):
-            yield
-    except Error as error:
-        raise DeviceError(f"{problem} ({first_line(error.message)}).") from None
-    except TimeoutError:
-        raise DeviceError(f"{problem} (no answer in {3 * SECONDS} s).") from None
-
-
-def _tabs(targets: dict[str, Any]) -> int:
-    return sum(each["type"] == "page" and not each.get("subtype") for each in targets["targetInfos"])
-
-
-def _bare(url: str) -> str:
-    """Without the query and the fragment, which may hold a token."""
-    return urlsplit(url)._replace(query="", fragment="").geturl()
-
-
-def _is_same_page(first: str, second: str) -> bool:
-    paths = {urlsplit(url).path.rstrip("/") for url in (first, second)}
-    return origin_of(first) == origin_of(second) and len(paths) == 1
+async def _count_tabs(session: "CDPSession") -> int:
+    """Those of the session's own profile, since the checker has one too."""
+    profile = (await session.send("Target.getTargetInfo"))["targetInfo"]["browserContextId"]
+    targets = (await session.send("Target.getTargets"))["targetInfos"]
+    tabs = [each for each in targets if each["type"] == "page" and not each.get("subtype")]
+    return sum(each.get("browserContextId") == profile for each in tabs)

@@ -10,6 +10,7 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
+from axis.devices.web.passwords import secret_fault
 from axis.errors import InputError
 from axis.files.imports import IMPORT_PATH
 from axis.files.json_file import read_json
@@ -44,6 +45,8 @@ def origin_of(url: str) -> str | None:
 def check_address(url: str) -> str:
     if re.match(r"\w+://[^/]*@", url):
         raise ValueError("the address holds a user name or password. Remove that, and use a saved sign-in.")
+    if fault := secret_fault(url):
+        raise ValueError(fault)
     if not (origin_of(url) or re.match(r"/(?![/\\])", url)):
         raise ValueError(f"{url[:100]!r} is not a web address. Start it with http://, https:// or /.")
     return url

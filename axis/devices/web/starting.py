@@ -6,6 +6,7 @@ from axis.devices.device import DeviceError
 from axis.devices.hooks import Hooks
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.launching import SECONDS
+from axis.devices.web.passwords import address_with_passwords
 from axis.devices.web.site import NO_RESET, WebStart
 from axis.files.imports import IMPORT_PATH
 from axis.wording import first_line
@@ -25,7 +26,7 @@ async def _post(url: str) -> None:
     problem = f"The reset {url.partition('?')[0]}"
     try:
         async with httpx.AsyncClient(trust_env=False, timeout=SECONDS) as client:
-            response = await client.post(url)
+            response = await client.post(address_with_passwords(url))
     except httpx.HTTPError as error:
         raise DeviceError(f"{problem} failed ({first_line(error)}). See that the app is running.") from None
     if not response.is_success:  # A redirect is most often to a sign-in page, with nothing done.

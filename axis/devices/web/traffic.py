@@ -3,23 +3,26 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from axis.devices.web.launching import SECONDS
 from axis.devices.web.site import Site, origin_of
 
 if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, Request
+    from playwright.async_api import BrowserContext, Page, Request, WebSocket
 
 log = logging.getLogger(__name__)
 
 QUIET_SECONDS = 0.15
 PATIENCE_SECONDS = 5  # for a request that loads no page, since it may be a long poll
+SOCKET_SECONDS = 1  # A web socket does not tell when an answer is complete.
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 class Traffic:
     def __init__(self, site: Site) -> None:
-        self._site, self._last = site, 0.0
+        self._site, self._last, self._last_message = site, 0.0, 0.0
         self._deadlines: dict[Request, float] = {}  # of the requests that are under way
         self._told: set[str] = set()
         self.refused: str | None = None  # the unlisted origin that a page last led to
@@ -31,9 +34,36 @@ class Traffic:
         context.on("request", self._started)
         context.on("requestfinished", self._ended)
         context.on("requestfailed", self._ended)
+        context.on("page", self._watch_sockets)
+        for page in context.pages:
+            self._watch_sockets(page)
 
-    async def settled(self) -> None:
+    def _watch_sockets(self, page: "Page") -> None:
+        def note(_: object) -> None:
+            self._last_message = time.monotonic()
+
+        def opened(socket: "WebSocket") -> None:
+            note(socket)
+            socket.on("framesent", note)
+            socket.on("framereceived", note)
+
+        page.on("websocket", opened)
+
+    async def settled(self, page: "Page | None" = None) -> None:
+        """A page whose script is busy is quiet too, so `page` must also draw a frame and ask for nothing more."""
+        from playwright.async_api import Error
+
         start = time.monotonic()
+        await self._quiet(start)
+        while page and time.monotonic() < start + PATIENCE_SECONDS:
+            last = self._last, self._last_message
+            with suppress(Error, TimeoutError):  # The page may close or give way to another.
+                await asyncio.wait_for(page.evaluate(NEXT_FRAME), PATIENCE_SECONDS)
+            if last == (self._last, self._last_message):
+                return
+            await self._quiet(start)
+
+    async def _quiet(self, start: float) -> None:
         while True:
             await asyncio.sleep(0.02)
             now, pending = time.monotonic(), self._deadlines
@@ -41,7 +71,10 @@ class Traffic:
                 pending = {request: end for request, end in pending.items() if _is_for_a_tab(request)}
                 if not pending or now > start + SECONDS:
                     return
-            if now > max(start, self._last) + QUIET_SECONDS and all(now > end for end in pending.values()):
+            quiet = max(
+                start + QUIET_SECONDS, self._last + QUIET_SECONDS, self._last_message + SOCKET_SECONDS
+            )
+            if all(now > end for end in (quiet, *pending.values())):
                 return
 
     def _started(self, request: "Request") -> None:

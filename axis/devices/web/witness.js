@@ -46,7 +46,9 @@
     if (!isField(node)) return;
     const [old, now] = [before.get(node) ?? "", valueOf(node)];
     const clear = !now.startsWith(old);
-    report({ type: "type", text: clear ? now : now.slice(old.length), clear }, node);
+    const typed = clear ? now : now.slice(old.length);
+    // The agent may sign in with a password of its own, and steps go to the judge and into reports.
+    report({ type: "type", text: node.type === "password" ? "•".repeat(typed.length) : typed, clear }, node);
   });
   listen("change", (_, node) => {
     if (!node.matches?.("select")) return;

@@ -12,6 +12,7 @@ from axis.devices.device import ActionError, Device, DeviceError
 from axis.devices.relay import TYPING, Relay
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.launching import SECONDS
+from axis.devices.web.passwords import without_secrets
 from axis.files.text import encodable, read_text
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
@@ -127,7 +128,7 @@ class Witness:
         actions = [each.action(self._screen, self._scroll, browser.site.viewport[0]) for each in inputs]
         if not actions and browser.traffic.pages_loaded != self._loaded:
             await browser.traffic.settled()
-            actions = [Action("open_app", text=browser.page.url)]
+            actions = [Action("open_app", text=without_secrets(browser.page.url))]
         if browser.has_acted:  # The agent used `device`, which recorded that itself.
             browser.has_acted = False
             return True
@@ -188,5 +189,5 @@ class Witness:
         """An address that the agent was refused is a step all the same, for the judge to read."""
         async with self._lock:
             with suppress(ActionError, DeviceError):
-                await self._recorder.act(Action("open_app", text=url))
+                await self._recorder.act(Action("open_app", text=without_secrets(url)))
             self._browser.has_acted = False
