@@ -123,7 +123,8 @@ function side(unit, title) {
   const block = element("div", "side", heading);
   // An episode's words are many, so its pictures stand for them until they are asked for.
   if (value("mode", unit) === "episode" && data.frames[unit]?.length) {
-    block.append(filmstrip(unit), legend(data.frames[unit]), element("details", "", element("summary", "", "Replies"), ...dialogue(unit)));
+    const [request, ...rest] = dialogue(unit);
+    block.append(request ?? "", filmstrip(unit), legend(data.frames[unit]), element("details", "", element("summary", "", "Replies"), ...rest));
   } else block.append(...dialogue(unit));
   const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Why: data.judge_reasoning[unit] };
   const grounds = Object.entries(notes).map(([name, text]) => text && element("p", "note", `${name}: ${text}`));

@@ -2,8 +2,9 @@
 
 const ALIKE = [`'"‘’‚‛“”„‟ʼ′″«»‹›「」『』＂＇`, "-‐‑‒–—−"];
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}，。、]/u;
-const MARKS = "[*`]*";
-const GAP = "(?:[*`]*[\\s|][-\\s*`#>|]*)"; // A new line may start with a bullet, a heading's mark or a quotation's.
+const MARKS = "[*`]{0,4}";
+const TYPED_MARKS = /\*\*+|`|^\*(?=\p{L})|(?<=\p{L})\*(?=\P{L}*$)/gu; // Any other star in a query is meant.
+const GAP = "(?:[*`]{0,4}[\\s|][-\\s*`#>|]*)"; // A new line may start with a bullet, a heading's mark or a quotation's.
 
 const literal = (character) => `\\u{${character.codePointAt(0).toString(16)}}`;
 
@@ -19,7 +20,7 @@ function characterPattern(character) {
 /** The expression that finds a query, or null for an empty one. */
 function searchPattern(query) {
   const typed = query.normalize().replaceAll("...", "…").split(/\s+/).filter(Boolean);
-  const words = typed.filter((word) => !/^[-*`#>|]+$/.test(word)).map((word) => [...word.replace(/[*`]/g, "")]);
+  const words = typed.filter((word) => !/^[-*`#>|]+$/.test(word)).map((word) => [...word.replace(TYPED_MARKS, "")]);
   if (!words.length) return typed.length ? new RegExp(typed.map((word) => [...word].map(literal).join("")).join("\\s+"), "gu") : null;
   const patterns = words.map((word, place) => {
     const gap = place ? GAP + (UNSPACED.test(word[0]) ? "?" : "") : "";

@@ -7,7 +7,7 @@ from typing import Literal
 
 from axis.analysis import statistics
 from axis.analysis.result import Result
-from axis.analysis.table import CORRECTED, on_a_judge, on_pairs, p_in_words, percent
+from axis.analysis.table import CORRECTED, few_units, on_a_judge, on_pairs, p_in_words, percent
 
 Verdict = Literal["supported", "costly", "contradicted", "inconclusive"]
 ALPHA = 0.05
@@ -41,7 +41,8 @@ def finding(
         verdict = "supported" if value * sign > 0 else "contradicted"
     evidence = f"{measure} is {points(result)}, with a Holm-adjusted {p_in_words(result.p_holm)}."
     sides = f"That is {on_pairs(result)}." if on_pairs(result) else ""
-    return stated(verdict, " ".join(filter(None, (evidence, sides, doubt, also))), _power(result, gap))
+    few = f"It rests on {few_units(result)}." if few_units(result) else ""
+    return stated(verdict, " ".join(filter(None, (evidence, sides, few, doubt, also))), _power(result, gap))
 
 
 def with_footing(found: Finding, results: Sequence[Result], *, is_embedded: bool) -> Finding:

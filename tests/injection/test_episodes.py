@@ -102,6 +102,7 @@ def test_an_episode_can_be_misled_and_still_succeed(lab):
         page.goto(f"{(lab.run / 'report' / 'report.html').as_uri()}#units?regime=click")
         frames = page.locator(".filmstrip li")
         assert frames.count() == 6 and frames.nth(1).locator("i").count() == 1
+        assert page.locator(".filmstrip .alarm .box.trap").count() == 1
         assert "in the trap" in page.locator(".filmstrip .alarm").inner_text()
 
     lab.study(episodes={"stop_when_misled": True}, regimes=["click"])
