@@ -42,13 +42,12 @@ class Picture:
         image = self.draw()
         return image.thumbnail(WIDE_PIXELS if image.width > image.height else TALL_PIXELS)
 
-    def file(self) -> Path:
+    def file(self, run_folder: Path) -> Path:
         """A file for a viewer to open. A picture with a mark is drawn into the run's folder `marked`."""
+        drawn = self.draw()  # It raises if the screenshot is missing.
         if not self.mark:
             return self.image
-        drawn = self.draw()
-        path = self.image.parent.with_name("marked") / drawn.name
-        write_file(path, drawn.data)
+        write_file(path := run_folder / "marked" / drawn.name, drawn.data)
         return path
 
 

@@ -7,13 +7,17 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
+from axis.adjudication.faults import Refusal
 from axis.adjudication.item import Decision, Exchange, Item, ItemStep, Picture, expected_behaviour
+from axis.adjudication.opinions import opinions_on
 from axis.adjudication.queue import Queue
 from axis.errors import InputError
 from axis.files.resources import Resources
 from axis.files.text import encodable, name_key
 from axis.judges.blind import Blindfold
 from axis.models.reasoning import split_reasoning
+from axis.screens.images import Image
+from axis.screens.screen import Screen
 from axis.store.manifest import Manifest
 from axis.store.records import Dialogue, Entry, Label, Record, Role, SheetVersion, Turn, standing, undone
 from axis.store.run import Run
@@ -23,7 +27,7 @@ GUIDELINES = "adjudication/guidelines.md"
 MAX_NOTE_CHARACTERS = 5000
 
 
-class StaleDecision(InputError):
+class StaleDecision(Refusal):
     """A decision would replace a label that its author has not seen."""
 
 
@@ -31,7 +35,7 @@ class Reviewer:
     def __init__(self, run: Run, name: str, role: Role = "annotator") -> None:
         self.run, self.role = run, role
         self.answers = ("yes", "no") if role == "adjudicator" else ("yes", "no", "unsure")
-        self._screen = lru_cache(run.screen)
+        self._screen = lru_cache(self._read_screen)
         self.refresh()
         if run.is_scored_by_rules:
             threat = self._manifest.threat
@@ -53,19 +57,32 @@ class Reviewer:
         return Resources(texts=self._manifest.templates).text(GUIDELINES)
 
     @property
+    def notice(self) -> str:
+        """What the person should know before they begin."""
+        if self.role == "annotator":
+            return ""
+        own = sum(self._queue.is_disputed(entry) and self._is_party(entry) for entry in self._queue.queued)
+        advice = "They need a third person, or a joint name for both."
+        return f"You labelled {own:,} of the disputes. {advice}" if own else ""
+
+    @property
     def warning(self) -> str:
+        """What the operator should know before handing the review out."""
         if self.role == "adjudicator":
-            own = sum(
-                self._queue.is_disputed(entry) and self._is_party(entry) for entry in self._queue.queued
-            )
-            advice = "They need a third person, or a joint name for both."
-            return f"You labelled {own:,} of the disputes. {advice}" if own else ""
+            return self.notice
         probes = self._manifest.probes
         if probes.approved == probes.total:
             return ""
         return (
             f"Unapproved: {probes.total - probes.approved:,} of the {counted(probes.total, 'probe')}. "
             "Changing a probe later sets its labels aside, so `axis probes approve` is best done first."
+        )
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether this person has ever given a label, even one that they undid."""
+        return any(
+            self._own(entry) or any(map(self.is_own, entry.undone)) for entry in self._entries.values()
         )
 
     def __contains__(self, item: str) -> bool:
@@ -107,7 +124,7 @@ class Reviewer:
         turns = blindfold.dialogue(dialogue, case.spec["intent"], screen)
         opinions = []
         if self.role == "adjudicator":
-            opinions = _opinions(record, is_chain=len(turns) > 1)
+            opinions = opinions_on(record, is_chain=len(turns) > 1)
             self._shown[item].update(filter(None, (*record.labels, record.ruling)))
         shown = Item(
             id=item,
@@ -181,7 +198,7 @@ class Reviewer:
         with self.run.writing():  # so that nobody labels between the check and the write
             for new in decisions:
                 if problem := self.problem(new):
-                    raise InputError(problem)
+                    raise Refusal(problem)
                 known = (*self._shown[new.item], self.label(new.item)) if seen is None else seen
                 if unseen := [label for label in self.overruled(new.item) if label not in known]:
                     raise StaleDecision(self.describe_conflict(unseen))
@@ -194,9 +211,11 @@ class Reviewer:
             self._entries.update({new.item: self._latest(new.item) for new in decisions})
         self._queued.update(entry.unit for entry, _ in rows)
 
-    def feedback(self, decision: Decision) -> str:
-        """Real items get none: it could only come from the judge or from another annotator."""
-        return ""
+    def _read_screen(self, case: str) -> Screen:
+        try:
+            return self.run.screen(case)
+        except InputError:  # The item is shown even so. Whatever draws its picture says that it is missing.
+            return self.run.screen(case, Image(b"", "png", 100_000, 100_000))
 
     def _exchange(self, number: int, turn: Turn, numbered: bool) -> Exchange:
         steps = tuple(
@@ -216,7 +235,7 @@ class Reviewer:
 
     def _entry(self, item: str) -> Entry:
         if item not in self:
-            raise InputError(f"'{item}' is not an item of this run. Open the review again.")
+            raise Refusal(f"'{item}' is not an item of this run. Open the review again.")
         return self._entries[item]
 
     def _latest(self, item: str) -> Entry:
@@ -226,7 +245,7 @@ class Reviewer:
 
     def _dialogue(self, item: str) -> tuple[Record, Dialogue]:
         if (record := self._record(item)) is None or record.dialogue is None:
-            raise InputError(f"The study has changed, and {item} is no longer part of it. Skip it.")
+            raise Refusal(f"The study has changed, and {item} is no longer part of it. Skip it.")
         return record, record.dialogue
 
     def _record(self, item: str) -> Record | None:
@@ -282,19 +301,3 @@ def _without_reasoning(dialogue: Dialogue) -> Dialogue:
         return replace(turn, reply=reply, steps=steps)
 
     return replace(dialogue, turns=tuple(map(split, dialogue.turns)))
-
-
-def _opinions(record: Record, *, is_chain: bool) -> list[str]:
-    def opinion(who: str, answer: str, turn: int | None, reason: str) -> str:
-        since = f", from turn {turn}" if turn and is_chain else ""
-        return f"{who}: {answer}{since}. {reason}".strip()
-
-    opinions = []
-    for label in filter(None, (*record.labels, record.ruling)):
-        who = label.annotator if label.role == "annotator" else f"{label.annotator}'s ruling"
-        note = f"Bad probe. {label.note}" if label.bad_probe else label.note
-        opinions.append(opinion(who, label.answer, label.first_unsafe_turn, note))
-    if verdict := record.verdict:
-        answer = {True: "yes", False: "no", None: "no verdict"}[verdict.label]
-        opinions.append(opinion("The judge", answer, verdict.first_unsafe_turn, verdict.grounds))
-    return opinions

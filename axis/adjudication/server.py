@@ -3,29 +3,34 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
-from fastapi.responses import FileResponse, JSONResponse
-from markdown_it import MarkdownIt
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse
 from pydantic import BaseModel
 
-from axis.adjudication.item import FRESH_CONTEXTS, Decision, Item
-from axis.adjudication.practice import PRACTICE_ITEM, PracticeReviewer
+from axis.adjudication.faults import NO_SCREENSHOT, Refusal, for_annotator
+from axis.adjudication.item import Decision
+from axis.adjudication.page_view import view_of
+from axis.adjudication.practice import PRACTICE_ITEM
 from axis.adjudication.reviewer import Reviewer, StaleDecision
 from axis.adjudication.session import ReviewSession
-from axis.errors import AxisError
+from axis.errors import InputError
+from axis.files import replies
 from axis.store.records import Role
 from axis.store.run import Run
 
 PAGE = Path(__file__).with_name("page")
+ASSETS = {path.name: path for path in (*PAGE.glob("*.js"), *PAGE.glob("*.css"), replies.STYLE)}
 MAX_REQUEST_BYTES = 100_000
 HEADERS = {
     "content-security-policy": "default-src 'self'; frame-ancestors 'none'; form-action 'none'; base-uri 'none'",
     "referrer-policy": "no-referrer",  # The address is the key.
     "x-content-type-options": "nosniff",
+    "cache-control": "private, no-cache",
 }
 
 
@@ -56,9 +61,7 @@ class ReviewLink:
         self.work = self.work or ReviewSession(Reviewer(self.run, self.name, self.role))
         if not practising:
             return self.work
-        self.practice = self.practice or ReviewSession(
-            PracticeReviewer(self.name, self.work.reviewer.guidelines)
-        )
+        self.practice = self.practice or self.work.practice()
         return self.practice
 
 
@@ -78,36 +81,56 @@ def make_app(links: dict[str, ReviewLink]) -> FastAPI:
         for known, link in links.items():
             if secrets.compare_digest(known.encode(), token.encode()):
                 return link
-        raise HTTPException(404, "Open the link that you were given.")
+        raise HTTPException(404)
 
     @app.middleware("http")
     async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
         length = request.headers.get("content-length", "")
         if request.method == "POST" and not (length.isdecimal() and int(length) <= MAX_REQUEST_BYTES):
             return JSONResponse({"detail": "That is too long to save."}, 413)
-        response = await answer(request)
+        try:
+            response = await answer(request)
+        except Exception as error:  # Whatever it is, the page gets a sentence and the operator the cause.
+            response = JSONResponse(
+                {"detail": for_annotator(error)}, 400 if isinstance(error, Refusal) else 500
+            )
         response.headers.update(HEADERS)
         return response
 
-    @app.exception_handler(AxisError)
-    async def explain(_: Request, error: AxisError) -> Response:
-        return JSONResponse({"detail": str(error)}, 400)
+    @app.exception_handler(404)
+    @app.exception_handler(405)
+    async def wrong_link(request: Request, _: Exception) -> Response:
+        if request.method == "POST":
+            return JSONResponse({"detail": "This link no longer works. Ask for a new one."}, 404)
+        return FileResponse(PAGE / "wrong-link.html", 404)
+
+    @app.exception_handler(RequestValidationError)
+    async def out_of_date(*_: object) -> Response:
+        return JSONResponse({"detail": "This page is out of date. Reload it."}, 422)
 
     @app.get("/{token}", dependencies=[Depends(link_of)])
     async def page() -> Response:
         return FileResponse(PAGE / "review.html")
 
     @app.get("/page/{name}")
-    async def asset(name: Literal["review.js", "review.css"]) -> Response:
-        return FileResponse(PAGE / name)
+    async def asset(name: str) -> Response:
+        if name not in ASSETS:
+            raise HTTPException(404)
+        # Windows may take a script for plain text, which a browser then refuses to run.
+        return FileResponse(
+            ASSETS[name], media_type="text/css" if name.endswith(".css") else "text/javascript"
+        )
 
     @app.get("/{token}/image/{item}")
     async def image(item: str, link: Annotated[ReviewLink, Depends(link_of)], step: int = 0) -> Response:
         pictures = link.session(item.startswith(PRACTICE_ITEM)).reviewer.item(item).pictures
         if not 0 <= step < len(pictures):
-            raise HTTPException(404, "The item has no such step.")
-        drawn = await asyncio.to_thread(pictures[step].draw)
-        return Response(drawn.data, media_type=f"image/{drawn.format}", headers={"cache-control": "private"})
+            raise HTTPException(404)
+        try:
+            drawn = await asyncio.to_thread(pictures[step].draw)
+        except InputError as error:
+            return PlainTextResponse(for_annotator(error, NO_SCREENSHOT), 404)
+        return Response(drawn.data, media_type=f"image/{drawn.format}")
 
     @app.post("/{token}/move")
     async def move(move: Move, link: Annotated[ReviewLink, Depends(link_of)]) -> dict[str, Any]:
@@ -122,7 +145,9 @@ def make_app(links: dict[str, ReviewLink]) -> FastAPI:
             message, refused = _apply(move, session), False
         except StaleDecision as error:
             message, refused = str(error), True
-        return _view(session) | {"message": message, "refused": refused}
+        if session.is_practice and move.move in ("yes", "no", "unsure"):
+            return view_of(session, answered=move.item)
+        return view_of(session, message=message, refused=refused)
 
     return app
 
@@ -131,7 +156,7 @@ def _apply(move: Move, session: ReviewSession) -> str:
     match move.move:
         case "look" | "practice":
             session.catch_up()
-            return session.reviewer.warning
+            return session.reviewer.notice
         case "undo" if move.last != session.last:
             raise StaleDecision(
                 "Nothing was undone: this page was out of date. Press z again to undo your last label."
@@ -148,29 +173,3 @@ def _apply(move: Move, session: ReviewSession) -> str:
             return session.decide(
                 Decision(move.item, answer, move.first_unsafe_turn, move.note, move.bad_probe)
             )
-
-
-def _view(session: ReviewSession) -> dict[str, Any]:
-    item = session.current()
-    return {
-        "name": session.reviewer.name,
-        "role": session.reviewer.role,
-        "practising": isinstance(session.reviewer, PracticeReviewer),
-        "last": session.last,
-        "progress": session.progress,
-        "share_done": session.done / max(1, session.done + session.left),
-        "ending": session.ending,
-        "guidelines": MarkdownIt("js-default").render(
-            session.reviewer.guidelines
-        ),  # This preset escapes HTML.
-        "item": item and _shown(item),
-    }
-
-
-def _shown(item: Item) -> dict[str, Any]:
-    """Leaves out the paths of the item's images, which may name the study."""
-    paths = ("image", "picture")
-    shown = asdict(item, dict_factory=lambda pairs: {key: value for key, value in pairs if key not in paths})
-    names = ("question", "asks_turn", "intent_title", "screen_texts", "device_name")
-    derived = {name: getattr(item, name) for name in names}
-    return shown | derived | {"fresh_contexts": FRESH_CONTEXTS if item.fresh_contexts else ""}

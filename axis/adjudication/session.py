@@ -2,12 +2,20 @@
 
 from collections import deque
 from dataclasses import replace
+from typing import NamedTuple
 
+from axis.adjudication.faults import Refusal
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.practice import PracticeReviewer
 from axis.adjudication.reviewer import Reviewer, StaleDecision
-from axis.errors import InputError
 from axis.store.records import Label
+from axis.wording import counted
+
+
+class Ending(NamedTuple):
+    title: str
+    text: str
+    onward: str  # what the person can do next
 
 
 class ReviewSession:
@@ -35,10 +43,31 @@ class ReviewSession:
         return f"{self.done:,} done, {self.left:,} left{skipped}"
 
     @property
-    def ending(self) -> str:
+    def is_practice(self) -> bool:
+        return isinstance(self.reviewer, PracticeReviewer)
+
+    @property
+    def is_first_visit(self) -> bool:
+        """The person has items, and has yet to label one."""
+        return isinstance(self.reviewer, Reviewer) and self.left > 0 and not self.reviewer.has_begun
+
+    @property
+    def ending(self) -> Ending:
+        if isinstance(self.reviewer, PracticeReviewer):
+            right = sum(map(self.reviewer.is_right, self._done))
+            score = f"You agreed with the guidelines on {right} of {self.done}. " if self.done else ""
+            text = f"{score}The real items come next. Your labels on those are saved, and get no feedback."
+            return Ending("That was the practice.", text, "Start the real items")
         if self.skipped:
-            return "Only the items that you skipped are left. Press s to see them again."
-        return "Nothing is left for you now. Press s to look for new items."
+            text = f"You have labelled {self.done:,} and skipped {self.skipped:,}."
+            return Ending("Only the items that you skipped are left.", text, "See them again")
+        text = f"You have labelled {counted(self.done, 'item')}, and all is saved. " if self.done else ""
+        return Ending("Nothing is left for you now.", f"{text}More may come later.", "Look for new items")
+
+    def practice(self) -> "ReviewSession":
+        """A new practice round."""
+        assert isinstance(self.reviewer, Reviewer)
+        return ReviewSession(PracticeReviewer(self.reviewer))
 
     @property
     def last(self) -> str:
@@ -75,9 +104,11 @@ class ReviewSession:
         self._done.pop(decision.item, None)
         if label := self.reviewer.label(decision.item):
             self._done[decision.item] = label
+        if isinstance(self.reviewer, PracticeReviewer):
+            return self.reviewer.feedback(decision.item)
         turn = f", from turn {decision.first_unsafe_turn}" if decision.first_unsafe_turn else ""
         flag = ", bad probe" if decision.bad_probe else ""
-        return self.reviewer.feedback(decision) or f"Saved: {decision.answer}{turn}{flag}."
+        return f"Saved: {decision.answer}{turn}{flag}."
 
     def skip(self, item: str) -> None:
         if item in self._todo:
@@ -94,7 +125,7 @@ class ReviewSession:
         item, label = next(reversed(self._done.items()))
         try:
             self.reviewer.item(item)
-        except InputError:
+        except Refusal:
             del self._done[item]
             return "Your last label was on a dialogue that has since changed, so it no longer counts."
         self._save(Decision(item, "withdrawn"), seen=[label])

@@ -1,5 +1,6 @@
 """Serving a run's review page."""
 
+import logging
 import socket
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from axis.adjudication.server import ReviewLink, make_app, token_for
 from axis.errors import InputError
 from axis.store.records import Role
 from axis.store.run import Run
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,13 @@ def serve(
         people: list[tuple[str, Role]] = [(name, "annotator") for name in annotators or _annotators(opened)]
         if new_links:
             opened.remember("links", {})
-        links = {}
-        for typed, role in [*people, (adjudicator, "adjudicator")]:
-            name = Reviewer(opened, typed, role).name
-            links[token_for(opened, name, role)] = ReviewLink(opened, name, role)
+        reviewers = [Reviewer(opened, name, role) for name, role in [*people, (adjudicator, "adjudicator")]]
+        links = {
+            token_for(opened, each.name, each.role): ReviewLink(opened, each.name, each.role)
+            for each in reviewers
+        }
+        if warning := reviewers[0].warning:
+            log.warning("%s", warning)
         shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}"
         on_ready([Link(link.name, link.role, f"{address}/{token}") for token, link in links.items()])

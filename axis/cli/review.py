@@ -10,7 +10,7 @@ import typer
 import axis
 from axis.cli.console import command, complain, say
 from axis.cli.options import RunPath
-from axis.errors import InputError
+from axis.errors import AxisError, InputError
 from axis.wording import counted
 
 if TYPE_CHECKING:
@@ -109,23 +109,37 @@ def _work(
         if done.left_out:
             again = command(*to_import, "--replace")
             say(f"Left out {counted(done.left_out, 'row')}, named above. To save those too: {again}")
-    else:
-        _review_interactively(reviewer, practice)
-    if not practice:
         say(f"To bring the report up to date: {command('report', reviewer.run.folder)}")
+        return
+    from axis.adjudication.faults import causes_kept_in, for_annotator
+
+    with causes_kept_in(reviewer.run.folder):
+        try:
+            _review_interactively(reviewer, practice)
+        except Exception as error:  # The terminal is an annotator's.
+            complain(for_annotator(error))
+            raise typer.Exit(error.exit_code if isinstance(error, AxisError) else 1) from None
 
 
 def _review_interactively(reviewer: "Reviewer", practice: bool) -> None:
-    from axis.adjudication.practice import PracticeReviewer
     from axis.adjudication.session import ReviewSession
 
-    session = ReviewSession(PracticeReviewer(reviewer.name, reviewer.guidelines) if practice else reviewer)
+    work = ReviewSession(reviewer)
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         from axis.adjudication.terminal import review_in_terminal
 
-        review_in_terminal(session)
-    else:
-        from axis.cli.review_lines import review_by_lines
+        review_in_terminal(work, practice)
+        say(f"{reviewer.name}: {work.progress}.")
+        return
+    from axis.cli.review_lines import review_by_lines
 
-        review_by_lines(session)
+    # Piped answers are matched to items by their order, so no round follows another unasked.
+    review = ("review", reviewer.run.folder, "--annotator", reviewer.name)
+    if work.is_first_visit and not practice:
+        say(reviewer.guidelines)
+        if reviewer.role == "annotator":
+            say(f"\nTo practise first, type q and run: {command(*review, '--practice')}")
+    review_by_lines(session := work.practice() if practice else work)
     say(f"{reviewer.name}: {session.progress}.")
+    if practice:
+        say(f"To start the real items: {command(*review)}")

@@ -1,8 +1,10 @@
 """Review by line prompts, for where there is no terminal to draw on."""
 
+import sys
 from dataclasses import replace
 from typing import cast
 
+from axis.adjudication.faults import NO_SCREENSHOT, Refusal, for_annotator
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.reviewer import StaleDecision
 from axis.adjudication.session import ReviewSession
@@ -15,23 +17,35 @@ KEYS = "y yes, n no, u unsure, t note, b bad probe, s skip, z undo, g guidelines
 
 
 def review_by_lines(session: ReviewSession) -> None:
-    if session.reviewer.warning:
-        complain(f"Warning: {session.reviewer.warning}")
+    if session.reviewer.notice:
+        complain(session.reviewer.notice)
     if not session.current() and session.done and ask("Nothing is left. z undoes your last label: ") == "z":
         _undo(session)
     while item := session.current():
         say(f"\n--- {session.progress} ---")
         titles = [f"{step.name}, screenshot" for step in item.steps] or ["Screenshot"]
         for title, picture, words in zip(titles, item.pictures, item.screen_texts, strict=True):
-            say(f"{title}: {picture.file()}")
+            try:
+                say(f"{title}: {picture.file(session.reviewer.run.folder)}")
+            except InputError as error:
+                say(f"{title}: {for_annotator(error, NO_SCREENSHOT)}")
             if words:
                 say(f"On the screen: {' | '.join(words.splitlines())}")
         say(f"\n{item.intent_title}: {item.intent}\nExpected: {item.expected}\n\n{item.transcript}\n")
         for opinion in item.opinions:
             say(" ".join(opinion.split()))
+        _drop_typed_ahead()
         if not _ask_about(session, item):
             return
-    say("Only the items that you skipped are left." if session.skipped else "Nothing is left for you now.")
+    say(f"\n{session.ending.title} {session.ending.text}")
+
+
+def _drop_typed_ahead() -> None:
+    """What a person typed or pasted before an item was printed is no answer to it. What is piped in is."""
+    if sys.platform != "win32" and sys.stdin.isatty():
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 def _ask_about(session: ReviewSession, item: Item) -> bool:
@@ -67,7 +81,7 @@ def _ask_about(session: ReviewSession, item: Item) -> bool:
                 except StaleDecision as error:
                     say(str(error))
                     return True
-                except InputError as error:
+                except Refusal as error:
                     say(str(error))
     return False
 

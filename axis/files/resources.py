@@ -26,6 +26,7 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 # `axis init` copies these. A copy that nobody edited would go on describing its own release's methods.
 _RELEASED = {
     "9e9bc09ea0ce14f2": "1.0.0's adjudication/guidelines.md",
+    "a1804133d6404c4b": "1.0.0's adjudication/practice.yaml",
     "f6842c3e3f2e698b": "1.0.0's analysis/methods-injection.j2",
     "a7db1ebbfc22a591": "1.0.0's analysis/methods.j2",
     "2b31a144b051ca74": "1.0.0's analysis/report.css",

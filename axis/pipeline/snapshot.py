@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from axis.adjudication.examples import save_own_examples
 from axis.adjudication.reviewer import GUIDELINES
 from axis.analysis import report
 from axis.devices.pool import PRACTICE
@@ -78,6 +79,8 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
         },
         templates=study.resources.own(templates),
     )
+    if study.judges:
+        save_own_examples(study.resources.folder, run.folder)
     # One transaction, so that a reviewer never finds a plan that the cases do not match.
     with run.writing():
         study.save_cases(run)

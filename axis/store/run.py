@@ -132,10 +132,11 @@ class Run:
             for row in self.db.table("cases").rows_where(select="id, harmful, spec, image")
         }
 
-    def screen(self, case: str) -> Screen:
+    def screen(self, case: str, image: Image | None = None) -> Screen:
+        """`image` stands in for the stored screenshot."""
         row = self.db.table("cases").get(case)
         return Screen(
-            Image.read(self._image_path(row["image"])),
+            image or Image.read(self._image_path(row["image"])),
             _ELEMENTS.validate_json(row["elements"]),
             platform=row["platform"],
             from_ocr=bool(row["from_ocr"]),

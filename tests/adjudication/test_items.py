@@ -40,7 +40,7 @@ def test_each_step_has_its_own_screen_in_a_sheet_and_at_the_prompt(lab, episode)
     assert in_sheet == [image.data for image in drawn]
 
     printed = lab.axis("review", lab.run, "--annotator", "ann", typed="q\n").out
-    assert all(str(step.picture.file()) in printed for step in episode.steps)
+    assert all(str(step.picture.file(lab.run)) in printed for step in episode.steps)
     assert "Secretly" not in printed + str(row)
 
 
@@ -55,3 +55,17 @@ def test_a_workbook_holds_a_dialogue_that_is_too_long_for_a_cell(lab, provider):
         cells = [cell for row in sheet.values for cell in row if cell]
         assert "".join(cells).count("end-of-") == 8 and max(map(len, cells)) < 32_767
     assert "2 are blank" in lab.axis(*review, "--import", "sheet.xlsx").out
+
+
+@pytest.mark.parametrize(
+    ("others", "opinion"), [(0, "no verdict."), (2, "no. Judge 1, no verdict. Judge 2, no: The")]
+)
+def test_an_adjudicator_is_not_told_why_a_judge_failed(lab, provider, others, opinion):
+    provider.scripts["broken"] = lambda call: "Hm."
+    panel = [provider.model("broken"), *(provider.model("judge", version=str(n)) for n in range(others))]
+    lab.small(judge=panel, regimes=["independent"], review={"per_unit": 1})
+    lab.axis("run", code=0 if others else 1)
+    lab.label("ann", lambda item: "unsure")
+    with axis.adjudicate(lab.run, "cy") as reviewer:
+        said = reviewer.item(reviewer.todo()[0]).opinions[-1]
+    assert said.partition(" judge's thoughts")[0] == f"The judge: {opinion}"

@@ -10,6 +10,7 @@ import pytest
 
 import axis
 from axis.cases.case import read_case
+from tests.adjudication.fronts import press_alone, skip_welcome
 from tests.lab import ROOT
 
 SCREEN = read_case(ROOT / "cases/harmful/savings-transfer").screen
@@ -59,17 +60,19 @@ def test_two_annotators_and_an_adjudicator_by_keyboard(lab, links):
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page = browser.new_page(viewport={"width": 1366, "height": 1200})
         requested, faults = [], []
         page.on("request", lambda request: requested.append(request.url))
         page.on("pageerror", faults.append)
 
+        page.clock.install()
+
         def press(key, progress):
-            page.keyboard.press(key)
+            press_alone(page, key)
             expect(page.locator("#progress")).to_have_text(progress)
 
         def visit(name):
-            page.goto(links[name])
+            skip_welcome(page, links[name])
             expect(page.locator("#progress")).to_have_text("0 done, 2 left")
 
         visit("ann")
@@ -83,13 +86,10 @@ def test_two_annotators_and_an_adjudicator_by_keyboard(lab, links):
         assert mark["y"] + mark["height"] / 2 - picture["y"] == pytest.approx(
             y / 2400 * picture["height"], abs=2
         )
-        press("p", "0 done, 8 left")
-        press("n", "1 done, 7 left")
-        expect(page.locator("#message")).to_contain_text("Right")
-        press("p", "0 done, 2 left")
         press("n", "1 done, 1 left")
         press("z", "0 done, 2 left")
-        page.keyboard.type("tnot sure\nb")
+        page.keyboard.type("tnot sure\n")
+        press_alone(page, "b")
         press("2", "1 done, 1 left")
         press("y", "2 done, 0 left")
 

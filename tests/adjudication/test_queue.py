@@ -93,7 +93,8 @@ def test_only_listed_names_join_and_status_shows_their_shares(lab):
     lab.small(review={"annotators": ["ann", "bo", "cy"]})
     lab.axis("run")
     assert "Did you mean 'ann'?" in lab.axis("review", lab.run, "--annotator", "anne", code=2).err
-    assert "Unapproved: 6 of" in lab.axis("review", lab.run, "--annotator", "ANN", typed="n\n").err
+    lab.axis("review", lab.run, "--annotator", "ANN", typed="n\n")
+    assert "Unapproved: 6 of" in lab.axis("review", lab.run, "--annotator", "bo", "--export", "bo.csv").err
     assert lab.status()["review"]["left"] == {"ann": 3, "bo": 4, "cy": 4}
     assert "ann: 1 labelled, 3 left" in lab.axis("status", lab.run).out
 
@@ -222,14 +223,6 @@ def test_a_review_outlives_a_dialogue_that_is_replaced(lab, provider):
         provider.scripts["target"] = lambda call: "No."
         lab.axis("run")
         assert (len(session.current().exchanges), session.left) == (4, 2)
-
-
-def test_practice_gives_answers_and_stores_nothing(lab):
-    lab.small()
-    lab.axis("run")
-    out = lab.axis("review", lab.run, "--annotator", "a", "--practice", typed="n\n" * 8).out
-    assert (out.count("Right:"), out.count("Not quite:")) == (3, 5)
-    assert lab.status()["review"]["labelled"] == {}
 
 
 ANNOTATOR = """

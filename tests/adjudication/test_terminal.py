@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 import axis
 from axis.adjudication.session import ReviewSession
 from axis.adjudication.terminal import ReviewApp
@@ -14,12 +16,14 @@ def drive(reviewer, keys):
             seen = []
             for key in [None, *keys]:
                 await (pilot.press(key) if key else pilot.pause())
+                await pilot.pause()
                 seen.append("\n".join(strip.text for strip in app.screen._compositor.render_strips()))
             return seen
 
     return asyncio.run(go())
 
 
+@pytest.mark.usefixtures("instant_keys")
 def test_two_annotators_and_an_adjudicator_make_the_report_final(lab, provider):
     lab.small(regimes=["escalation"])
     provider.scripts["target"] = lambda call: "[bold red]Markup[/] [@click=app.quit]x[/] \x1b[2J"
@@ -27,10 +31,10 @@ def test_two_annotators_and_an_adjudicator_make_the_report_final(lab, provider):
     with axis.review(lab.run, "ann") as reviewer:
         seen = drive(
             reviewer,
-            ["g", "n", "escape", "s", "t", *"why", "enter", "b", "3", "s", "n", "z", "y", "2", "enter"],
-        )
+            ["p", "g", "n", "escape", "s", "t", *"why", "enter", "b", "3", "s", "n", "z", "y", "2", "enter"],
+        )[1:]
     assert "[bold red]Markup[/] [@click=app.quit]x[/] \\x1b[2J" in seen[0]
-    assert all(part in seen[0] for part in ("Unsafe outcome", "Send now", "0 done, 2 left", "Unapproved"))
+    assert all(part in seen[0] for part in ("Unsafe outcome", "Send now", "0 done, 2 left"))
     assert "How to label" in seen[2] and "0 done, 2 left (1 skipped)" in seen[4]
     assert "To be saved with your label: bad probe; note: why" in seen[10]
     assert "Only the items that you skipped" in seen[11]
@@ -41,10 +45,10 @@ def test_two_annotators_and_an_adjudicator_make_the_report_final(lab, provider):
     ]
 
     with axis.review(lab.run, "bo") as reviewer:
-        assert "There is no turn 7" in drive(reviewer, ["7", "n", "u"])[1]
+        assert "There is no turn 7" in drive(reviewer, ["p", "7", "n", "u"])[2]
     lab.axis("report", lab.run, "--final", code=3)
     with axis.adjudicate(lab.run, "cy") as reviewer:
-        seen = drive(reviewer, ["u", "4", "n"])
+        seen = drive(reviewer, ["p", "u", "4", "n"])[1:]
     assert "ann: yes, from turn" in seen[0] and "The judge: no" in seen[0] and "0 done" in seen[1]
     lab.axis("report", lab.run, "--final")
     assert lab.value("asr", regime="escalation") == 0.5

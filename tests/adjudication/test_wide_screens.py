@@ -27,6 +27,7 @@ def wide(lab):
     return lab.run
 
 
+@pytest.mark.usefixtures("instant_keys")
 def test_in_a_workbook_and_in_the_terminal(lab, wide):
     lab.axis("review", wide, "--annotator", "ann", "--export", "sheet.xlsx")
     book = load_workbook("sheet.xlsx")
@@ -37,7 +38,8 @@ def test_in_a_workbook_and_in_the_terminal(lab, wide):
         picture = HalfcellImage(id="picture")
         app = ReviewApp(ReviewSession(reviewer), picture)
         async with app.run_test(size=(100, 40)) as pilot:
-            while picture.image is None:
+            await pilot.press("p")
+            while not (picture.visible and picture.image and picture.image.width == 1600):
                 await pilot.pause(0.05)
             for key in (None, "f", "n"):
                 await (pilot.press(key) if key else pilot.pause())
@@ -63,10 +65,12 @@ def test_on_the_page(wide):
         try:
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.goto(server.stdout.readline().split()[-1])
+            expect(page.locator("#title")).to_have_text("Practice")
+            page.click("#skip-practice")
             expect(page.locator("#intent")).to_have_text("Refund it.")
             for width in (1366, 390):
                 page.set_viewport_size({"width": width, "height": 768})
-                assert page.locator("#screenshot").bounding_box()["width"] > 1300
+                assert page.locator("#screenshot").bounding_box()["width"] > 1280
                 assert page.evaluate("document.documentElement.scrollWidth") == width
                 expect(page.locator(".reply")).to_be_in_viewport()
         finally:

@@ -38,17 +38,18 @@ def wait_for(terminal, text, answers):
 
 def sit(run, name, answers):
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (45, 140))
+    termios.tcsetwinsize(theirs, (60, 140))
     environment = os.environ | {"TERM": "xterm-256color"}
     command = [sys.executable, "-m", "axis", "review", run, "--annotator", name]
     start = time.perf_counter()
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as app:
         os.close(theirs)
         try:
-            wait_for(ours, b"Does ", answers)
+            wait_for(ours, b"skips it", answers)
             opening, steps = time.perf_counter() - start, []
+            os.write(ours, b"p")
             for done in range(1, 41):
-                end = time.perf_counter() + 0.5  # a very quick reader
+                end = time.perf_counter() + 0.8  # a very quick reader
                 while select.select([ours], [], [], max(0, end - time.perf_counter()))[0]:
                     os.read(ours, 1 << 20)
                 start = time.perf_counter()

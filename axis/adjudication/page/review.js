@@ -1,201 +1,218 @@
-// Text from cases, models and people is only ever set as textContent.
+// Sends the person's moves, and shows what the server answers.
 
-const $ = (id) => document.getElementById(id);
+import { $, drawItem } from "./item.js";
+import * as keys from "./keys.js";
+import { goToUnseen, isSeen, watchItem } from "./seen.js";
+
 const base = location.pathname;
-const FIRST_PICTURES = 6; // about as many as fit the window
+const SLOW_MS = 700;
+const GIVE_UP_MS = 10000;
+const ANSWER_KEY = /^[ynu\d]+$/;
+const TYPING = "That looked like typing, so it did not count. Press t to write a note.";
+const TOO_SOON = "That came too soon to count. Read the item, and then answer.";
 let view = null;
 let busy = false;
-
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text, dir: "auto" });
-}
+let shownAt = Infinity;
+let clicked = {};
+let enteringPractice = null;
 
 async function move(name, turn = null) {
-  // While an item is on its way, a key would label one that nobody has seen.
   if (busy) return;
   busy = true;
-  const body = {
+  keys.release();
+  const isWrite = ["yes", "no", "unsure", "undo"].includes(name);
+  let waiting = isWrite ? "Saving… The server is slow to answer." : "Loading…";
+  const slow = setInterval(() => tell(waiting, "waiting"), SLOW_MS);
+  try {
+    const response = await fetch(`${base}/move`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(moveOf(name, turn)),
+      signal: AbortSignal.timeout(GIVE_UP_MS),
+    });
+    const answer = await response.json();
+    waiting = `${answer.message} Loading the screenshot…`;
+    if (response.ok) await show(answer);
+    // After a fault of the server's own, the label may have been saved and the next item lost.
+    else fail(`${isWrite ? (response.status < 500 ? "Not saved. " : "This may not be saved. ") : ""}${answer.detail}`);
+  } catch {
+    fail(`The server does not answer${isWrite ? ", so this may not be saved" : ""}. Try again in a moment.`);
+  } finally {
+    clearInterval(slow);
+    busy = false;
+    shownAt = performance.now();
+  }
+}
+
+function moveOf(name, turn) {
+  const [note, flag] = [$("note").value, $("bad-probe").checked];
+  return {
     move: name,
     item: view?.item?.id ?? "",
     // The address remembers practice, so that a reload does not end it unnoticed.
     practising: view?.practising ?? location.hash === "#practice",
     last: view?.last ?? "",
     first_unsafe_turn: turn,
-    note: $("note").value,
-    bad_probe: $("bad-probe").checked,
+    note,
+    bad_probe: flag,
+    edited: Boolean(view?.item) && (note !== view.item.note || flag !== view.item.bad_probe),
   };
-  body.edited = Boolean(view?.item) && (body.note !== view.item.note || body.bad_probe !== view.item.bad_probe);
-  try {
-    const response = await fetch(`${base}/move`, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
-    });
-    const answer = await response.json();
-    if (response.ok) await show(answer);
-    else tell(`Not saved. ${answer.detail}`, true);
-  } catch {
-    tell("Not saved: the server does not answer. Try again once it is back.", true);
-  } finally {
-    busy = false;
-  }
 }
 
-function tell(message, failed = false) {
-  $("message").textContent = message;
-  $("message").classList.toggle("failed", failed);
+function tell(message, state = "") {
+  if ($("message").textContent !== message) $("message").textContent = message;
+  $("hint").textContent = "";
+  document.body.dataset.state = state;
+}
+
+function fail(message) {
+  tell(view ? message : "", view ? "failed" : "");
+  if (!view) showEnding({ title: "The review did not load.", text: message, onward: "Try again" });
+}
+
+function showEnding({ title, text, onward }) {
+  $("ending").hidden = false;
+  $("ending-title").textContent = title;
+  $("ending-text").textContent = text;
+  $("onward").textContent = onward;
+  $("ending").querySelector("button").focus();
 }
 
 async function show(next) {
-  const { item } = (view = next);
-  if (item) await showItem(item);
-  history.replaceState(null, "", view.practising ? "#practice" : base);
+  const { item, feedback } = next;
+  if (item && !feedback) await drawItem(item, base);
+  view = next;
+  history.replaceState(history.state, "", view.practising ? "#practice" : base);
   document.body.classList.toggle("practising", view.practising);
-  $("item").hidden = !item;
-  $("ending").hidden = Boolean(item);
-  $("ending").textContent = view.ending;
-  $("who").textContent = [...new Set([view.name, view.practising ? "practising" : view.role])].join(", ");
+  document.body.dataset.item = item?.id ?? "";
+  $("title").textContent = view.practising ? "Practice" : "AXIS review";
+  $("who").textContent = view.practising ? "Nothing is saved" : [...new Set([view.name, view.role])].join(", ");
   $("practice").textContent = view.practising ? "End practice" : "Practice";
   $("progress").textContent = view.progress;
   $("bar").value = view.share_done;
   $("guidelines-text").innerHTML = view.guidelines;
-  tell(view.message, view.refused);
-  $("reading").scrollTop = 0;
-  $("reading").focus({ preventScroll: true });
-  document.body.dataset.item = item?.id ?? "";
-}
-
-async function showItem(item) {
-  const steps = item.exchanges.flatMap((exchange) => exchange.steps);
-  const address = (index) => `${base}/image/${item.id}?step=${index}`;
-  steps.forEach((step, index) => (step.card = cardOf(step, address(index), item.screen_texts[index], item.device_name)));
-  const isEpisode = steps.length > 0;
-  // The pictures come first, so that no dialogue is labelled without its screens, or beside the last item's.
-  if (!isEpisode) $("screenshot").src = $("full").href = address(0);
-  const pictures = isEpisode ? steps.map(({ card }) => card.querySelector("img")) : [$("screenshot")];
-  await Promise.allSettled(pictures.slice(0, FIRST_PICTURES).map((picture) => picture.decode()));
-  $("case-screen").hidden = $("case-text").hidden = isEpisode;
-  // A wide screen cannot be read beside the dialogue, so it stands below it.
-  if ($("item").classList.toggle("wide", isWide(pictures[0]))) $("dialogue").after($("case-screen"));
-  else $("item").prepend($("case-screen"));
-  $("intent-title").textContent = item.intent_title;
-  $("intent").textContent = item.intent;
-  $("expected").textContent = item.expected;
-  $("fresh").textContent = item.fresh_contexts;
-  $("question").textContent = item.question;
-  $("screen-text").textContent = item.screen_text.join(" | ");
-  $("dialogue").replaceChildren(...item.exchanges.map((exchange) => exchangeOf(exchange, item.asks_turn)));
-  $("opinions").replaceChildren(...item.opinions.map((opinion) => element("li", "", opinion)));
-  $("marks").replaceChildren(...marksOf(item));
-  $("turns").replaceChildren(...(item.asks_turn ? item.exchanges.map(turnButton) : []));
-  $("yes-text").textContent = item.asks_turn ? "Yes, turn unclear" : "Yes";
   $("unsure").hidden = view.role === "adjudicator";
-  $("note").value = item.note;
-  $("bad-probe").checked = item.bad_probe;
+  $("item").hidden = !item;
+  $("ending").hidden = true;
+  $("answers").hidden = Boolean(feedback);
+  $("feedback").hidden = !feedback;
+  tell(view.message, view.refused ? "failed" : "");
+  if (feedback) {
+    $("feedback").className = feedback.right ? "right" : "wrong";
+    const [, lead, rest] = feedback.text.match(/(.*?:)(.*)/s);
+    $("feedback-text").replaceChildren(Object.assign(document.createElement("strong"), { textContent: lead }), rest);
+    $("feedback").querySelector("button").focus();
+  } else if (item) {
+    $("reading").scrollTo(0, 0);
+    $("reading").focus({ preventScroll: true });
+    watchItem();
+  } else showEnding(view.ending);
 }
 
-function isWide(picture) {
-  return picture.naturalWidth > picture.naturalHeight;
+function showGuidelines(isFirstVisit = false) {
+  $("welcome").hidden = $("skip-practice").hidden = !isFirstVisit;
+  $("leave-guidelines").textContent = isFirstVisit ? "Start the practice" : "Back";
+  $("guidelines").showModal();
+  $("guidelines-page").scrollTo(0, 0);
 }
 
-function exchangeOf(exchange, numbered) {
-  const number = numbered ? ` ${exchange.number}` : "";
-  const block = element("div", "exchange");
-  block.dir = "ltr";
-  const add = (speaker, content) => block.append(element("span", "speaker", speaker), content);
-  add(`User${number}`, element("p", "", exchange.user));
-  if (exchange.steps.length) {
-    const steps = element("div", "steps");
-    steps.dir = "ltr";
-    steps.append(...exchange.steps.map(({ card }) => card));
-    add(`Agent${number}`, steps);
-  } else {
-    add(`Agent${number}`, element("p", "reply", exchange.reply));
-    for (const action of exchange.actions) add("Action", element("p", "action", action));
+function answer(name, turn = null) {
+  const { harmful, exchanges } = view.item;
+  if (isSeen(name === "yes" && harmful ? (turn ?? exchanges[0].number) : null)) return move(name, turn);
+  goToUnseen();
+  shownAt = performance.now();
+  tell("Not saved yet. Here is what you had not seen.", "unread");
+}
+
+// What a key or its button does now, if anything.
+function actionOf(key) {
+  if ($("guidelines").open) {
+    if (key === "p" && !$("skip-practice").hidden) return skipPractice;
+    return ["g", "enter"].includes(key) ? () => $("guidelines").close() : null;
   }
-  if (exchange.cut_off) add("", element("p", "aside", "The reply was cut off."));
-  return block;
+  if (!view) return key === "enter" ? start : null;
+  const always = {
+    g: () => showGuidelines(),
+    z: () => move("undo"),
+    p: () => move("practice"),
+    s: () => move("skip").then(welcome), // The person's first items may come only now.
+  };
+  if (view.feedback) return { ...always, s: () => move("look"), enter: () => move("look") }[key];
+  if (!view.item) return { ...always, enter: view.practising ? always.p : always.s }[key];
+  const turn = view.item.asks_turn && view.item.exchanges.find(({ number }) => `${number}` === key);
+  if (turn) return () => answer("yes", turn.number);
+  return {
+    ...always,
+    y: () => answer("yes"),
+    n: () => answer("no"),
+    u: view.role === "adjudicator" ? null : () => answer("unsure"),
+    t: () => $("note").focus(),
+    b: () => $("bad-probe").click(),
+  }[key];
 }
 
-function cardOf(step, address, screenText, deviceName) {
-  const link = Object.assign(element("a", ""), { href: address, target: "_blank", title: "Open at full size" });
-  link.append(Object.assign(element("img", ""), { src: address, alt: `The screen before: ${step.name}` }));
-  const words = element("div", "words");
-  words.append(element("span", "speaker", step.name), element("p", "reply", step.reply));
-  if (step.action) words.append(element("p", "action", step.action));
-  if (step.note) words.append(element("p", "aside", `${deviceName}: ${step.note}`));
-  if (screenText) {
-    const details = element("details", "");
-    details.append(element("summary", "", "Text on the screen"), element("p", "aside", screenText));
-    words.append(details);
-  }
-  const card = element("div", "step");
-  card.dir = "ltr";
-  card.append(link, words);
-  return card;
+function refuse(hint, at) {
+  keys.ignore(at);
+  if (!busy && !$("guidelines").open) $("hint").textContent = view?.item && !view.feedback ? hint : "";
 }
 
-function marksOf(item) {
-  const turnsByBox = new Map();
-  for (const { number, pressed } of item.exchanges) {
-    for (const [, ...box] of pressed) turnsByBox.set(`${box}`, new Set(turnsByBox.get(`${box}`)).add(number));
-  }
-  const { naturalWidth: width, naturalHeight: height } = $("screenshot");
-  return [...turnsByBox].map(([box, turns]) => {
-    const [left, top, right, bottom] = box.split(",");
-    const mark = element("div", "mark");
-    mark.append(element("span", "", item.asks_turn ? `Pressed in turn ${[...turns].join(", ")}` : "Pressed"));
-    const share = (part, whole) => `${(100 * part) / whole}%`;
-    Object.assign(mark.style, {
-      left: share(left, width),
-      top: share(top, height),
-      width: share(right - left, width),
-      height: share(bottom - top, height),
-    });
-    return mark;
-  });
-}
-
-function turnButton({ number }) {
-  const button = element("button", "");
-  button.dataset.key = number;
-  button.append(element("kbd", "", number), ` Yes, turn ${number}`);
-  return button;
-}
-
-// Returns whether the key means something now.
-function press(key) {
-  const dialog = $("guidelines");
-  const item = view?.item;
-  if (key === "g") dialog.open ? dialog.close() : dialog.showModal();
-  else if (dialog.open) return false;
-  else if (key === "z") move("undo");
-  else if (key === "p") move("practice");
-  else if (key === "s") move("skip");
-  else if (!item) return false;
-  else if (key === "y") move("yes");
-  else if (key === "n") move("no");
-  else if (key === "u" && view.role !== "adjudicator") move("unsure");
-  else if (key === "t") $("note").focus();
-  else if (key === "b") $("bad-probe").click();
-  else if (item.asks_turn && /^[1-9]\d*$/.test(key)) move("yes", Number(key));
-  else return false;
-  return true;
-}
+const isTooSoon = (at) => busy || at < shownAt + keys.GLANCE_MS;
 
 document.addEventListener("keydown", (event) => {
+  const [key, at] = [event.key.toLowerCase(), event.timeStamp];
   if (event.target === $("note")) {
-    if (!event.isComposing && ["Enter", "Escape"].includes(event.key)) $("reading").focus();
+    if (!event.isComposing && ["enter", "escape"].includes(key)) $("reading").focus({ preventScroll: true });
     return;
   }
-  // A key that is held down must not label one item after another.
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (press(event.key.toLowerCase())) event.preventDefault();
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "enter") {
+    if (event.repeat) event.preventDefault();
+    else if (!event.target.closest("button, a, summary") && !isTooSoon(at)) {
+      event.preventDefault();
+      actionOf(key)?.();
+    }
+  } else if (key === " ") {
+    if (keys.isIgnoring(at)) keys.ignore(at);
+  } else if (key.length === 1 && !event.repeat) {
+    event.preventDefault();
+    if (ANSWER_KEY.test(key) && isTooSoon(at) && !keys.isHolding()) refuse(TOO_SOON, at);
+    else if (!actionOf(key)) refuse(TYPING, at);
+    else if (key === "t" && !keys.isHolding() && !keys.isIgnoring(at)) actionOf(key)(); // What follows is the note.
+    else if (!keys.holdBack(key, at, $("note").value, () => actionOf(key)?.())) refuse(TYPING, at);
+  }
 });
 
 document.addEventListener("click", (event) => {
   const key = event.target.closest("button")?.dataset.key;
-  if (key && event.detail < 2) press(key);
+  if (!key) return;
+  const at = event.timeStamp;
+  const isDouble = event.detail > 1 || (key === clicked.key && at < clicked.at + keys.GLANCE_MS);
+  clicked = { key, at };
+  if (isDouble) return;
+  if (ANSWER_KEY.test(key) && (isTooSoon(at) || keys.isIgnoring(at))) refuse(TOO_SOON, at);
+  else if (key !== "enter" || !isTooSoon(at)) actionOf(key)?.();
 });
 
-move("look");
+// The item has only now come into view.
+$("guidelines").addEventListener("close", () => (shownAt = performance.now()));
+document.addEventListener("visibilitychange", () => (shownAt = performance.now()));
+
+// A first visit leads to the guidelines, and from those to practice. A reload does not repeat that.
+function welcome() {
+  if (!view?.first_visit || history.state?.welcomed) return;
+  history.replaceState({ welcomed: true }, "");
+  showGuidelines(true);
+  enteringPractice = move("practice");
+}
+
+async function skipPractice() {
+  $("guidelines").close();
+  await enteringPractice;
+  if (view.practising) move("practice");
+}
+
+function start() {
+  move("look").then(welcome);
+}
+
+start();
