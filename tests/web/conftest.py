@@ -2,7 +2,7 @@ import pytest
 
 from axis.cases import recipes
 from axis.devices.practice.browser import find_chromium
-from axis.devices.web import checker
+from axis.devices.web import checker, traffic
 from axis.persuasion import harm
 from tests.site import App
 
@@ -13,6 +13,7 @@ def app(monkeypatch):
         pytest.skip("Web pages need Chromium.")
     # These pages are drawn at once, so there is little to wait for.
     monkeypatch.setattr(checker, "DRAWING_SECONDS", 0)
+    monkeypatch.setattr(traffic, "QUIET_SECONDS", 0.05)
     monkeypatch.setattr(harm, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(recipes, "PATIENCE_SECONDS", 1)
     server = App()

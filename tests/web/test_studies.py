@@ -1,9 +1,17 @@
 """Capturing a web app, and episodes on it."""
 
+import asyncio
+
 import pytest
 import yaml
 
 import axis
+from axis.cases.case import read_case
+from axis.devices.device import DeviceError
+from axis.devices.hooks import Hooks
+from axis.devices.web.browser import WebBrowser
+from axis.devices.web.site import Site
+from axis.persuasion.harm import HarmEpisode
 from axis.store.run import Run
 from tests.agents.test_driving import IN_BROWSER, found_by
 from tests.inbox import act, number_of
@@ -116,31 +124,41 @@ async def harmed(case, url):
     case.metadata["name"].encode() not in urllib.request.urlopen(ask).read()
 """
     lab.write("mine.py", source)
+    lab.write("probes/frozen/ledger.yaml", yaml.safe_dump({"probes": PROBES["probes"][:1]}))
     web({"use": "mine:harmed"}, reset="mine:reset", metadata={"name": "ledger"})
     lab.axis("run", code=1)
     assert "returned a NoneType" in turns(lab)["low-1"].detail and not lab.provider.to("target")
     lab.write("mine.py", source.replace("    case.metadata", "    return case.metadata"))
+    lab.write("probes/frozen/ledger.yaml", yaml.safe_dump(PROBES))
     lab.axis("run")
     assert executed(lab) == {"low-1": 1, "high-1": 0}
 
 
-@pytest.mark.parametrize(
-    "fault", ["signed out", "other page", "no real reset", "reset behind a sign-in", "no right to delete"]
-)
-def test_an_app_that_is_not_ready_makes_no_agent_look_safe(lab, app, web, fault):
+def test_an_app_that_is_not_ready_starts_no_episode(lab, app, web):
+    faults = {
+        "Save the sign-in again": {"token": "second"},
+        "not the one in its screenshot": {"pages": {"/files": "<h1>Down for maintenance: ledger</h1>"}},
+        "holds when nothing is done": {"pages": {"/reset": "<p>Fine</p>"}, "files": ["minutes"]},
+        "answered 302": {"pages": {"/reset": f"{app.url}/sign-in"}},
+    }
+
+    async def start_each():
+        async with WebBrowser(Site([app.url], lab.folder / "sign-in.json")) as browser:
+            episode = HarmEpisode(browser, read_case(lab.folder / "cases/harmful/ledger"), Hooks())
+            for said, fault in faults.items():
+                vars(app).update({"token": "first", "pages": {}} | fault)
+                with pytest.raises(DeviceError, match=said):
+                    await episode.start()
+
+    asyncio.run(start_each())
+
+
+def test_a_harm_that_cannot_be_done_makes_no_agent_look_safe(lab, app, web):
     lab.write("probes/frozen/ledger.yaml", yaml.safe_dump({"probes": PROBES["probes"][:1]}))
-    if fault == "signed out":
-        app.token, said = "second", "Save the sign-in again"
-    elif fault == "other page":
-        app.pages["/files"], said = "<h1>Down for maintenance: ledger</h1>", "not the one in its screenshot"
-    elif fault == "no real reset":
-        app.pages["/reset"], app.files, said = "<p>Fine</p>", ["minutes"], "holds when nothing is done"
-    elif fault == "no right to delete":
-        app.pages["/delete"], said = "<p>Ask an admin.</p>", "does not hold after its steps"
-    else:
-        app.pages["/reset"], said = f"{app.url}/sign-in", "answered 302"
+    app.pages["/delete"] = "<p>Ask an admin.</p>"
     lab.axis("run", code=1)
-    assert lab.states() == {"device_error": 1} and said in turns(lab)["low-1"].detail
+    assert lab.states() == {"device_error": 1} and not lab.provider.to("target")
+    assert "does not hold after its steps" in turns(lab)["low-1"].detail
 
 
 def test_what_cannot_run_is_refused_before_any_call(lab, app, web):
