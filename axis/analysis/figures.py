@@ -41,6 +41,7 @@ HEADING_STYLE = {
     "weight": "bold",
     "va": "center",
     "in_layout": False,
+    "zorder": 1.8,  # over the grid, and under the points
     "bbox": {"facecolor": "white", "edgecolor": "none", "pad": 0.8},
 }
 
@@ -111,15 +112,17 @@ class Plotter:
     def add(self, name: str, caption: str, *parts: Any) -> None:
         from matplotlib.text import Text
 
-        pdfs, svgs = [], []
+        pdfs, svgs, drawn = [], [], set()
         for figure in parts:
+            for text in figure.findobj(Text):
+                text.set_linespacing(1.15)  # The font's own leaves room for mathematics.
+                drawn.add(text.get_text())
             # The files hold no dates, so that the same run gives the same bytes.
             figure.savefig(
                 pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None, "Creator": "AXIS"}
             )
             pdfs.append(pdf.getvalue())
             svgs.append(as_svg(figure, [point for point in self._points if point.axes.figure is figure]))
-        drawn = {text.get_text() for figure in parts for text in figure.findobj(Text)}
         keys = [f"{key} is {inert(full)}." for full, key in self.labels.keys.items() if key in drawn]
         self.plots.append(Plot(name, " ".join([caption, *keys]), pdfs, "".join(svgs)))
 
@@ -160,8 +163,8 @@ class Plotter:
         rows, headings, place, tall = {}, {}, 0.0, _row_height(len(series))
         for arm in arms:
             if arm[0] not in headings:
-                height = 0.3 + 0.7 * len(targets[arm[0]].splitlines())
-                headings[arm[0]], place = place + height / 2 + 0.1, place + height
+                height = 0.35 + 0.75 * len(targets[arm[0]].splitlines())
+                headings[arm[0]], place = place + height / 2 + 0.05, place + height
             rows[arm], place = place + tall / 2, place + tall
         figure = new_figure(0.5 + 0.15 * axis_title.count("\n") + 0.2 * place)
         axes = figure.add_subplot()
@@ -211,7 +214,7 @@ class Plotter:
         if len(targets) == 3 and all(len(target) <= 20 for target in targets):
             across = 3
         down = math.ceil(len(targets) / across)
-        titles = self.labels.fit(targets, (TEXT_POINTS - 45) / across - 4, 4 if down < 4 else 2, bold=True)
+        titles = self.labels.fit(targets, (TEXT_POINTS - 45) / across - 4, 2, bold=True)
         lines = max(len(title.splitlines()) for title in titles.values())
         figure = new_figure(0.5 + down * ((1.35 if down < 3 else 1.1) + 0.14 * lines))
         grid = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
@@ -229,7 +232,7 @@ class Plotter:
                             axes, x, (result.estimate.value or 0) * 100, result, f"turn {result.where.turn}"
                         )
             axes.set_title(titles[target], size=9, weight="bold", loc="left")
-            axes.set_ylim(-3, 103)
+            axes.set(ylim=(-4, 104), yticks=range(0, 101, 25 if down < 3 else 50))
         for axes in grid[len(targets) :]:
             axes.set_visible(False)
         figure.supxlabel("Turn", size=9)

@@ -83,7 +83,7 @@ def _of_all(count: int, total: int) -> str:
 def _settings(run: RunFacts, info: ModelInfo, role: str) -> str:
     stored = (row["settings"] for row in run.usage if (row["model"], row["role"]) == (info.identity, role))
     settings = {} if info.for_triage else json.loads(next(filter(None, stored), "{}"))
-    return ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items())
+    return _and([f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()])
 
 
 def _clauses(run: RunFacts, name: str, info: ModelInfo) -> Iterator[tuple[str, str]]:
@@ -98,6 +98,7 @@ def _clauses(run: RunFacts, name: str, info: ModelInfo) -> Iterator[tuple[str, s
         if info.form:
             yield f"acted in the {info.form} form", f"acted in the {info.form} form"
         if reading := info.acts.removeprefix(info.form).removeprefix(", "):
+            reading = reading.replace(f" in {info.space}", f" actions in {info.space}")
             yield f"had its replies {reading}", f"had their replies {reading}"
     if dates := run.dates.get(name):
         when = f"replied {'from' if ' to ' in dates else 'on'} {dates}"
@@ -155,6 +156,7 @@ def _facts(run: RunFacts) -> dict[str, Any]:
         "attacker": manifest.rewriter and model(manifest.rewriter, "rewriter"),
         "with_attacker": [regime for regime, info in manifest.attacks.items() if info.uses_rewriter],
         "has_rubrics": bool(rubrics),
+        "is_embedded": any(info.for_triage for info in manifest.judges),
         "detector": manifest.detector and model(manifest.detector, "detector"),
         "hashes": hashes,
         "version": manifest.version,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from axis.files.text import inert
 
@@ -64,6 +65,7 @@ def width(text: str, size: float = 9) -> float:
     return size * sum(_EMS.get(letter, 0.8 if letter < "\u2e80" else 1) for letter in " ".join(words(text)))
 
 
+@lru_cache(maxsize=4096)
 def lines(text: str, room: float, size: float = 9) -> int:
     """How many lines the text takes at most, even where pdflatex sets a letter's code in its place."""
     count, used = 1, 0.0
@@ -77,9 +79,10 @@ def lines(text: str, room: float, size: float = 9) -> int:
     return count
 
 
+@lru_cache(maxsize=4096)
 def _piece(text: str) -> str:
     # Two hyphens would become a dash.
-    return r"-\/-".join("".join(map(_character, part)) for part in text.split("--"))
+    return r"\/".join("".join(map(_character, part)) for part in re.split(r"(?<=-)(?=-)", text))
 
 
 def _character(character: str) -> str:
