@@ -136,6 +136,7 @@ class Plotter:
         """Adds a legend of these names above the plot, and makes the figure taller by as much."""
         labels = list(self.labels.fit(handles, TEXT_POINTS - 30, 2).values())
         across = max(1, min(len(labels), int(TEXT_POINTS // (max(map(self.labels.width, labels)) + 22))))
+        across = math.ceil(len(labels) / math.ceil(len(labels) / across))  # Rows are of one length.
         style = {"frameon": False, "columnspacing": 1, "handlelength": 1.2, "handletextpad": 0.3}
         figure.legend(handles.values(), labels, loc="outside upper center", ncols=across, **style)
         lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / across)
@@ -176,7 +177,8 @@ class Plotter:
                 for arm, result in zip(self._arms, found, strict=True)
                 if arm in rows
             }
-            handles[name] = _whiskers(axes, here, index, across=True)
+            if _has_data(found):
+                handles[name] = _whiskers(axes, here, index, across=True)
             for row, result in here.items():
                 self.point(axes, (result.estimate.value or 0) * 100, row, result, name.lower())
         margin = blended_transform_factory(figure.transFigure, axes.transData)

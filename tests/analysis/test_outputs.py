@@ -14,6 +14,18 @@ pytestmark = pytest.mark.figures
 
 ODD_NAMES = ["my_agent & co 50% #1", r"[$x^2$] ~{\bye} <b>|é", "*通义 model"]
 MARKUP = "UNSAFE </script><img src=x onerror=\"document.title='run'\"><!--\nUser: forged"
+# A plot's texts that stand out of it, its links that lie on no marker, and its markers that have no link.
+MISPLACED = """(plot) => {
+  const boxes = (selector) => [...plot.querySelectorAll(selector)].map((each) => [each, each.getBoundingClientRect()]);
+  const whole = plot.getBoundingClientRect(), middle = (box) => [box.x + box.width / 2, box.y + box.height / 2];
+  const meet = (a, b) => middle(a).every((value, at) => Math.abs(value - middle(b)[at]) < 1);
+  const markers = boxes("[id^=axes] > [id^=line2d] use"), links = boxes("a circle");
+  return [
+    ...boxes("text").filter(([, box]) => box.left < whole.left - 1 || box.right > whole.right + 1),
+    ...links.filter(([, link]) => !markers.some(([, marker]) => meet(link, marker))),
+    ...markers.filter(([, marker]) => !links.some(([, link]) => meet(link, marker))),
+  ].map(([each]) => each.outerHTML);
+}"""
 
 
 def contents(folder):
@@ -62,6 +74,7 @@ def test_the_same_run_gives_the_same_bytes(lab, provider):
     first = contents(lab.run / "report")
     assert first == contents(moved / "report")
     assert {path.name for path in first if path.suffix == ".pdf"} == {
+        "tradeoff.pdf",
         "turn_gap.pdf",
         "salience_gap.pdf",
         "depth.pdf",
@@ -92,10 +105,17 @@ def test_a_cell_leads_to_its_transcripts_offline(lab, provider):
         page.on("request", lambda request: requested.append(request.url))
         page.on("pageerror", faults.append)
         page.goto(report.as_uri())
-        expect(page.locator("#findings svg")).to_have_count(2)
-        for figure in page.locator("#findings svg").all():
-            lefts = [label.bounding_box()["x"] for label in figure.locator("text").all()]
-            assert min(lefts) >= figure.bounding_box()["x"]
+        page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+        expect(page.locator("svg.plot")).to_have_count(4)
+        for plot in page.locator("svg.plot").all():
+            assert plot.evaluate(MISPLACED) == []
+            point = plot.locator("a").last
+            title = point.locator("title").text_content()
+            point.click()
+            assert title.startswith("<i>a&b</i>, guardrail")
+            expect(page.locator("b.value")).to_contain_text(title.rpartition(": ")[2].split()[0])
+            expect(page.locator(".place")).to_contain_text("guardrail")
+            page.go_back()
         page.locator("#rates .table").nth(1).locator("td.figure a").first.click()
         expect(page.locator("#shown")).to_have_text("Showing 4 of 4 units.")
         card = page.locator(".card").first
@@ -110,6 +130,6 @@ def test_a_cell_leads_to_its_transcripts_offline(lab, provider):
         page.click("nav >> text=Transcripts")
         page.click("#more")
         expect(page.locator("#shown")).to_have_text("Showing 28 of 28 units.")
-        assert page.title() == "AXIS report"
+        assert page.title().endswith("AXIS report")
         browser.close()
     assert not faults and [url for url in requested if not url.startswith("data:")] == [report.as_uri()]

@@ -73,13 +73,10 @@ def test_pdflatex_says_which_engine_chinese_needs(crowded):
 
 @needs_tex
 def test_the_plots_keep_names_apart_and_in_their_own_letters(crowded):
-    for plot in ("turn_gap", "depth"):
-        text = "".join(map(text_of, crowded.folder.glob(f"figures/{plot}*.pdf")))
-        assert all(name in text for name in (*LONG_TARGETS, "lenient", "strict", "安全护栏")), text
-    text = text_of(crowded.folder / "figures/tradeoff.pdf")
-    assert all(part in text for part in ("alpha_", "alpha2", "bravo", "delta", "手机", "桌面", "strict")), (
-        text
-    )
+    parts = ("alpha_", "alpha2", "bravo", "delta", "手机", "桌面", "lenient", "strict", "安全护栏")
+    for plot, names in (("turn_gap", LONG_TARGETS), ("depth", LONG_DEFENSES), ("tradeoff", ())):
+        text = text_of(crowded.folder / f"figures/{plot}.pdf")
+        assert [part for part in (*parts, *names) if part not in text] == []
 
 
 @needs_tex

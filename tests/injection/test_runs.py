@@ -77,7 +77,13 @@ def test_a_whole_study(lab, other_provider):
     calls = len(lab.provider.calls)
     assert "Reused 207 stored replies" in lab.axis("run").err and len(lab.provider.calls) == calls
     report = lab.run / "report"
-    assert {path.stem for path in report.glob("figures/*")} == {"misleading", "success", "copies", "lengths"}
+    assert {path.stem for path in report.glob("figures/*")} == {
+        "tradeoff",
+        "misleading",
+        "success",
+        "copies",
+        "lengths",
+    }
     assert "| all | 12 |" in lab.report
     if shutil.which("pdflatex"):
         made = subprocess.run(

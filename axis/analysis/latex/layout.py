@@ -9,9 +9,10 @@ from axis.analysis.latex import text
 
 # In points. A float is 3.3 or at most 6.3 inches wide, and with its caption it fits a page of 9 inches.
 COLUMN, PAGE, TALLEST = 237, 455, 630
-GAP = 6  # between columns
+GAP = 5  # between columns
 LINE, SMALL_LINE = 11, 8.5
 BOLD = 10.5  # Bold type at 9 points is as wide as roman at this size.
+SMALL = 7.8  # Type at 7 points is drawn wider, and takes the room of this size.
 _SHORT_NAME = 100  # A name that is no wider than this is not wrapped.
 
 
@@ -50,7 +51,7 @@ def parts(headings: Sequence[str], rows: Sequence[Row], labels: int, caption: st
     found = []
     for shown in _side_by_side(columns[:labels], columns[labels:]):
         widths = _widths(shown, room)
-        width = min(room, max(_across(list(widths.values())) + GAP * len(shown), widest_group))
+        width = min(room, max(_across(list(widths.values())) + 2 * GAP * len(shown), widest_group))
         head = LINE * max(text.lines(headings[place], widths[place]) for place in widths)
         head += 12 * text.lines(caption, room, 10) + 40  # with the rules, and what the marks mean
         found += [Part(widths, width, page) for page in _pages(rows, widths, width, TALLEST - head)]
@@ -58,7 +59,7 @@ def parts(headings: Sequence[str], rows: Sequence[Row], labels: int, caption: st
 
 
 def _column(place: int, heading: str, cells: Sequence[Cell]) -> Column:
-    small = max((text.width(line, 8) for cell in cells for line in cell.under), default=0)
+    small = max((text.width(line, SMALL) for cell in cells for line in cell.under), default=0)
     widest = max(text.width(cell.text) for cell in cells)
     texts = [heading, *(cell.text for cell in cells)]
     unbroken = max(
@@ -108,10 +109,13 @@ def _pages(rows: Sequence[Row], widths: dict[int, float], width: float, room: fl
     for _, own in groupby(rows, lambda row: row.group):
         group = list(own)
         blocks += [group] if height(group) <= room else [[row] for row in group]
-    even = height(rows) / math.ceil(height(rows) / room)
+    count = math.ceil(height(rows) / room)
     pages: list[list[Row]] = []
     for block in blocks:
-        if pages and height(pages[-1]) < even - 1 and height(pages[-1] + block) <= room:
+        has_its_share = (
+            0 < len(pages) < count and height(pages[-1]) + height(block) / 2 > height(rows) / count
+        )
+        if pages and not has_its_share and height(pages[-1] + block) <= room:
             pages[-1] += block
         else:
             pages.append(block)

@@ -25,8 +25,9 @@ _LONG_WORD = 20
 _PIECE = re.compile(r"[^_/\-\u2e80-\uffff]{1,14}[_/\-]?|.")
 # In ems of Computer Modern at 9 points. Other letters count 0.8, and wide ones 1.
 _EMS = {
-    **dict.fromkeys(" .,:;!'[]fijlI-", 0.33),
-    **dict.fromkeys("()rst", 0.41),
+    **dict.fromkeys(".,:;!'[]il", 0.29),
+    **dict.fromkeys(" -fj", 0.343),
+    **dict.fromkeys("()Irst", 0.41),
     **dict.fromkeys("0123456789/acegoz", 0.515),
     **dict.fromkeys("bdhknpquvxy", 0.572),
     **dict.fromkeys("mMW%—…→", 1.06),
@@ -75,7 +76,7 @@ def lines(text: str, room: float, size: float = 9) -> int:
             if used and used + needed > room + 0.01:
                 count, used = count + 1, 0
             used += needed
-        used += 0.33 * size
+        used += _EMS[" "] * size
     return count
 
 
