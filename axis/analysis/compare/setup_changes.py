@@ -47,7 +47,7 @@ def _of_target(old: Manifest, new: Manifest, twin: str, target: str) -> Iterator
     yield _of_models(f"the target {target}", [was], [now], target)
     yield SetupChange(f"what {target} observes", was.observes, now.observes, target)
     yield SetupChange(f"how {target} acts", was.acts, now.acts, target)
-    earlier, later = old.system_prompts[twin], new.system_prompts[target]
+    earlier, later = old.system_prompts.get(twin, {}), new.system_prompts.get(target, {})
     for defense in (name for name in later if name in earlier):
         what = f"the prompt of {target} under {defense}"
         yield SetupChange(what, earlier[defense] or "", later[defense] or "", target, is_prompt=True)
