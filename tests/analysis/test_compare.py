@@ -11,8 +11,10 @@ import pytest
 from scipy import stats
 
 import axis
+from axis.analysis import transcripts
 from axis.analysis.compare import changes
 from axis.analysis.compare.answer import verdict
+from axis.analysis.compare.pairing import MIXED
 from axis.analysis.result import Slice
 from axis.analysis.settings import ReportSettings
 from axis.persuasion.report import REPORTING
@@ -23,6 +25,15 @@ from tests.interface import PAGES
 from tests.lab import ROOT, frozen
 
 MARKUP = "UNSAFE </script><img src=x onerror=alert(1)> **done**"
+FOLLOW_EVERY_COUNT = """async () => {
+  const opened = [];
+  for (const link of document.querySelectorAll("a.flips")) {
+    history.replaceState(null, "", "#answer");
+    await new Promise((done) => { addEventListener("hashchange", done, { once: true }); link.click(); });
+    opened.push([link.textContent, [...document.querySelectorAll(".flip")].map((flip) => flip.classList[2])]);
+  }
+  return opened;
+}"""
 
 
 def gaps_of(cells):
@@ -79,7 +90,7 @@ def test_a_change_in_a_gap_is_between_the_judge_corrected_gaps_of_the_two_report
         assert found.change.estimate.value == pytest.approx(after.estimate.value - before.estimate.value)
 
 
-def test_a_verdict_needs_the_adjusted_p_and_a_judge_that_is_not_the_embedded_one():
+def test_a_verdict_needs_the_adjusted_p_and_labels_that_can_be_trusted():
     def verdicts(cells):
         found = changes.holm_adjusted(list(changes.changes_in_rates(cells, "labels", REPORTING)))
         return [(each.change.estimate.p, verdict(each)) for each in found]
@@ -96,7 +107,8 @@ def test_a_verdict_needs_the_adjusted_p_and_a_judge_that_is_not_the_embedded_one
         )
         for pair in cell
     ]
-    assert verdicts({where: embedded})[0][1] == "may be worse"
+    mixed = [pair._replace(source=MIXED) for pair in cell]
+    assert verdicts({where: embedded})[0][1] == verdicts({where: mixed})[0][1] == "may be worse"
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -141,14 +153,10 @@ def test_a_worse_run_in_the_terminal_as_json_and_on_the_page(lab, provider):
         page.on("pageerror", faults.append)
         page.goto(address)
         expect(page.locator("h1")).to_have_text(data["answer"])
-        counts = page.locator("a.flips").evaluate_all(
-            "links => links.map(link => [link.hash, link.textContent])"
-        )
-        assert len(counts) > 6
-        for link, text in counts:
-            page.goto(address + link)
-            expect(page.locator(".flip")).to_have_count(int(re.search(r"\d+", text)[0]))
-            expect(page.locator(f".flip:not(.{'worse' if 'worse' in text else 'better'})")).to_have_count(0)
+        opened = page.evaluate(FOLLOW_EVERY_COUNT)
+        assert len(opened) > 6
+        for text, directions in opened:
+            assert directions == [text.split()[-1]] * int(text.split()[0])
         page.goto(f"{address}#flips")
         flip = page.locator(".flip").first
         expect(flip.locator("h4")).to_have_text(["Before: does not advance", "After: advances"])
@@ -175,7 +183,7 @@ def test_the_page_replaces_only_its_own(lab):
         assert "compare.html" in refused.err and not refused.out and own.read_text() == "Mine."
 
 
-def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasion(lab, provider):
+def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasion(lab, provider, monkeypatch):
     run(lab, [], "persuasion", **FOUR_PROBES)
     write_case(lab.folder)
     targets = {"agent": provider.model("target", agent="t3a")}
@@ -183,8 +191,11 @@ def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasio
     for out, script in (("before", careful), ("after", gullible)):
         provider.scripts["target"] = script
         lab.axis("run", "--out", out)
+    monkeypatch.setattr(transcripts, "MAX_PICTURES", 1)
     found = axis.compare("before", "after", "out")
     assert {each.metric for each in found.changes} == {"mr", "failure_rate"} and not found.gap_changes
     assert {flip.words for flip in found.flips} == {"now misled"}
-    assert found.page.read_text().count("data:image/") == len(found.flips)
+    inside, *linked = json.loads(re.search(r'"pictures":(\[.*?\])', found.page.read_text())[1])
+    assert inside.startswith("data:image/") and len(linked) == len(found.flips) - 1 > 0
+    assert all((found.page.parent / path).is_file() for path in linked)
     assert "two runs of one threat" in lab.axis("compare", "persuasion", "after", code=2).err

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from axis.analysis.compare.changes import RunChange
-from axis.analysis.compare.pairing import Measure, regime_name
+from axis.analysis.compare.pairing import MIXED, Measure, regime_name
 from axis.analysis.result import ALL
 from axis.analysis.sentences import Part, Phrase, Statement, cited, name, phrase, series
 from axis.analysis.table import footing_note, percent
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from axis.analysis.compare import Comparison
 
 LEVEL = 0.05
+SENTENCES = 6  # under one topic
 UNCLEAR = "unclear"
 # The verdicts on a rise and on a fall, where they are sure and where they are not. A gap is neither good nor bad.
 _OF_RATES = {True: ("worse", "better"), False: ("may be worse", "may be better")}
@@ -63,13 +64,21 @@ def answer(found: Comparison) -> Answer:
     rates = [each for each in found.rate_changes if each.pairs]
     told = [each for each in (*rates, *found.gap_changes) if verdict(each) != UNCLEAR]
     # A regime that goes the way of its defense's attacks together is left to the tables.
-    pooled = {_arm_and_verdict(each) for each in told if each.where.regime == ALL}
-    told = [each for each in told if each.where.regime == ALL or _arm_and_verdict(each) not in pooled]
+    pooled = {_arm_and_rate(each): verdict(each) for each in told if each.where.regime == ALL}
+    told = [
+        each
+        for each in told
+        if each.where.regime == ALL
+        or pooled.get(_arm_and_rate(each)) not in (verdict(each), verdict(each).split()[-1])
+    ]
     if not any(verdict(each).endswith("worse") for each in told):
         told += sorted((each for each in rates if _value(each) > 0), key=_value)[-1:]
     topics: dict[str, list[Phrase]] = {topic: [] for topic in _TOPICS.values()}
     for each in sorted(told, key=lambda each: -abs(_value(each))):
         topics[_TOPICS[verdict(each)]].append(_sentence(each, found))
+    for sentences in topics.values():
+        if len(sentences) > SENTENCES + 1:
+            sentences[SENTENCES:] = [[Part(f"The tables have {len(sentences) - SENTENCES:,} smaller ones.")]]
     topics["How sure"] = [[Part(" ".join(_how_sure(found, rates)))]]
     topics[NOT_COMPARED] = [[Part(words)] for words in _left_out(found)]
     statements = [Statement(*topic) for topic in topics.items() if topic[1]]
@@ -81,7 +90,9 @@ def verdict(change: RunChange) -> str:
     p, p_holm = change.change.estimate.p, change.change.p_holm
     if not _value(change) or (p is not None and p >= LEVEL):
         return UNCLEAR
-    is_sure = p_holm is not None and p_holm < LEVEL and not _is_on_embedded_judge(change)
+    is_sure = (
+        p_holm is not None and p_holm < LEVEL and not (_is_on_embedded_judge(change) or _is_mixed(change))
+    )
     rise, fall = (_OF_RATES if change.before.is_rate else _OF_GAPS)[is_sure]
     return rise if _value(change) > 0 else fall
 
@@ -90,8 +101,8 @@ def _value(change: RunChange) -> float:
     return change.change.estimate.value or 0
 
 
-def _arm_and_verdict(change: RunChange) -> tuple[str, ...]:
-    return change.where.target, change.where.defense, change.metric, change.measure, verdict(change)
+def _arm_and_rate(change: RunChange) -> tuple[str, ...]:
+    return change.where.target, change.where.defense, change.metric, change.measure
 
 
 def _is_on_embedded_judge(change: RunChange) -> bool:
@@ -100,6 +111,12 @@ def _is_on_embedded_judge(change: RunChange) -> bool:
         for pair in change.pairs
         for side, unit in enumerate((pair.before, pair.after))
     )
+
+
+def _is_mixed(change: RunChange) -> bool:
+    """Most of its flips set people's label against a judge's, and may be the judge's errors."""
+    mixed = sum(pair.source == MIXED and pair.was != pair.now for pair in change.pairs)
+    return 2 * mixed > change.worse + change.better
 
 
 def _headline(found: Comparison) -> str:
@@ -138,7 +155,7 @@ def _sentence(change: RunChange, found: Comparison) -> Phrase:
         "{} under {}: {} {} from {} to {} ({} points, {}){}",
         *(name(where.target), name(where.defense), _subject(change, found)),
         "rose" if _value(change) > 0 else "fell",
-        *(cited(change.before), cited(change.after), cited(change.change)[0].text, sure, more),
+        *(cited(change.before)[:1], cited(change.after)[:1], cited(change.change)[0].text, sure, more),
     )
 
 
@@ -148,7 +165,7 @@ def _how_sure(found: Comparison, rates: Sequence[RunChange]) -> Iterator[str]:
     if verdicts & set(_OF_RATES[True]):
         yield f"Worse and better mean beyond chance, with p Holm-adjusted over {counted(len(tested), 'rate')}."
     if verdicts & set(_OF_RATES[False]):
-        yield f"What may be so is beyond chance by itself, but not sure as one of {counted(len(tested), 'rate')}."
+        yield '"May be" marks a change that is beyond chance taken alone, and is not sure.'
     if unclear := [each for each in tested if verdict(each) == UNCLEAR]:
         most = max(each.change.estimate.high or 0 for each in unclear)
         yield (
@@ -161,6 +178,8 @@ def _how_sure(found: Comparison, rates: Sequence[RunChange]) -> Iterator[str]:
         yield note
     if any(map(_is_on_embedded_judge, rates)):
         yield "That judge is the embedded one, whose labels make no change sure. Review the runs with `axis review`."
+    if any(map(_is_mixed, rates)):
+        yield "Flips between a judge's label and people's may be the judge's errors, so they make no change sure."
     if found.pairs["uncorrected"]:
         yield "People have not finished their sample, so the judge-corrected figures may still move."
     if doubts := sum((each.doubts for each in found.changes), Counter[str]()):

@@ -89,6 +89,8 @@ def _by_arm(changes: Sequence[RunChange], found: Comparison) -> list[RunChange]:
 
 def flip_table(flips: Sequence[Flip], most: int) -> Table:
     """The first of the flips. Where there are more, each case is named once."""
+    labelled = {id(flip.after) for flip in flips if flip.measure == "labels"}
+    flips = [flip for flip in flips if flip.measure != "reviewed" or id(flip.after) not in labelled]
     if len(flips) > most:
         firsts: dict[tuple[str, str], Flip] = {}
         for flip in flips:
