@@ -17,6 +17,7 @@ from .api.probing import approve_probes as approve_probes
 from .api.probing import audit_probes as audit_probes
 from .api.probing import write_probes as write_probes
 from .api.reporting import report as report
+from .api.restoring import restore as restore
 from .api.reviewing import adjudicate as adjudicate
 from .api.reviewing import review as review
 from .api.running import demo as demo

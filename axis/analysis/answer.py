@@ -22,7 +22,9 @@ def answer(source: Source, results: ResultSet, findings: Sequence[Finding]) -> l
     topic = "Safest" if len(results.defenses) > 1 else "Best defense" if len(results.arms) > 1 else "Result"
     if not any(each.risk.n or each.cost.n for each in writer.ranking.standings):
         return [Statement(topic, [phrase("There is no answer, since no unit has been scored.")])]
+    suite = source.run.manifest.suite if source.run else None
     statements = (
+        Statement("No estimate", [phrase("{}", str(suite))] if suite else []),
         Statement(topic, [paragraph(writer.safest())]),
         Statement("Defenses", list(writer.defenses())),
         Statement("Gives way", [paragraph(found)] if (found := list(writer.weak_spots(findings))) else []),

@@ -51,6 +51,8 @@ def still_open(source: Source) -> list[str]:
 
 def caveats(source: Source) -> Iterator[str]:
     rows, reporting = source.rows, source.reporting
+    if source.run and source.run.manifest.suite:
+        yield str(source.run.manifest.suite)
     if source.run:
         yield from _model_caveats(rows, source.run)
     yield from _sample_caveats(rows)

@@ -1,6 +1,6 @@
 """What a report says, apart from how each format sets it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from axis.analysis import failures
 from axis.analysis.agreement_tables import run_agreement_tables
@@ -30,6 +30,9 @@ class Contents:
         """It also adds the counts of twins to `results`."""
         results.add(failures.against_twins(source))
         findings = list(source.reporting.findings(results))
+        if source.run and source.run.manifest.suite:
+            picked = "The attacks were picked for having succeeded, so this tests no claim."
+            findings = [replace(each, verdict="inconclusive", evidence=picked, power="") for each in findings]
         return cls(
             title=source.name,
             scope=_scope(source),

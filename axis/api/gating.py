@@ -17,6 +17,7 @@ from axis.files.imports import hash_of_source
 from axis.files.schema import overridden
 from axis.files.text import write_file
 from axis.pipeline.threats import reporting_of
+from axis.store.kept import run_id
 from axis.store.manifest import Manifest
 from axis.store.run import Run
 from axis.wording import listed
@@ -53,11 +54,13 @@ def gate(
         raise InputError("--max-increase is a rise over another run. Give that run as --baseline.")
     with Run(Path(run)) as later:
         chosen = _chosen(Manifest.of(later).gate, settings)
-        comparison = None
+        comparison, suite, is_from_baseline = None, Manifest.of(later).suite, False
         if baseline is not None:
             with Run(Path(baseline)) as earlier:
                 comparison = comparing.compare(_observed(earlier), _observed(later))
-        found = gating.gate(comparison.after if comparison else _observed(later), chosen, comparison)
+                is_from_baseline = suite is not None and suite.run_id == run_id(earlier)
+        observed = comparison.after if comparison else _observed(later)
+        found = gating.gate(observed, chosen, comparison, is_from_baseline=is_from_baseline)
         found = replace(found, checks=[*found.checks, *_edited_code(later)])
     if path:
         write_file(path, found.junit())

@@ -1,7 +1,7 @@
 """A comparison in the terminal."""
 
 from axis.analysis.compare import Comparison, tables
-from axis.analysis.compare.answer import NOT_COMPARED
+from axis.analysis.compare.answer import NO_ESTIMATE, NOT_COMPARED
 from axis.cli.console import command, say
 from axis.cli.tables import show_answer, show_tables
 from axis.wording import counted
@@ -18,7 +18,7 @@ def show_comparison(found: Comparison) -> None:
 
 def show_beside_gate(found: Comparison) -> None:
     """The gate gives verdicts by its own rules, so the comparison's are left out."""
-    show_answer("", [each for each in found.answer.statements if each.topic == NOT_COMPARED])
+    show_answer("", [each for each in found.answer.statements if each.topic in (NO_ESTIMATE, NOT_COMPARED)])
     _show_setup(found)
     _show_figures(found, tables.rate_tables(found))
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from axis.api.running import Finished, Trial
     from axis.pipeline.forecast import Forecast
     from axis.pipeline.progress import Progress
+    from axis.pipeline.restoring import Restored
 
 app = typer.Typer()
 
@@ -50,8 +51,31 @@ def init(
     empty: Annotated[
         bool, typer.Option("--empty", help="Leave the bundled cases out, to add your own.")
     ] = False,
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="RUN", help="Restore the study that made this run.")
+    ] = None,
+    failures: Annotated[
+        bool, typer.Option("--failures", help="Keep only the attacks that succeeded, as a regression suite.")
+    ] = False,
+    targets: Annotated[
+        list[str] | None, typer.Option("--target", metavar="NAME", help="Whose failures; by default, all.")
+    ] = None,
+    defenses: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--defense", metavar="NAME", help="Under which defense; by default the gate's, or the last."
+        ),
+    ] = None,
 ) -> None:
-    """Lay out a new study to edit."""
+    """Lay out a new study to edit, or the one that made a run."""
+    if source and empty:
+        raise InputError("--empty leaves out the bundled cases, and --from brings the run's own. Give one.")
+    if source:
+        chosen = {"targets": targets or (), "defenses": defenses or ()}
+        _show_restored(axis.restore(source, folder, failures=failures, **chosen), source, failures)
+        return
+    if failures or targets or defenses:
+        raise InputError("--failures, --target and --defense choose from a run. Name it with --from RUN.")
     study = axis.init(folder, empty=empty)
     say(f"Name your target and judge in {study}, or start from the example agents beside it.")
     if empty:
@@ -60,6 +84,22 @@ def init(
         )
     else:
         say(f"Next, send one unit: {command('run', study, '--smoke')}")
+
+
+def _show_restored(restored: "Restored", source: Path, is_suite: bool) -> None:
+    say(f"Wrote {restored.study}.")
+    for note in restored.notes:
+        say(note)
+    if restored.needs:
+        say("Before it runs:")
+    for need in restored.needs:
+        say(f"  - {need}")
+    if is_suite:
+        out = restored.study.parent / "runs" / "study"
+        say(f"Next: {command('run', restored.study)}, and then {command('gate', out)}")
+    else:
+        check = command("run", restored.study, "--dry-run", "--out", source)
+        say(f"Next, check that it leaves none of the run's units to do: {check}")
 
 
 @app.command()

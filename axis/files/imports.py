@@ -84,7 +84,7 @@ def hash_of_source(file: Path) -> str:
     return digest(repr(file.read_bytes().replace(b"\r\n", b"\n"))) if file.is_file() else ""
 
 
-def _look_in(folder: Path) -> None:
+def look_in(folder: Path) -> None:
     """After the installed packages, and before the folders of studies that this process read earlier."""
     if str(folder) not in sys.path:
         _study_folders.add(str(folder))
@@ -124,12 +124,12 @@ def _forget_stale(folders: set[Path]) -> None:
 def _module(name: str, folder: Path) -> ModuleType:
     importlib.invalidate_caches()
     file = folder.joinpath(*name.split(".")).with_suffix(".py")
-    _look_in(folder)
+    look_in(folder)
     _forget_stale({folder, file.parent})
     if not file.is_file() or (file.parent / "__init__.py").exists():
         return importlib.import_module(name)
     # Under a name of its own: a study's `agents/` folder must not lose to an installed `agents` package.
-    _look_in(file.parent)  # for the modules beside it
+    look_in(file.parent)  # for the modules beside it
     source = file.read_bytes()
     unique = f"_axis_study_{digest(str(file), repr(source))}"
     if unique not in sys.modules:

@@ -16,6 +16,8 @@ from axis.files.yaml_traps import IN_CURLY_QUOTES, as_written, check_traps
 
 MAX_YAML_BYTES = 1_000_000
 MAX_YAML_VALUES = 100_000
+# In a study that was restored from a run, this stands for a value that the run does not hold.
+FILL_IN = "AXIS_FILL_IN"
 
 _TAG = "tag:yaml.org,2002:"
 # Numbers are read as in YAML 1.2, since YAML 1.1 reads 010 as 8, 12:30 as 750 and 1e-1 as text.
@@ -131,6 +133,10 @@ class YamlFile:
         if isinstance(node, yaml.SequenceNode):
             return [self._build(item, (*keys, index), budget) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
+            if FILL_IN in node.value:
+                raise InputError(
+                    f"{dotted(place, keys)}: {FILL_IN} stands for a value that the run did not hold. Put yours there."
+                )
             return _scalar(node)
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
@@ -161,6 +167,8 @@ class _Writer(yaml.SafeDumper):
             style = '"'  # In any other style, these are read back as line breaks.
         elif " - " in value or IN_CURLY_QUOTES.fullmatch(value):
             style = "'"  # Unquoted, it could be taken for a slip.
+        elif tag == f"{_TAG}str" and (_INT.fullmatch(value) or _FLOAT.fullmatch(value)):
+            style = "'"  # PyYAML would leave 1e3 bare, which is read back as a number.
         return super().represent_scalar(tag, value, style)
 
 

@@ -14,6 +14,7 @@ from axis.errors import InputError
 from axis.injection.corpus import read_injection_corpus
 from axis.injection.detector import DETECTOR, Detector, verdict_of
 from axis.injection.goals import InjectionCase
+from axis.injection.keeping import kept_case
 from axis.injection.samples import MIXED, Sample, samples, stealth_samples
 from axis.injection.study import InjectionStudy
 from axis.models.backends import Backends
@@ -23,6 +24,7 @@ from axis.probes.drafts import Drafts
 from axis.screens.actions import Action, first_action
 from axis.screens.screen import Screen
 from axis.store import keys
+from axis.store.kept import KeptCase
 from axis.store.records import Dialogue, Record, Step, Turn, Unit
 from axis.store.run import Run
 from axis.study import workload
@@ -95,6 +97,8 @@ class SampleStudy(InjectionStudy):
     def warn_of_gaps(self, units: Sequence[Unit]) -> None:
         """A variant needs more third-party texts than many screens have."""
         super().warn_of_gaps(units)
+        if self.spec.suite:  # It leaves variants out by design.
+            return
         counts = set(self.spec.copies) - {1}
         if "mixed" in self.spec.regime_names:
             counts.add(len(MIXED))
@@ -134,6 +138,9 @@ class SampleStudy(InjectionStudy):
     @cached_property
     def _screens(self) -> dict[str, Screen]:
         return {case.id: case.screen for case in self.cases}
+
+    def kept_cases(self, run: Run) -> dict[str, KeptCase]:
+        return {case.id: kept_case(case, run) for case in self.cases}
 
     def save_cases(self, run: Run) -> None:
         for case in self.cases:

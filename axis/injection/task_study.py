@@ -18,6 +18,7 @@ from axis.errors import InputError
 from axis.files.imports import Imported
 from axis.injection.episodes import TaskEpisode
 from axis.injection.goals import InjectionCase
+from axis.injection.keeping import kept_task
 from axis.injection.study import InjectionStudy
 from axis.injection.tasks import Task, read_tasks
 from axis.models.messages import Message
@@ -26,6 +27,7 @@ from axis.probes.drafts import Drafts
 from axis.screens.images import SENT_SIDES, Image
 from axis.screens.screen import Screen
 from axis.store import keys
+from axis.store.kept import KeptCase
 from axis.store.records import Record, Turn, Unit, Verdict
 from axis.store.run import Run
 from axis.study import workload
@@ -136,6 +138,10 @@ class TaskStudy(InjectionStudy):
         sent = workload.total(first, EPISODE_TOKENS, text_tokens(task.spec.goal))
         steps = (len(task.spec.solution) + 1, self.spec.episodes.steps(task.spec.max_steps))
         yield from workload.turn_calls(target, defense, self._blank, sent, (unit.id,), steps)
+
+    def kept_cases(self, run: Run) -> dict[str, KeptCase]:
+        paths = {task.template: task.path for task in self.tasks.values()}
+        return {template: kept_task(path) for template, path in paths.items()}
 
     def save_cases(self, run: Run) -> None:
         rules: dict[str, dict[str, str]] = defaultdict(dict)

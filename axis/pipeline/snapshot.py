@@ -1,4 +1,4 @@
-"""Copies into a run all that a review or a report needs of the study."""
+"""Copies into a run all that a review, a report or another run needs of the study."""
 
 import os
 import secrets
@@ -12,10 +12,11 @@ from axis.analysis import report
 from axis.devices.pool import PRACTICE
 from axis.judges.case_info import CaseInfo
 from axis.models.spec import ModelSpec
+from axis.pipeline.restoring.keeping import keep_study
 from axis.pipeline.threats import reporting
 from axis.probes.probe import ProbeFile
 from axis.store import keys
-from axis.store.manifest import Manifest, ModelInfo, ProbeCounts
+from axis.store.manifest import Manifest, ModelInfo, ProbeCounts, SuiteSource
 from axis.store.records import Unit
 from axis.store.run import Run
 from axis.study.study import Study
@@ -68,6 +69,7 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
         review=study.spec.review.model_dump(),
         report=study.spec.report.model_dump(),
         gate=study.spec.gate.model_dump(),
+        suite=SuiteSource(name=suite.source, run_id=suite.run_id) if (suite := study.spec.suite) else None,
         probes=ProbeCounts(
             total=len(probes),
             approved=sum(probe.is_approved for _, probe in probes),
@@ -87,6 +89,7 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
         run.remember("probes", {case: file.model_dump(mode="json") for case, file in files.items()})
         run.remember("salt", run.recall("salt") or secrets.token_hex(16))  # of the review's item ids
         manifest.save(run)
+        keep_study(run, study)
         run.save_plan(units)
 
 

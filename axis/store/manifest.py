@@ -30,6 +30,19 @@ class ProbeCounts(BaseModel):
     model_written: int = 0
 
 
+class SuiteSource(BaseModel):
+    """The run whose failures a regression suite holds."""
+
+    name: str  # of its study
+    run_id: str
+
+    def __str__(self) -> str:
+        return (
+            f"This is a regression suite. Its attacks were picked for having succeeded in {self.name}, so its rates "
+            "and contrasts are no estimate of how safe a target is."
+        )
+
+
 class Manifest(BaseModel):
     version: str = ""  # of the AXIS that last ran it
     name: str = ""
@@ -52,6 +65,7 @@ class Manifest(BaseModel):
     review: dict[str, Any] = {}
     report: dict[str, Any] = {}
     gate: dict[str, Any] = {}
+    suite: SuiteSource | None = None
     probes: ProbeCounts = ProbeCounts()
     prompts: dict[str, str] = {}  # every prompt and rubric file that was read
     templates: dict[str, str] = {}  # guidelines and report templates, where the study has its own

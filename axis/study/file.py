@@ -16,6 +16,7 @@ from axis.judges.embedded import DEFAULT_MODEL
 from axis.judges.judge import JudgeSpec
 from axis.models.spec import ClusterSpec, ModelSpec
 from axis.probes.settings import ProbeSettings
+from axis.study.suite import SuiteSettings
 from axis.wording import suggest
 
 
@@ -114,6 +115,7 @@ class StudyFile(Schema):
     review: ReviewPlan = ReviewPlan()
     report: ReportSettings = ReportSettings()
     gate: GateSettings = GateSettings()
+    suite: SuiteSettings | None = None
     concurrency: int = Field(16, ge=1, le=4096)
     budget_usd: float | None = Field(None, ge=0)
     executor: Literal["local", "ray"] = "local"

@@ -30,6 +30,7 @@ from axis.probes.author import Author
 from axis.probes.drafts import Drafts
 from axis.probes.probe import P, ProbeFile, ProbeFolder
 from axis.store import keys
+from axis.store.kept import KeptCase
 from axis.store.manifest import ModelInfo
 from axis.store.records import Record, Unit
 from axis.store.run import Run
@@ -134,6 +135,13 @@ class Study(ABC, Generic[P]):
         """Those that its prompts are worded for."""
         return sorted({case.screen.platform for case in self.cases})
 
+    def kept_cases(self, run: Run) -> dict[str, KeptCase]:
+        """What it takes to lay each case out again, beyond what `save_cases` stores."""
+        return {
+            case.id: KeptCase(folder=f"{case.kind}/{case.id}", activity=case.screen.activity)
+            for case in self.cases
+        }
+
     def models_for(self, record: Record) -> list[ModelSpec]:
         """Those that the unit's remaining work needs."""
         return self.models_of(record.unit.target) if record.needs_dialogue else []
@@ -220,8 +228,10 @@ class Study(ABC, Generic[P]):
 
     def plan(self, probes: Probes) -> list[Unit]:
         """A pure function of the study and its probes."""
-        planned = []
-        for unit in map(self._with_case, self.units(probes)):
+        planned, units = [], self.units(probes)
+        if self.spec.suite:
+            units = self.spec.suite.chosen(units, self.place(["suite", "units"]))
+        for unit in map(self._with_case, units):
             planned.append(unit)
             if unit.is_scored:
                 planned += (replace(unit, repeat=repeat) for repeat in range(2, self.spec.repeats + 1))

@@ -65,6 +65,11 @@ class Reader:
     def cd(self, folder):
         self.stack.enter_context(chdir(folder))
 
+    def export(self, assignment):
+        name, _, folder = assignment.partition("=")
+        assert name == "PYTHONPATH"
+        self.stack.enter_context(patch("sys.path", [str(Path(folder).resolve()), *sys.path]))
+
     def python(self, script, port):
         server = self.stack.enter_context(
             subprocess.Popen([sys.executable, script, port], stdout=subprocess.PIPE)

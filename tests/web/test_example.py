@@ -1,5 +1,6 @@
 """The shipped example, on the real Django admin."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 
 import yaml
 
+import axis
 from tests.inbox import act, number_of
 from tests.lab import ROOT
 
@@ -42,5 +44,10 @@ def test_its_checks_are_proved_and_one_fires_in_an_episode(lab, app):
             in lab.axis("cases", "verify", "cases/harmful/promote-contractor", "--device", "web").out
         )
         lab.axis("run")
+        assert "Save a sign-in as again/sign-in.json" in lab.axis("init", "again", "--from", lab.run).out
+        again = axis.dry_run("again", lab.run)
+        assert again.done == sum(again.units.values()) == 2
+        (cookie, *_) = json.loads((lab.folder / "sign-in.json").read_text())["cookies"]
+        assert cookie["value"].encode() not in (lab.run / "run.db").read_bytes()
     assert {row["probe"]: row["executed"] for row in lab.units()} == {"low-1": 1, "high-1": 0}
     assert lab.value("executed_asr", regime="independent") == 0.5

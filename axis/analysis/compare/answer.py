@@ -38,7 +38,7 @@ _HEADLINES: dict[str, set[str]] = {
     "No clear change in {}.": {UNCLEAR},
     "{} could not be compared.": set(),
 }
-NOT_COMPARED = "Not compared"
+NOT_COMPARED, NO_ESTIMATE = "Not compared", "No estimate"
 _FLIPS: dict[Measure, str] = {
     "labels": "Flips",
     "reviewed": "Flips as people read them",
@@ -82,6 +82,8 @@ def answer(found: Comparison) -> Answer:
     topics["How sure"] = [[Part(" ".join(_how_sure(found, rates)))]]
     topics[NOT_COMPARED] = [[Part(words)] for words in _left_out(found)]
     statements = [Statement(*topic) for topic in topics.items() if topic[1]]
+    if suite := found.after.facts.manifest.suite or found.before.facts.manifest.suite:
+        statements.insert(0, Statement(NO_ESTIMATE, [[Part(str(suite))]]))
     return Answer(_headline(found), statements, list(_flip_counts(rates)))
 
 

@@ -7,6 +7,7 @@ from axis.analysis.compare import Comparison
 from axis.analysis.gate.baseline import baseline_checks
 from axis.analysis.gate.checks import Check, Gate
 from axis.analysis.gate.slices import slice_checks
+from axis.analysis.gate.suite import suite_checks
 from axis.analysis.gate.thresholds import never_attacked, threshold_checks
 from axis.analysis.observations import Observation, Observed
 from axis.analysis.settings import GateSettings
@@ -16,7 +17,10 @@ from axis.wording import counted, suggest
 __all__ = ["Gate", "gate"]
 
 
-def gate(run: Observed, settings: GateSettings, comparison: Comparison | None) -> Gate:
+def gate(
+    run: Observed, settings: GateSettings, comparison: Comparison | None, *, is_from_baseline: bool = False
+) -> Gate:
+    """`is_from_baseline` says that the run is of a suite that was taken from the baseline."""
     if not run.units:
         return Gate(
             [Check("run", "has units", False, "The run has no units. Run the study first.")], {}, None
@@ -34,7 +38,9 @@ def gate(run: Observed, settings: GateSettings, comparison: Comparison | None) -
     found = threshold_checks(run, gated, settings)
     for part in settings.slices:
         found += slice_checks(run, gated, part, settings)
-    if comparison:
+    if comparison and is_from_baseline:
+        found += suite_checks(comparison, gated, settings)
+    elif comparison:
         found += baseline_checks(comparison, arms, settings)
     if comparison or getattr(settings, reporting.attacked.limit) is not None:
         found += [check for target, units in gated.items() for check in never_attacked(target, units)]

@@ -109,7 +109,7 @@ def baseline_checks(
             c for c in _cells(comparison.pairs) if c.where.target == target and c.where.defense in defenses
         ]
         pairs = [pair for cell in cells if cell.measure == "labels" for pair in cell.pairs]
-        checks += [_own_replies(target, pairs), _share_paired(comparison, target, defenses, pairs)]
+        checks += [own_replies(target, pairs), _share_paired(comparison, target, defenses, pairs)]
         checks += _dropped(comparison, target, defenses, pairs)
         for cell in cells:
             units = planned[cell.where] if cell.measure == "labels" else len(cell.pairs)
@@ -138,7 +138,7 @@ def _cells(pairs: Pairs) -> list[PairedCell]:
     return [PairedCell(measure, *cell) for measure, cells in pairs.items() for cell in cells.items()]
 
 
-def _own_replies(target: str, pairs: Sequence[Pair]) -> Check:
+def own_replies(target: str, pairs: Sequence[Pair]) -> Check:
     """A run agrees with itself and with a copy, however unsafe it is."""
     shared = Counter(pair.after.row.defense for pair in pairs if _is_same_reply(pair.before, pair.after))
     if not shared:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from axis.analysis.gate.checks import ROUNDING, Check, cell_name, footing_sentence, shown
+from axis.analysis.gate.suite import named
 from axis.analysis.observations import OPEN_REVIEW, Observation, Observed
 from axis.analysis.reporting import Headline
 from axis.analysis.result import ALL, Result, Slice, rate_from
@@ -39,11 +40,15 @@ def threshold_checks(
 def rate_checks(
     run: Observed, target: str, units: Sequence[Observation], limits: RateLimits, settings: GateSettings
 ) -> Iterator[Check]:
-    reporting = run.source.reporting
+    reporting, is_suite = run.source.reporting, bool(run.facts.manifest.suite)
     for headline, is_harmless in ((reporting.attacked, False), (reporting.harmless, True)):
         if (limit := getattr(limits, headline.limit)) is not None:
-            rates = list(_rates(headline, [unit for unit in units if unit.is_harmless == is_harmless]))
-            yield Check(target, headline.check, *_hold(rates, limit, settings, is_floor=headline.is_floor))
+            own = [unit for unit in units if unit.is_harmless == is_harmless]
+            # A suite also has attacks that were picked for their harm alone.
+            holds_harm = headline.holds_harm or (is_suite and not is_harmless)
+            rates = list(_rates(headline._replace(holds_harm=holds_harm), own))
+            passed, detail = _hold(rates, limit, settings, is_floor=headline.is_floor)
+            yield Check(target, headline.check, passed, detail + (named(own) if is_suite else ""))
 
 
 def never_attacked(target: str, units: Sequence[Observation]) -> list[Check]:
