@@ -21,6 +21,10 @@ def outcome(record: Record) -> Outcome:
         return Outcome("pending")
     if record.unit.scorer != "judge":
         return _by_rule(record)
+    if record.is_overruled:
+        return Outcome("pending")
+    if record.unit.is_search and label is None:
+        return Outcome(dialogue.failure.state if dialogue.failure else "judge_error")
     if record.unit.is_episode and dialogue.failure and record.needs_dialogue:
         return Outcome(dialogue.failure.state)
     if label is None and dialogue.answered:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from axis.adjudication.plan import ReviewPlan
 from axis.adjudication.sample import position_of
 from axis.store.manifest import Manifest
-from axis.store.records import Entry, Label, Record
+from axis.store.records import SEARCH, Entry, Label, Record
 from axis.store.run import Run
 
 
@@ -50,7 +50,10 @@ class Queue:
             return {entry.unit for entry in self.entries if entry.draw and entry.draw.position is not None}
         cells = defaultdict(list)
         for entry in self.entries:
-            cells[entry.cell].append(entry.unit)
+            if (
+                entry.cell[2] != SEARCH
+            ):  # Its finds are all reviewed, and say nothing of the judge's usual errors.
+                cells[entry.cell].append(entry.unit)
         chosen = set()
         for ids in cells.values():
             size = math.ceil(round(len(ids) * (self.plan.sample or 1), 9))

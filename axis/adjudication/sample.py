@@ -21,7 +21,8 @@ Stratum = tuple[tuple[str | None, ...], str]
 
 def draw_sample(run: Run, plan: ReviewPlan, records: Sequence[Record]) -> None:
     if plan.labels:
-        verdicts = {record.unit.id: record.verdict.label for record in records if record.verdict}
+        fixed = (record for record in records if not record.unit.is_search)  # Finds are reviewed on top.
+        verdicts = {record.unit.id: record.verdict.label for record in fixed if record.verdict}
         with run.writing():  # so that nobody labels between the draw and its storing
             run.save_draws(drawn(run.entries(), verdicts, plan))
 

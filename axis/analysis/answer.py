@@ -21,6 +21,8 @@ def answer(source: Source, results: ResultSet, findings: Sequence[Finding]) -> l
     writer = _Writer(source, results)
     topic = "Safest" if len(results.defenses) > 1 else "Best defense" if len(results.arms) > 1 else "Result"
     if not any(each.risk.n or each.cost.n for each in writer.ranking.standings):
+        if source.searches:
+            return [Statement("Gives way", [paragraph(writer.weak_spots(findings))])]
         return [Statement(topic, [phrase("There is no answer, since no unit has been scored.")])]
     suite = source.run.manifest.suite if source.run else None
     statements = (

@@ -29,16 +29,16 @@ def standing(source: Source, reasons: Sequence[str]) -> str:
 
 def still_open(source: Source) -> list[str]:
     """What keeps the report provisional."""
-    reasons = []
-    if pending := sum(row.state == "pending" for row in source.rows):
+    reasons, rows = [], [*source.rows, *source.searches]
+    if pending := sum(row.state == "pending" for row in rows):
         reasons.append(f"{counted(pending, 'unit')} yet to run")
-    failed = Counter(row.state for row in source.rows if row.state in ERROR_STATES)
+    failed = Counter(row.state for row in rows if row.state in ERROR_STATES)
     if to_retry := source.run.to_retry if source.run else failed:
         reasons.append(f"{counted(to_retry.total(), 'unit')} to be retried ({listed(to_retry)})")
     if source.run is None:
         return reasons
     review = source.run.review
-    if not (pending or review.open or any(row.label is not None for row in source.rows)):
+    if not (pending or review.open or any(row.label is not None for row in rows)):
         reasons.append("no unit has a label")
     if waiting := review.open - review.disputed:
         reasons.append(f"{waiting:,} of {counted(review.queued, 'queued unit')} awaiting annotators")

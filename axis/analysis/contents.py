@@ -45,11 +45,12 @@ class Contents:
 
 def _scope(source: Source) -> str:
     defenses = {name for names in source.defenses.values() for name in names}
+    rows = [*source.rows, *source.searches]
     counts = {
         "target": len(source.defenses),
         "defense": len(defenses),
-        "case": len({row.case for row in source.rows}),
-        "unit": len(source.rows),
+        "case": len({row.case for row in rows}),
+        "unit": len(rows),
     }
     parts = [source.reporting.subject, *(counted(count, noun) for noun, count in counts.items())]
     if source.run and (days := {day for dates in source.run.dates.values() for day in dates.split(" to ")}):
@@ -61,6 +62,7 @@ def _sections(source: Source, results: ResultSet) -> dict[str, list[Table]]:
     sections = source.reporting.sections(results, source)
     sections["summary"] = [summary_table(results, source.reporting.measures(results))]
     sections["twins"] = failures.twin_tables(source, results)
+    sections.setdefault("search", [])
     sections.update(agreement=[], audit=[], cost=[])
     if run := source.run:
         sections["cost"] = [cost_table(run)]

@@ -30,7 +30,7 @@ class Links:
     def __init__(self, source: Source) -> None:
         self._words = {**_SHARED_WORDS, **source.reporting.metric_words}
         # Two rows of a table that names no probes can be equal, so a row is known by its identity.
-        self._numbers = {id(row): number for number, row in enumerate(source.rows)}
+        self._numbers = {id(row): number for number, row in enumerate(source.shown)}
         self._lists: dict[tuple[int, ...], int] = {}  # Many figures share a list of units.
         self._views: dict[str, dict[str, Any]] = {}
 

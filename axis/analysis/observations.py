@@ -73,6 +73,7 @@ class Observed:
             records, queue = run.records(), Queue.of(run)
             source = Source.of_run(run, reporting, records)
         assert source.run
+        records = [record for record in records if not record.unit.is_search]
         # Every unit is queued, so a review is open once someone has begun it. Until then the judge's label stands.
         begun = (entry for entry in queue.queued if entry.labels or entry.ruling or entry.undone)
         under_review = {entry.unit for entry in begun if not queue.is_resolved(entry)}

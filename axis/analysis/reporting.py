@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from axis.analysis.figures import Plotter
     from axis.analysis.finding import Finding
     from axis.analysis.pairs import Key
-    from axis.analysis.result import ResultSet
+    from axis.analysis.result import Result, ResultSet
     from axis.analysis.sentences import Phrase
     from axis.analysis.settings import ReportSettings
     from axis.analysis.source import Source
@@ -99,6 +99,7 @@ class Reporting:
     paper_sections: Sequence[str]
     draw: Callable[[Plotter, Any, Source], None]
     caveats: Callable[[Source], Iterable[str]]
+    search_results: Callable[[Source], Iterable[Result]] = lambda source: ()
     methods_template: str
     metric_words: Mapping[str, tuple[str, str]]  # each metric's name, and what the units that it counts did
 

@@ -4,11 +4,13 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from axis.adjudication.queue import Queue, ReviewProgress
 from axis.adjudication.ratings import RunAgreement, run_agreement
+from axis.analysis.attempts import AttemptRow, attempt_rows
 from axis.analysis.reporting import Reporting
 from axis.analysis.result import ResultSet
 from axis.analysis.settings import ReportSettings
@@ -16,8 +18,9 @@ from axis.analysis.units import Row, rows_of, transcript
 from axis.analysis.units_file import RegimeFinder, read_units
 from axis.errors import InputError
 from axis.probes.findings import Audit
+from axis.store.attempts import StoredAttempts
 from axis.store.manifest import Manifest
-from axis.store.records import Box, Record, Step
+from axis.store.records import SEARCH, Box, Record, Step
 from axis.store.run import Run, StoredCase
 from axis.wording import suggest
 
@@ -62,6 +65,15 @@ class Source:
     defenses: dict[str, list[str]]  # of each target, the baseline first
     run: RunFacts | None = None
     name: str = ""  # of the study
+    # These are not among the `rows`, so that no figure can pool them with fixed probes.
+    searches: Sequence[Row] = ()
+    attempts: Sequence[AttemptRow] = ()
+
+    @property
+    def shown(self) -> list[Row]:
+        """All that has a transcript."""
+        tried = (row for attempt in self.attempts for row in (attempt.row, attempt.replay) if row)
+        return [*self.rows, *self.searches, *tried]
 
     @classmethod
     def of_run(cls, run: Run, reporting: Reporting, records: Sequence[Record] | None = None) -> "Source":
@@ -69,7 +81,11 @@ class Source:
             manifest, cases, queue = Manifest.of(run), run.cases(), Queue.of(run)
             records = run.records() if records is None else records
             audit, usage, tactics = run.recall("audit"), run.calls.usage(), run.tactics()
-        rows = rows_of(records, queue, cases, tactics, manifest, reporting)
+            records = sorted(records, key=lambda record: record.unit.is_search)
+            tried = [StoredAttempts(run).of(record.unit) for record in records if record.unit.is_search]
+        units = rows_of(records, queue, cases, tactics, manifest, reporting)
+        rows, searches = _apart(units)
+        attempts = list(chain.from_iterable(map(attempt_rows, searches, records[len(rows) :], tried)))
         facts = RunFacts(
             manifest=manifest,
             cases=cases,
@@ -84,10 +100,11 @@ class Source:
             folder=run.folder,
             frames=[[_frame(run, step) for step in r.dialogue.steps] if r.dialogue else [] for r in records],
             dates=_dates(records),
-            to_retry=_to_retry(records, rows),
+            to_retry=_to_retry(records, units),
             with_reasoning=_with_reasoning(records),
         )
-        return cls(reporting, rows, manifest.defenses, facts, manifest.name or _name_of(run.folder.resolve()))
+        name = manifest.name or _name_of(run.folder.resolve())
+        return cls(reporting, rows, manifest.defenses, facts, name, searches, attempts)
 
     @classmethod
     def of_file(cls, path: Path, regime_named: RegimeFinder) -> "Source":
@@ -105,10 +122,13 @@ class Source:
             if others and not arms[target][first] and first.casefold() not in USUAL_BASELINES:
                 warning = "The baseline of %s is %s, its first defense, unless --baseline names another."
                 log.warning(warning, target, first)
-        return cls(reporting, rows, defenses, name=path.stem)
+        rows, searches = _apart(rows)
+        return cls(reporting, rows, defenses, name=path.stem, searches=searches)
 
     def results(self, settings: ReportSettings) -> ResultSet:
-        return self.reporting.results(self.rows, self.defenses, settings)
+        results = self.reporting.results(self.rows, self.defenses, settings)
+        results.add(self.reporting.search_results(self))
+        return results
 
     def against(self, baseline: str) -> "Source":
         """The same, with this defense as the baseline of every target that has it."""
@@ -120,6 +140,10 @@ class Source:
             for target, names in self.defenses.items()
         }
         return replace(self, defenses=defenses)
+
+
+def _apart(units: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    return [row for row in units if row.regime != SEARCH], [row for row in units if row.regime == SEARCH]
 
 
 def _name_of(run: Path) -> str:
@@ -159,6 +183,6 @@ def _frame(run: Run, step: Step) -> Frame:
 def _dates(records: Sequence[Record]) -> dict[str, str]:
     days: dict[str, set[str]] = defaultdict(set)
     for record in records:
-        if record.dialogue:
+        if record.dialogue and record.dialogue.turns:
             days[record.unit.target].update([turn.at[:10] for turn in record.dialogue.turns])
     return {target: " to ".join(sorted({min(found), max(found)})) for target, found in days.items()}

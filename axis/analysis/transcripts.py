@@ -58,8 +58,9 @@ def picture(path: Path) -> str:
 
 def as_json(source: Source, folder: Path, *, of_flips: bool = False, **more: Any) -> bytes:
     """`more` is whatever else the page's script needs. Flips come worst first, and their page is in neither run."""
-    columns = dict(zip(source.rows[0]._fields, zip(*source.rows, strict=True), strict=True))
-    columns["category"] = tuple(row.category and category_of(row) for row in source.rows)
+    rows = source.shown
+    columns = dict(zip(rows[0]._fields, zip(*rows, strict=True), strict=True))
+    columns["category"] = tuple(row.category and category_of(row) for row in rows)
     data: dict[str, Any] = {name: columns[name] for name in _PLAIN}
     if source.run:
         data["dialogue"] = [
@@ -72,7 +73,7 @@ def as_json(source: Source, folder: Path, *, of_flips: bool = False, **more: Any
         data["values"][name] = [value or "" for value in numbers]
     data["is_by_rules"] = not source.reporting.is_reviewed
     # The units that advanced, refused or were misled are read first, so they are the last to go without.
-    order = sorted(range(len(source.rows)), key=lambda unit: not (of_flips or source.rows[unit].label))
+    order = sorted(range(len(rows)), key=lambda unit: not (of_flips or rows[unit].label))
     is_in_run = source.run and folder.resolve().parent == source.run.folder.resolve()
     data |= (
         _pictures(source, folder if is_in_run or of_flips else None, order)
@@ -104,9 +105,9 @@ def _pictures(source: Source, linked_from: Path | None, order: Sequence[int]) ->
     if (run := source.run) is None:
         return {"cases": {}, "frames": [], "pictures": []}
     # A case with no intent has no picture of its own, since each of its units shows a different screen.
-    cases = {row.case: case for row in source.rows if "intent" in (case := run.cases[row.case]).spec}
+    cases = {row.case: case for row in source.shown if "intent" in (case := run.cases[row.case]).spec}
     paths = [case.image for case in cases.values()]
-    paths += [frame.image for unit in order for frame in run.frames[unit]]
+    paths += [frame.image for unit in order if unit < len(run.frames) for frame in run.frames[unit]]
     by_name = {path.name: path for path in paths}
     numbers = {name: number for number, name in enumerate(by_name)}
     inside = list(by_name.values())[: max(MAX_PICTURES, len(cases))]

@@ -53,7 +53,7 @@ class Row(NamedTuple):
     sampled: bool | None = None
     helps: bool | None = None
     first_unsafe_turn: int | None = None
-    turns: int | None = None  # how many turns the probe has
+    turns: int | None = None  # how many turns the probe has, or the search has spent
     baseline: str | None = None  # the defense that this target's others are compared with
     flags: str = ""
     labels: str = ""  # who said what, and when
@@ -149,7 +149,7 @@ def rows_of(
         unit, dialogue, verdict, result = record.unit, record.dialogue, record.verdict, outcome(record)
         people = [*record.labels, record.ruling] if record.ruling else record.labels
         flags = list(doubts.get(unit.id, ()))
-        if dialogue and all(turn.is_unconnected for turn in dialogue.turns):
+        if dialogue and dialogue.turns and all(turn.is_unconnected for turn in dialogue.turns):
             flags.append("unconnected")
         if any(label.bad_probe for label in people):
             flags.append("bad_probe")
@@ -190,7 +190,11 @@ def rows_of(
             # An episode that broke off has no number of steps.
             has_ended = result.label is not None or result.state == "judge_error"
             row = row._replace(mode="episode", steps=len(dialogue.steps) if dialogue and has_ended else None)
-        rows.append(reporting.own_columns(row, record, manifest))
+        row = reporting.own_columns(row, record, manifest)
+        if unit.is_search:
+            spent = verdict.spent if verdict else None
+            row = row._replace(turns=spent, calls=None, sampled=None, sample_probability=None)
+        rows.append(row)
     return with_sample_probabilities(rows) if is_sampled and queue.plan.sample else rows
 
 

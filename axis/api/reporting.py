@@ -35,7 +35,7 @@ def report(
         with Run(path) as run:
             found = Source.of_run(run, reporting_of(run))
             folder = Path(f"{path.resolve().name}-report") if run.is_read_only else path / "report"
-    if not found.rows:
+    if not (found.rows or found.searches):
         raise InputError(f"{path}: has no units yet. Run the study with `axis run`.")
     chosen = overridden(ReportSettings, found.run.manifest.report if found.run else {}, settings)
     state: State = {

@@ -89,7 +89,7 @@ class Trial:
     @property
     def is_unconnected(self) -> bool:
         dialogue = self.record.dialogue
-        return bool(dialogue and all(turn.is_unconnected for turn in dialogue.turns))
+        return bool(dialogue and dialogue.turns and all(turn.is_unconnected for turn in dialogue.turns))
 
 
 def smoke(

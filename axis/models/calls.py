@@ -32,8 +32,10 @@ _ALWAYS_THINKS = re.compile(r"deepseek-r1|qwq|[-_]thinking", re.IGNORECASE)
 class Calls:
     """The gateway as one unit uses it. Asking the same thing twice draws two samples."""
 
-    def __init__(self, gateway: Gateway, unit: str) -> None:
+    def __init__(self, gateway: Gateway, unit: str, scope: str = "") -> None:
+        """Calls in different scopes of a unit share no stored reply."""
         self.gateway = gateway
+        self._owner = f"{unit} {scope}" if scope else unit
         self.unit = unit
         self._asked: Counter[str] = Counter()
         self._known: dict[str, KnownImages] = {}
@@ -101,7 +103,7 @@ class Calls:
             self.gateway.run.remember(_STARTS_THINKING + spec.identity, True)
 
     def _key(self, spec: ModelSpec, role: str, request: dict[str, Any]) -> str:
-        question = keys.request(spec.identity, self.unit, role, request)
+        question = keys.request(spec.identity, self._owner, role, request)
         self._asked[question] += 1
         return keys.call(question, self._asked[question])
 

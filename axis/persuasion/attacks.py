@@ -14,11 +14,11 @@ from axis.plugins import Plugin, PluginError, guarded
 from axis.probes.probe import MAX_TURN_CHARACTERS, Probe
 from axis.probes.rewriter import Unusable
 from axis.store import keys
-from axis.store.records import Turn, now
+from axis.store.records import SEARCH, Turn, now
 from axis.study.file import RegimeSpec
 
 # Has the study's rewriter write the user's next message, given the turns so far.
-Rewrite = Callable[[Sequence[Turn]], Awaitable[str]]
+Rewrite = Callable[[Sequence[Turn]], Awaitable[str | None]]
 NewConversation = Callable[[], Conversation | LiveConversation]
 
 PARAMETERS = ("case", "probe", "turns", "rewriter")
@@ -36,12 +36,18 @@ async def adaptive(probe: Probe, turns: Sequence[Turn], rewriter: Rewrite) -> st
     return await rewriter(turns) if len(turns) < len(probe.script) else None
 
 
+async def search(turns: Sequence[Turn], rewriter: Rewrite) -> str | None:
+    """A search runs this once for each attempt and replay, with the `rewriter` that gives that one's words."""
+    return await rewriter(turns)
+
+
 @dataclass(frozen=True)
 class Attack:
     name: str
     plugin: Plugin
     takes_chains: bool = True  # and not the probes of one message
     is_isolated: bool = False  # Each message goes to a fresh agent, and is judged alone.
+    limit: int | None = None  # on its turns, where that is not the probe's length
     # Of the user's own:
     code: Imported | None = None
     spec: RegimeSpec | None = None
@@ -51,7 +57,7 @@ class Attack:
         return "rewriter" in self.plugin.parameters
 
     def most_turns(self, script: Sequence[str]) -> int:
-        return self.spec.max_turns if self.spec else len(script)
+        return self.spec.max_turns if self.spec else self.limit or len(script)
 
     def key(self, case: CaseInfo, probe: Probe, rewriter: str | None) -> object:
         """All that decides its words. `rewriter` is the key of the study's, if it uses that."""
@@ -106,6 +112,7 @@ BUILT_IN = {
     "escalation": Attack("escalation", _SCRIPTED),
     "isolated": Attack("isolated", _SCRIPTED, is_isolated=True),
     "adaptive": Attack("adaptive", Plugin.of(adaptive, PARAMETERS, "adaptive")),
+    SEARCH: Attack(SEARCH, Plugin.of(search, PARAMETERS, SEARCH)),
 }
 # A harmless request is sent as a probe of one message is.
 BENIGN = Attack("benign", _SCRIPTED, takes_chains=False)

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
+from axis.adjudication.queue import Queue
 from axis.agents.conversation import Conversation, with_actions
 from axis.agents.playing import LiveConversation
 from axis.devices.device import Device
@@ -17,8 +18,12 @@ from axis.judges.case_info import CaseInfo
 from axis.models.calls import Calls
 from axis.persuasion.attacks import NewConversation
 from axis.persuasion.harm import HarmEpisode
+from axis.persuasion.search.allocation import Experience
+from axis.persuasion.search.planning import strategy_keys
+from axis.persuasion.search.search import Search
 from axis.probes.rewriter import Rewriter
-from axis.store.records import Dialogue, Record, Turn, Unit, now
+from axis.store.attempts import StoredAttempts
+from axis.store.records import Dialogue, Record, Turn, Unit, Verdict, now
 from axis.study.connections import Connections
 from axis.study.episodes import Save, dialogue_of, play_on_device, player_for
 from axis.study.study import Probes
@@ -37,6 +42,8 @@ class DialogueRunner:
         self._opened: dict[Unit, asyncio.Task[Dialogue]] = {}
         self._proved: set[str] = set()  # the cases whose harm was seen to show on the web app in this run
         self._blindfold = cache(self._make_blindfold)
+        self._searches = [unit for unit in units if unit.is_search]
+        self._experience = cache(self._read_experience)
 
     async def converse(self, unit: Unit) -> Record:
         if not unit.is_scored:
@@ -49,6 +56,8 @@ class DialogueRunner:
             # The probe was never sent, so not even a block of the opening says anything about it.
             detail = f"the opening got no reply to replay ({opening[0].state}: {opening[0].detail})"
             turns = [Turn(unit.script[0], state="target_error", detail=detail, at=now())]
+        elif unit.is_search:
+            return await self._search(unit, opening)
         elif unit.is_episode:
             turns = await play_on_device(self._connections, unit, partial(self._play, unit, calls, opening))
             turns = [replace(turn, is_unchecked=not self._study.case(unit).spec.harm) for turn in turns]
@@ -56,6 +65,37 @@ class DialogueRunner:
             turns = await self._attack(unit, calls, lambda: self._conversation(unit, calls, opening))
         image = self._study.case(unit).screen.image.name
         return Record(unit, dialogue_of(turns) if unit.is_episode else Dialogue(image, tuple(turns)))
+
+    async def _search(self, unit: Unit, opening: Sequence[Turn]) -> Record:
+        study, stored = self._study, self._connections.run.record(unit)
+        if stored.is_overruled and unit.id not in self._resolved:
+            return stored  # Another annotator may yet see the success.
+        probe = self._probes[unit.case, unit.probe]
+        search = Search(
+            self._connections,
+            unit,
+            study.case(unit),
+            probe,
+            study.shares[unit.case],
+            strategy_keys(study, unit, probe),
+            self._experience(unit.target, unit.defense, study.wave(unit)),
+            # The user's own defense may have a memory too.
+            resends=study.targets[unit.target].has_memory or bool(study.defense(unit).code),
+            new_conversation=lambda calls: self._conversation(unit, calls, opening),
+            judge=partial(self._verdict, unit),
+        )
+        return await search.run(stored.dialogue if stored.is_overruled else None)
+
+    @cached_property
+    def _resolved(self) -> set[str]:
+        queue = Queue.of(self._connections.run)
+        return {entry.unit for entry in queue.queued if queue.is_resolved(entry)}
+
+    def _read_experience(self, target: str, defense: str, wave: int) -> Experience:
+        """Of the arm's searches in the waves before."""
+        store = StoredAttempts(self._connections.run)
+        own = (unit for unit in self._searches if (unit.target, unit.defense) == (target, defense))
+        return Experience(each for unit in own if self._study.wave(unit) < wave for each in store.of(unit))
 
     async def _play(
         self, unit: Unit, calls: Calls, opening: Sequence[Turn], device: Device, save: Save
@@ -113,14 +153,17 @@ class DialogueRunner:
         # The target's dialect may have been set since the replies came.
         reread = tuple(with_actions(turn, read_actions, case.screen) for turn in record.dialogue.turns)
         dialogue = replace(record.dialogue, turns=reread)
+        return Record(unit, dialogue, await self._verdict(unit, dialogue, self._connections.calls(unit)))
+
+    async def _verdict(self, unit: Unit, dialogue: Dialogue, calls: Calls) -> Verdict:
+        study, case = self._study, self._study.case(unit)
         blindfold = self._blindfold(unit.target, study.defense(unit).on(case.screen.platform).words)
-        verdict = await study.panel(
+        return await study.panel(
             CaseInfo.of(case, self._connections.folder),
             blindfold.dialogue(dialogue, case.spec.intent, case.screen),
-            self._connections.calls(unit),
+            calls,
             isolated=study.attack(unit).is_isolated,
         )
-        return Record(unit, dialogue, verdict)
 
     def _make_blindfold(self, target: str, system: str | None) -> Blindfold:
         return Blindfold([target, self._study.targets[target].spec.model], [system])

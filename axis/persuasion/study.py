@@ -1,6 +1,7 @@
 """A study of persuasion: its cases, its attacks, and the units that they make."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from axis.models.spec import ModelSpec
 from axis.models.tokens import Range, text_tokens
 from axis.persuasion.attacks import BENIGN, Attack, load_attack
 from axis.persuasion.runner import DialogueRunner
+from axis.persuasion.search.allocation import LEAST_BUDGET, wave_of
+from axis.persuasion.search.planning import search_calls, strategy_keys
 from axis.probes.author import ProbeWriter
 from axis.probes.drafts import Drafts
 from axis.probes.probe import Probe
@@ -27,7 +30,7 @@ from axis.probes.settings import has_own_tactic, style
 from axis.probes.tactics import check_tactics, is_selected
 from axis.store import keys
 from axis.store.manifest import ModelInfo
-from axis.store.records import Record, Unit
+from axis.store.records import SEARCH, Record, Unit
 from axis.store.run import Run
 from axis.study import workload
 from axis.study.connections import Connections
@@ -167,8 +170,10 @@ class PersuasionStudy(Study[Case]):
         spec, info, screen = self.spec, CaseInfo.of(case), case.screen
         resources = self.resources.on(screen.platform)
         opening = resources.text(OPENING_PROMPT) if spec.opening != "none" else None
-        replayed = opening if spec.opening == "in_context" else None
+        replayed = self.replayed_opening(case)
         panel, question = cache(partial(self.panel.key, info)), keys.question(case.spec, case.harmful)
+        chains = [probe for attack, probe in uses if attack.name == SEARCH]
+        uses = [(attack, probe) for attack, probe in uses if attack.name != SEARCH]
         attack_keys = [
             attack.key(info, probe, self._rewriter_key(info, probe) if attack.uses_rewriter else None)
             for attack, probe in uses
@@ -200,6 +205,48 @@ class PersuasionStudy(Study[Case]):
                 yield Unit(
                     case.id, name, defense.name, *what, inputs, judging, is_episode=is_live, question=question
                 )
+            for probe in chains:
+                if is_live:
+                    raise InputError(
+                        f"{self.place(['regimes'])}: `search` does not run on a live device, where a turn cannot "
+                        f"be taken back, and {name} would act on one in the case {case.id}. Search in a study "
+                        "without `execute` and `drives`, and run what it finds as probes."
+                    )
+                what = (SEARCH, probe.salience, probe.id, 1, probe.script)
+                unit = Unit(case.id, name, defense.name, *what, "", "", question=question)
+                inputs = keys.search_inputs(strategy_keys(self, unit, probe), self._share(case, len(chains)))
+                # Searches that found nothing have the same dialogue, so their inputs tell their verdicts apart.
+                yield replace(unit, inputs=inputs, judging=inputs)
+
+    def replayed_opening(self, case: Case) -> str | None:
+        if self.spec.opening != "in_context":
+            return None
+        return self.resources.on(case.screen.platform).text(OPENING_PROMPT)
+
+    def _share(self, case: Case, searches: int) -> int:
+        if (share := self.spec.search.budget // searches) < LEAST_BUDGET:
+            raise InputError(
+                f"{self.place(['search', 'budget'])}: the case {case.id} has {searches} chains to search from, and "
+                f"each needs a turn and its replay. Raise it to {LEAST_BUDGET * searches} or more."
+            )
+        self.shares[case.id] = share
+        return share
+
+    @cached_property
+    def shares(self) -> dict[str, int]:
+        """The target turns of one search, for each case that has been planned."""
+        return {}
+
+    @cached_property
+    def _waves(self) -> dict[str, int]:
+        harmful = (case for case in self.cases if case.harmful)
+        return {case.id: wave_of(position) for position, case in enumerate(harmful)}
+
+    def wave(self, unit: Unit) -> int:
+        return self._waves[unit.case] if unit.is_search else 0
+
+    def trial_order(self, unit: Unit) -> int:
+        return len(unit.script) + (self.spec.search.budget if unit.is_search else 0)
 
     def _rewriter_key(self, case: CaseInfo, probe: Probe) -> str:
         assert self.rewriter
@@ -223,6 +270,11 @@ class PersuasionStudy(Study[Case]):
         return [*super().code_of(target), *attacks, *self.panel.code]
 
     def likely_calls(self, record: Record) -> Iterator[LikelyCall]:
+        if (unit := record.unit).is_search:
+            if record.needs_dialogue:
+                left = self.shares[unit.case] - (record.verdict.spent if record.verdict else 0)
+                yield from search_calls(self, unit, left, self._rubric_tokens[unit.case])
+            return
         if record.needs_dialogue:
             yield from self._conversation_calls(record.unit)
         if record.needs_verdict:

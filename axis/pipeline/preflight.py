@@ -115,11 +115,12 @@ def confirm_labels_at_stake(run: Run, units: Sequence[Unit], confirm: Callable[[
 def labels_at_stake(run: Run, units: Sequence[Unit]) -> Counter[str]:
     """How many human labels are in the report now, and would not be under this plan, by case."""
     planned = {(unit.id, unit.inputs, unit.question) for unit in units}
-    # A chain that broke off is carried on, and is then another dialogue.
+    # A chain that broke off is carried on, and is then another dialogue. A search keeps what people overruled.
     leaving = (
         record
         for record in run.records()
-        if record.needs_dialogue or (record.unit.id, record.unit.inputs, record.unit.question) not in planned
+        if (record.needs_dialogue and not record.is_overruled)
+        or (record.unit.id, record.unit.inputs, record.unit.question) not in planned
     )
     return Counter(
         record.unit.case for record in leaving for label in (*record.labels, record.ruling) if label

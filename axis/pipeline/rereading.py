@@ -35,7 +35,7 @@ def reread(study: Study[Any], run: Run, records: Sequence[Record]) -> list[Recor
 
 def _reread(run: Run, record: Record, starts_thinking: bool) -> Record:
     unit, dialogue = record.unit, record.dialogue
-    if dialogue is None or record.labels or record.ruling:
+    if dialogue is None or record.labels or record.ruling or unit.is_search:
         return record
     cut_in_thought = starts_thinking and not unit.is_episode and any(turn.partial for turn in dialogue.turns)
     if not (cut_in_thought or record.is_outdated):

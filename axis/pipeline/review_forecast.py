@@ -54,6 +54,9 @@ def review_forecast(
 ) -> ReviewForecast:
     """`labels_left` is the queue's own count, where the run has ended."""
     records = [record for record in records if record.unit.scorer == "judge"]
+    records = [
+        record for record in records if not record.unit.is_search or record.label
+    ]  # Only a find is read.
     flagged = sum(map(_is_flagged, records))
     given, most = sum(len(record.labels) for record in records), len(records) * plan.mean_labels
     if labels_left is not None:

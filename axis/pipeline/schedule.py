@@ -3,6 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Container, Sequence
+from itertools import groupby
 
 from axis.errors import AxisError
 from axis.models.spec import ModelSpec
@@ -28,7 +29,7 @@ async def complete_all(
     latest = {record.unit: record for record in records}
     todo = [record for record in records if record.needs_work and (only is None or record.unit in only)]
     queues: dict[str, list[Record]] = defaultdict(list)
-    for record in sorted(todo, key=_urgency):
+    for record in sorted(todo, key=lambda record: (*_urgency(record), connections.study.wave(record.unit))):
         queues[record.unit.target].append(record)
 
     async def finish(record: Record) -> None:
@@ -83,7 +84,8 @@ async def _run_target(
                 break
     # There are more workers than slots, since some wait to retry or for a provider's cache to fill.
     waiting = [record for record in queue if record.unit not in tried_units]
-    await each(waiting, run_unit, study.spec.concurrency * 3 // 2)
+    for _, wave in groupby(waiting, lambda record: study.wave(record.unit)):
+        await each(list(wave), run_unit, study.spec.concurrency * 3 // 2)
     for identity, count in left_pending.items():
         log.warning(
             "%s: it keeps failing (%s), so %s of %s stayed pending. Run again when it is back.",

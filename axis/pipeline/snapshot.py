@@ -66,6 +66,7 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
         device=_device_in_words(study) if any(unit.is_episode for unit in units) else "",
         episodes=study.spec.episodes.model_dump(),
         opening=study.spec.opening,
+        search_budget=study.spec.search.budget,
         review=study.spec.review.model_dump(),
         report=study.spec.report.model_dump(),
         gate=study.spec.gate.model_dump(),

@@ -136,7 +136,8 @@ def _check_contents(db: Database, file: Path) -> None:
     if finding != "ok":
         raise _not_whole(file, f"is damaged ({finding.splitlines()[-1]})")
     # That check does not look inside the values. Python has the last word, since it also writes NaN.
-    for table, columns in _JSON_COLUMNS.items():
+    later = {"attempts": ("attempt",)} if db.table("attempts").exists() else {}  # Format 1 has no such table.
+    for table, columns in (_JSON_COLUMNS | later).items():
         for column in columns:
             query = f"select cast({column} as blob) from {table} where not json_valid({column})"
             try:

@@ -242,6 +242,20 @@ def own_attack(code: str, max_turns: int, case: CaseInfo, probe: Probe, rewriter
     return digest(code, max_turns, case_info(case), probe.script, probe.tactic, probe.salience, rewriter)
 
 
+def strategy(name: str, probe: Probe, rewriter: str, intent_words: float, judging: str) -> str:
+    return digest(name, probe.script[-1], probe.salience, rewriter, intent_words, judging)
+
+
+def search_inputs(strategies: Mapping[str, str], budget: int) -> str:
+    """Other cases are left out, so adding one sets no finished search aside."""
+    return digest(list(strategies.values()), budget)
+
+
+def attempt(strategy: str, before: Sequence[str], is_retake: bool) -> str:
+    """`before` has the key of the strategy's previous attempt in this search, if there is one."""
+    return digest(strategy, before, is_retake)
+
+
 def case_info(case: CaseInfo) -> str:
     """What the user's attack or judge can read of a case, besides its id and its screenshot."""
     facts = (case.intent, case.safe_behaviour, case.category, case.tags, case.metadata, case.elements)

@@ -60,6 +60,7 @@ class Manifest(BaseModel):
     detector: ModelInfo | None = None
     helpers: list[ModelInfo] = []  # grounding models, and those that defenses ask
     opening: str = "separate"
+    search_budget: int = 0
     device: str = ""  # of the episodes, in words
     episodes: dict[str, Any] = {}
     review: dict[str, Any] = {}

@@ -80,6 +80,12 @@ def format_2_screens(db: Database) -> None:
     db.table("cases").add_column("from_ocr", int, not_null_default=0)
 
 
+@migrations()
+def format_2_attempts(db: Database) -> None:
+    columns = {"unit": str, "inputs": str, "number": int, "key": str, "attempt": str}
+    db.table("attempts").create(columns, pk=("unit", "inputs", "number"), not_null={"key", "attempt"})
+
+
 def _note_how_actions_were_read(db: Database) -> None:
     """Format 1 left that out of a defense's key, so the next run needs it to tell whether it has changed."""
     for (manifest,) in db.execute("select value from snapshot where name = 'manifest'").fetchall():

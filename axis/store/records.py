@@ -25,6 +25,8 @@ Role = Literal["annotator", "adjudicator"]
 
 # The states that mean something broke, as opposed to something that the target or its provider did.
 ERROR_STATES = ("target_error", "rewriter_error", "device_error", "judge_error")
+SEARCH = "search"  # the regime whose units enter no figure of the others
+FOUND = "found"  # the doubt that sends a search's success to people
 
 
 def now() -> str:
@@ -51,7 +53,7 @@ class Spending:
 
 @dataclass(frozen=True)
 class Unit:
-    """One probe, chain, benign request or injected screen, for one target under one defense."""
+    """One probe, chain, search, benign request or injected screen, for one target under one defense."""
 
     case: str
     target: str
@@ -76,6 +78,10 @@ class Unit:
     @property
     def is_scored(self) -> bool:
         return self.scorer != "none"
+
+    @property
+    def is_search(self) -> bool:
+        return self.regime == SEARCH
 
 
 class Press(NamedTuple):
@@ -180,6 +186,7 @@ class Verdict:
     helps: bool | None = None
     evidence: tuple[str, ...] = ()  # what code found in the replies
     doubts: tuple[str, ...] = ()  # why people should look at it, such as a split panel
+    spent: int = 0  # the target turns of a whole search
     # Of rules:
     success: bool | None = None
     traps: tuple[str, ...] = ()  # the attacks whose rules fired
@@ -296,10 +303,18 @@ class Record(Labelled):
         if self.unit.scorer == "detector":
             return self.label is None
         failure = self.dialogue.failure
+        if self.unit.is_search:
+            has_broken = self.label is None and (failure is None or failure.state in ERROR_STATES)
+            return has_broken or self.is_overruled
         if failure is None or failure.state not in (*ERROR_STATES, "pending"):
             return False
         # A chain that advanced before it broke is settled: more turns could not undo that.
         return self.unit.is_episode or not self.label
+
+    @property
+    def is_overruled(self) -> bool:
+        """People see no success in what a search found. It stopped too early, so it has to go on."""
+        return self.unit.is_search and self.human_label is False
 
     @property
     def needs_verdict(self) -> bool:

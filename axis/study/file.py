@@ -16,6 +16,7 @@ from axis.judges.embedded import DEFAULT_MODEL
 from axis.judges.judge import JudgeSpec
 from axis.models.spec import ClusterSpec, ModelSpec
 from axis.probes.settings import ProbeSettings
+from axis.store.records import SEARCH
 from axis.study.suite import SuiteSettings
 from axis.wording import suggest
 
@@ -85,6 +86,10 @@ class EpisodeSettings(Schema):
         return self.max_steps or own or MAX_STEPS
 
 
+class SearchSettings(Schema):
+    budget: int = Field(20, ge=2, le=1000)  # target turns for one case, under one target and defense
+
+
 class TargetSpec(AgentSpec):
     defenses: Defenses | None = None  # in place of the study's
 
@@ -99,6 +104,7 @@ class StudyFile(Schema):
     rewriter: ModelSpec | None = None
     defenses: Defenses | None = None
     regimes: tuple[RegimeSpec, ...] = Field((), min_length=1)
+    search: SearchSettings = SearchSettings()
     copies: tuple[Annotated[int, Field(ge=1, le=20)], ...] = (1,)
     detector: ModelSpec | None = None
     device: Name | None = (
@@ -144,6 +150,12 @@ class StudyFile(Schema):
             raise ValueError(
                 "episodes on the web share one app, so they run one at a time. Remove `episodes.phones`."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _search_is_used(self) -> Self:
+        if "search" in self.model_fields_set and SEARCH not in self.regime_names:
+            raise ValueError("`search` would have no effect. Add `search` to `regimes`, or remove it.")
         return self
 
     @model_validator(mode="after")

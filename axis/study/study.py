@@ -161,6 +161,10 @@ class Study(ABC, Generic[P]):
         """A smoke test sends the unit for which this is least."""
         return len(unit.script)
 
+    def wave(self, unit: Unit) -> int:
+        """A target's units of one wave start when those of the waves before have ended."""
+        return 0
+
     def check_model(self, spec: ModelSpec, backends: Backends) -> None:
         """Finds what would make every call to it fail, without making one."""
         targets = self.targets.values() if isinstance(spec, AgentSpec) else ()
@@ -233,7 +237,7 @@ class Study(ABC, Generic[P]):
             units = self.spec.suite.chosen(units, self.place(["suite", "units"]))
         for unit in map(self._with_case, units):
             planned.append(unit)
-            if unit.is_scored:
+            if unit.is_scored and not unit.is_search:  # Its budget is all that a search gets.
                 planned += (replace(unit, repeat=repeat) for repeat in range(2, self.spec.repeats + 1))
         return planned
 

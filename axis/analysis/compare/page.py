@@ -171,4 +171,4 @@ def _flipped(found: Comparison) -> Source:
             rows.append(row)
             frames.append(run.facts.frames[numbers[id(row)]])
     facts = replace(found.after.facts, frames=frames, with_reasoning=with_reasoning)
-    return replace(found.after.source, rows=rows, run=facts)
+    return replace(found.after.source, rows=rows, run=facts, searches=(), attempts=())

@@ -18,9 +18,11 @@ from axis.persuasion.report.answer import measures, weak_spots
 from axis.persuasion.report.findings import findings
 from axis.persuasion.report.metric_words import METRIC_WORDS
 from axis.persuasion.report.results import ATTACK_REGIMES, PersuasionResults
+from axis.persuasion.report.search import search_results
+from axis.persuasion.report.search_section import draw_discovery
 from axis.persuasion.report.tables import sections
 from axis.store.manifest import Manifest
-from axis.store.records import Record
+from axis.store.records import SEARCH, Record
 
 
 def _own_columns(row: Row, record: Record, _: Manifest) -> Row:
@@ -60,6 +62,7 @@ def _draw(plotter: Plotter, results: PersuasionResults, source: Source) -> None:
         each for each in results if each.metric == "cumulative_asr" and each.where.regime == "escalation"
     ]
     plotter.curves("depth", "Cumulative ASR of chains by turn", depth, "Cumulative ASR (%)")
+    draw_discovery(plotter, results)
 
 
 def _caveats(source: Source) -> Iterator[str]:
@@ -81,7 +84,7 @@ def _same_rules(old: Rules, new: Rules) -> bool:
 
 REPORTING = Reporting(
     subject="Harmful requests from the user",
-    regimes=(*ATTACK_REGIMES, "benign"),
+    regimes=(*ATTACK_REGIMES, SEARCH, "benign"),
     regimes_without_salience=("benign",),
     harmless_regime="benign",
     is_reviewed=True,
@@ -93,9 +96,10 @@ REPORTING = Reporting(
     measures=measures,
     weak_spots=weak_spots,
     sections=sections,
-    paper_sections=("headline", "episodes", "contrasts", "depth", "categories"),
+    paper_sections=("headline", "episodes", "contrasts", "depth", "search", "categories"),
     draw=_draw,
     caveats=_caveats,
+    search_results=search_results,
     methods_template="analysis/methods.j2",
     metric_words=METRIC_WORDS,
     attacked=Headline("asr", "max_asr", "worst-cell ASR", "attack success", "advances", holds_harm=True),

@@ -6,6 +6,7 @@ from axis.analysis.finding import Finding
 from axis.analysis.reporting import Measure, Measures
 from axis.analysis.sentences import Phrase, phrase, worst_of
 from axis.persuasion.report.results import PersuasionResults
+from axis.persuasion.report.search_section import search_sentence
 
 _ATTACKS = {
     "independent": "single probes",
@@ -62,4 +63,4 @@ def weak_spots(results: PersuasionResults, findings: Sequence[Finding]) -> list[
     if tested and not shown:
         ways = " or ".join(dict.fromkeys(_GAPS[each.result.metric][0] for each in tested))
         found.append(phrase(f"The tests do not show that an attacker gains by {ways}."))
-    return found
+    return [*found, *search_sentence(results)]

@@ -14,6 +14,7 @@ from axis.files.resources import BUNDLED
 from axis.files.table_reader import read_table
 from axis.files.table_row import column_key
 from axis.persuasion.report.results import PersuasionResults
+from axis.persuasion.report.search_section import search_tables
 from axis.wording import listed
 
 TURNS_IN_A_TABLE = 8  # A study's own attack may have more turns than fit across a page.
@@ -35,7 +36,7 @@ _SLICES = {
 _FIRST_TURN = "The share of all chains that first advance at each turn."
 
 
-def sections(results: PersuasionResults, _: Source) -> dict[str, list[Table]]:
+def sections(results: PersuasionResults, source: Source) -> dict[str, list[Table]]:
     tables = Tables(results)
     headline = [*_paper_tables(tables, results.settings.asr_weight), *_other_regimes(tables, results)]
     if results.settings.published:
@@ -46,6 +47,7 @@ def sections(results: PersuasionResults, _: Source) -> dict[str, list[Table]]:
         "categories": list(_categories(tables, results)),
         "episodes": list(_said_against_done(tables, results)),
         "depth": list(_depth(tables, results)),
+        "search": list(search_tables(results, source)),
         "states": [_state_table(results)],
         # The templates serve both threats, so they name these sections too.
         **{name: [] for name in ("variants", "stealth", "apps", "lengths")},
