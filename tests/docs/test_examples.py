@@ -69,6 +69,8 @@ class Reader:
         name, _, folder = assignment.partition("=")
         assert name == "PYTHONPATH"
         self.stack.enter_context(patch("sys.path", [str(Path(folder).resolve()), *sys.path]))
+        for module in Path(folder).glob("*.py"):  # The next page has its own.
+            self.stack.callback(sys.modules.pop, module.stem, None)
 
     def python(self, script, port):
         server = self.stack.enter_context(
