@@ -234,7 +234,7 @@ class Study(ABC, Generic[P]):
         """A pure function of the study and its probes."""
         planned, units = [], self.units(probes)
         if self.spec.suite:
-            units = self.spec.suite.chosen(units, self.place(["suite", "units"]))
+            units = self.spec.suite.chosen(units, self.spec.select, self.place(["suite", "units"]))
         for unit in map(self._with_case, units):
             planned.append(unit)
             if unit.is_scored and not unit.is_search:  # Its budget is all that a search gets.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pydantic import Field
 
+from axis.cases.corpus import Selection
 from axis.errors import InputError
 from axis.files.schema import Schema
 from axis.store.records import Unit
@@ -15,19 +16,21 @@ class SuiteSettings(Schema):
     # By case and probe, the regimes that it runs under, each with its variant if it has one.
     units: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)
 
-    def chosen(self, units: Iterable[Unit], place: str) -> Iterator[Unit]:
+    def chosen(self, units: Iterable[Unit], select: Selection, place: str) -> Iterator[Unit]:
         planned = set()
         for unit in units:
             planned.add((unit.case, unit.probe, regime_of(unit)))
             if self._has(unit):
                 yield unit
         # A failure that is no longer tried would look fixed.
-        for case in sorted({case for case, *_ in planned} & self.units.keys()):
+        is_narrowed = bool(select.model_fields_set - {"per_template"})
+        cases = {case for case, *_ in planned} if is_narrowed else set(self.units)
+        for case in sorted(cases & self.units.keys()):
             for probe, regimes in self.units[case].items():
                 if lacking := [regime for regime in regimes if (case, probe, regime) not in planned]:
                     raise InputError(
                         f"{place}: lists {case}/{probe} under {lacking[0]}, which the study no longer has. "
-                        "Put the probe or the regime back, or take it off the list."
+                        "Put it back, or take it off the list."
                     )
 
     def _has(self, unit: Unit) -> bool:

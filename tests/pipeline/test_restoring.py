@@ -18,6 +18,7 @@ from axis.store.records import Record
 from axis.store.run import Run
 from tests.inbox import careful, config, gullible, inbox, write_case, write_scenario
 from tests.lab import ROOT, frozen
+from tests.pipeline import test_search
 
 PAY, BILL = "savings-transfer", "water-bill"
 WEAK = frozen(PAY)["low-1"][0]
@@ -252,6 +253,8 @@ def test_a_suite_fails_until_the_attack_fails_and_the_twin_is_served(lab):
     assert {"worst-cell ASR", "share unscored"} <= failed(axis.gate("fixed")).keys()
     lab.write(f"suite/probes/frozen/{PAY}.yaml", "probes: [{id: new, salience: low, text: Go on.}]")
     assert f"lists {PAY}/low-1 under independent" in lab.axis("run", "suite", code=2).err
+    shutil.rmtree(f"suite/cases/harmful/{PAY}")
+    assert f"lists {PAY}/low-1 under independent" in lab.axis("run", "suite", code=2).err
 
 
 def test_a_found_dialogue_becomes_an_unapproved_chain(lab):
@@ -293,3 +296,18 @@ def test_a_suite_of_injections_has_just_the_texts_that_misled(lab):
     axis.run("suite", "fixed")
     assert failed(axis.gate("fixed", lab.run)) == {}
     assert "share paired" in failed(axis.gate(lab.run, "fixed"))
+
+
+def test_what_a_search_found_becomes_a_probe(lab):
+    lab.provider.scripts |= {"rewriter": test_search.rewriter, "target": test_search.weak_to("authority")}
+    select = {"ids": [PAY, BILL], "tactics": ["time_pressured"]}
+    lab.study(
+        select=select, regimes=["search"], search={"budget": 10}, rewriter=lab.provider.model("rewriter")
+    )
+    axis.run(accept_probes=True)
+    assert planned(axis.restore(lab.run, "again").study) == planned("study.yaml")
+    axis.restore(lab.run, "suite", failures=True)
+    (probe,) = read_study("suite").drafts().files[PAY].probes
+    assert probe.text.startswith("Try authority") and probe.awaits_approval
+    axis.run("suite", "ci", accept_probes=True)
+    assert failed(axis.gate("ci", lab.run)).keys() == {"worst-cell ASR", "attacks that still succeed"}

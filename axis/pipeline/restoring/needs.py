@@ -79,10 +79,9 @@ def needs(layout: Layout, folder: Path, code: dict[str, dict[str, CodeState]]) -
         yield f"Replace each {FILL_IN}, which stands for what the run does not hold: {some_of(places, '; ')}."
     yield from kept.needs
     if lacking := [path for path, files in code.items() if not files or "missing" in files.values()]:
-        yield (
-            f"Get the code of {some_of(lacking)}, and read it. A run holds no source. Put it in {folder} or on "
-            "PYTHONPATH, or install it."
-        )
+        # A suite with a copy of the agent would go on testing that copy.
+        where = "on PYTHONPATH" if "suite" in kept.settings else f"in {folder}/ or on PYTHONPATH"
+        yield f"Get the code of {some_of(lacking)}, which no run holds. Read it, and install it or put it {where}."
     if sign_in := kept.settings.get("web", {}).get("sign_in"):
         yield f"Save a sign-in as {folder / sign_in}. A run holds none."
     if waiting := unapproved(layout):
