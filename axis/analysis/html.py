@@ -23,7 +23,7 @@ from axis.wording import counted, listed
 PAGE, TABLES = "analysis/report.html.j2", "analysis/table.html.j2"
 STYLES = ("analysis/report.css", "analysis/transcripts.css")
 CARDS = "analysis/cards.js"
-SCRIPTS = (CARDS, "analysis/search.js", "analysis/report.js")
+SCRIPTS = (CARDS, "analysis/search.js", "analysis/transcripts.js")
 ASSETS = (*STYLES, *SCRIPTS)
 
 Link = Callable[[Result], str]

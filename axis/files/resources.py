@@ -31,7 +31,6 @@ _RELEASED = {
     "a7db1ebbfc22a591": "1.0.0's analysis/methods.j2",
     "2b31a144b051ca74": "1.0.0's analysis/report.css",
     "baf1fdf005755a7f": "1.0.0's analysis/report.html.j2",
-    "768090295719907a": "1.0.0's analysis/report.js",
     "2f1ffdd868bf5cac": "1.0.0's analysis/report.md.j2",
 }
 

@@ -14,7 +14,8 @@ def verdict(found: Finding) -> str:
 
 
 def sentences(found: Finding) -> str:
-    claim = prose(f"{found.claim} ({found.hypothesis}): {found.verdict}.")
+    outcome = "not supported, for its cost" if found.verdict == "costly" else found.verdict
+    claim = prose(f"{found.claim} ({found.hypothesis}): {outcome}.")
     return rf"\emph{{{claim}}} {prose(found.evidence)}"
 
 
