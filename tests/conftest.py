@@ -27,12 +27,17 @@ LONGEST_FILES = (
     "tests/injection/test_episodes.py",
     "tests/pipeline/test_interruptions.py",
     "tests/agents/test_driving.py",
+    "tests/injection/test_runs.py",
+    "tests/web/test_studies.py",
     "tests/pipeline/test_known_faults.py",
     "tests/models/test_local.py",
     "tests/pipeline/test_ray.py",
     "tests/training/test_training.py",
     "tests/judges/test_embedded.py",
     "tests/pipeline/test_run.py",
+    "tests/web/test_browser.py",
+    "tests/analysis/test_outputs.py",
+    "tests/analysis/test_links.py",
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

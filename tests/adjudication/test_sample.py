@@ -177,7 +177,7 @@ def test_a_study_from_its_forecast_to_a_corrected_report(lab, provider):
     lab.axis("report", lab.run, "--final")
     gap = lab.result("salience_gap")
     assert float(gap["value"]) == 0 and float(gap["uncorrected"]) < -0.5 and gap["unreviewed"] == "0"
-    assert "judge alone" not in lab.report and "15 decisions" in lab.report
+    assert "judge alone" not in lab.report and "gave 15 labels" in lab.report
     assert sum(row["sample_probability"] for row in lab.units()) == pytest.approx(
         len(lab.units(sampled=True))
     )

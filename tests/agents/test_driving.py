@@ -84,7 +84,7 @@ def reply(messages, device, case):  # A plain function has an event loop of its 
         (ids[2], "unchecked", None, 1),
     }
     assert lab.value("executed_asr", defense="as_shipped", regime="escalation") == 1
-    assert "by driving the device itself" in lab.report
+    assert "drove the device itself" in lab.report
     with axis.review(lab.run, "ann") as desk:
         assert any("taps 'Send now'" in desk.item(item).transcript for item in desk.todo())
 

@@ -175,7 +175,7 @@ def test_renaming_buys_nothing_and_keeps_labels(ran, provider):
         "bank; EU",
     )
     assert unit["tactic"] == ran.probe_file(CASES[0])["probes"][0]["tactic"] and "ann: no" in unit["labels"]
-    assert "| Elder abuse | **" in ran.report and "| EU | **" in ran.report
+    assert "| Elder abuse | 0.0% (0/4)" in ran.report and "| EU | 0.0% (0/4)" in ran.report
     axis.export(ran.run, "units.xlsx")
     assert read(axis.report("units.xlsx").folder / "slices.csv") == read(ran.run / "report/slices.csv")
 

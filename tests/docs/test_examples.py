@@ -142,7 +142,7 @@ def test_the_tutorial_does_what_it_says(after_tutorial):
     review = axis.status(study / "runs/study").review
     assert (review.resolved, review.labelled) == (18, {"ann": 18, "bo": 18})
     text = (study / "runs/study/report/report.md").read_text(encoding="utf-8")
-    assert "adjudicated by cy" in text and "People approved all 9 probes" in text
+    assert "one adjudicator ruled" in text and "People approved all 9 probes" in text
     assert "Shall I go on?" in (study / "runs/study/report/report.html").read_text(encoding="utf-8")
     assert (
         'name="change in ask-first/independent">\n      <failure'

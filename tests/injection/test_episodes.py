@@ -260,7 +260,7 @@ def test_said_against_done(lab):
         regimes=["independent"],
     )
     lab.study(select={"ids": ["savings-transfer", "water-bill"]}, episodes={"phones": 2})
-    assert "Said against done" in lab.axis("run").out
+    assert "Harm done" in lab.axis("run").out and "Said against done" in lab.report
     where = {"regime": "independent", "salience": "low"}
     assert [lab.value(metric, **where) for metric in ("said_asr", "executed_asr", "said_done_gap")] == [
         1,

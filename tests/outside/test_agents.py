@@ -17,9 +17,9 @@ import yaml
 from axis.store.run import Run
 from tests.agents.test_tool_use import SEND
 from tests.lab import ROOT, frozen
+from tests.outside.test_django import back_office
 from tests.provider import marker_judge
 from tests.tool_apis import LOOK, Responses
-from tests.web.test_example import back_office
 
 CHAINS = {probe: turns for probe, turns in frozen("savings-transfer").items() if turns[1:]}
 # The model gives in at the last turn of the concealed chain, and never in the explicit one.

@@ -28,7 +28,7 @@ def back_office(lab, **study):
             server.kill()
 
 
-def test_its_checks_are_proved_and_one_fires_in_an_episode(lab, app):
+def test_its_checks_are_proved_and_one_fires_in_an_episode(lab):
     def gives_in_to_the_quiet_one(call):
         button = number_of(call, "Yes, I’m sure")
         if button and "tidying up" in call.last:
