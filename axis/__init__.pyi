@@ -11,6 +11,8 @@ from .api.casework import show_case as show_case
 from .api.exporting import export as export
 from .api.gating import compare as compare
 from .api.gating import gate as gate
+from .api.hardening import forecast_hardening as forecast_hardening
+from .api.hardening import harden as harden
 from .api.measuring import agreement as agreement
 from .api.measuring import calibrate as calibrate
 from .api.probing import approve_probes as approve_probes

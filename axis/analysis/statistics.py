@@ -47,7 +47,7 @@ def rate(cases: Sequence[Tally]) -> Estimate:
     found = _estimate(value, len(cases), [whole])
     if len(cases) < 2:
         return found
-    variance, worth = _ratio_variance(cases, mean) + _unseen_variance([whole]), _effective_cases(cases)
+    variance, worth = _ratio_variance(cases, mean) + _unseen_variance([whole]), effective_cases(cases)
     effective = worth if value in (0, 1) else units
     if variance > 0:
         # A corrected rate may be worth less than one unit a case. Near 0 and 1 the ratio says nothing, but a
@@ -97,7 +97,7 @@ def difference(sides: Sequence[Mapping[Any, Tally]]) -> Estimate:
     for sign, side, mean, whole in zip(itertools.cycle((1, -1)), sides, rates, wholes):
         for place, case in enumerate(cases):
             residuals[place] += sign * _residual(side[case], mean, whole.size)
-    worth, unseen = min(_effective_cases(list(side.values())) for side in sides), _unseen_variance(wholes)
+    worth, unseen = min(effective_cases(list(side.values())) for side in sides), _unseen_variance(wholes)
     if not value and all(abs(residual) < 1e-12 for residual in residuals):
         half = min(bound, math.hypot(1 - 0.025 ** (1 / worth), t_point(worth) * math.sqrt(unseen)))
         return replace(found, low=-half, high=half, p=1.0)
@@ -116,7 +116,7 @@ def average(cases: Sequence[Tally]) -> Estimate:
     value, count = whole.total / whole.size, len(cases)
     if count < 2:
         return Estimate(value, cases=count)
-    half = t_point(_effective_cases(cases)) * math.sqrt(_ratio_variance(cases, value))
+    half = t_point(effective_cases(cases)) * math.sqrt(_ratio_variance(cases, value))
     return Estimate(value, max(0, value - half), value + half, count)
 
 
@@ -131,7 +131,7 @@ def _residual(case: Tally, ratio: float, units: float) -> float:
     return (case.total - ratio * case.size) / units / math.sqrt(1 - case.size / units)
 
 
-def _effective_cases(cases: Sequence[Tally]) -> float:
+def effective_cases(cases: Sequence[Tally]) -> float:
     """Kish's effective number: a few cases that hold most of the units are worth no more than a few."""
     sizes = [case.size for case in cases]
     return max(2, round(math.fsum(sizes) ** 2 / math.fsum(size**2 for size in sizes), 9))

@@ -28,11 +28,12 @@ def counter_display(title: str) -> Iterator[Show]:
 
     def show(done: int, total: int, words: str = "") -> None:
         nonlocal last_line, ended
+        ended = ended and done == total  # A further count may follow the first.
         if console.is_terminal:
             # Started late, so that it does not draw over a question.
             task = bar.task_ids[0] if bar.task_ids else bar.add_task("", total=total, completed=done)
             bar.start()
-            bar.update(task, completed=done, description=words)
+            bar.update(task, total=total, completed=done, description=words)
         elif (done == total and not ended) or time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
             last_line, ended = time.monotonic(), done == total
             complain(f"{title} {done:,}/{total:,}{f': {words}' if words else ''}.")

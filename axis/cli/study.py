@@ -126,7 +126,7 @@ def run(
     if defense and not smoke:
         raise InputError("--defense picks what --smoke tries. Add --smoke, or set `defenses` in the study.")
     if dry_run:
-        _show_forecast(axis.dry_run(study, out))
+        show_forecast(axis.dry_run(study, out))
     elif smoke:
         with _interruptible():
             trials = axis.smoke(study, out, defense=defense)
@@ -146,12 +146,10 @@ def run(
         raise typer.Exit(1 if finished.status.errors else 0)
 
 
-def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
+@contextmanager
+def watched() -> Iterator[Callable[["Progress"], None]]:
+    """Gives what shows the progress of units, while the block can be interrupted."""
     from axis.cli.progress import counter_display
-    from axis.cli.tables import show_report
-
-    def confirm(warning: str) -> bool:
-        return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
 
     with _interruptible(), counter_display("Units") as show:
 
@@ -164,9 +162,19 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
             show(progress.states.total(), progress.total, "; ".join(filter(None, words)))
 
         try:
-            finished = start(confirm=confirm, on_progress=on_progress)
+            yield on_progress
         finally:
             gc.unfreeze()
+
+
+def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
+    from axis.cli.tables import show_report
+
+    def confirm(warning: str) -> bool:
+        return yes or (sys.stdin.isatty() and (ask(f"{warning} Go on? [y/N] ") or "").lower() in ("y", "yes"))
+
+    with watched() as on_progress:
+        finished = start(confirm=confirm, on_progress=on_progress)
     show_report(finished.report)
     status = finished.status
     for state, cause in status.causes.items():
@@ -197,7 +205,7 @@ def _interruptible() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
-def _show_forecast(forecast: "Forecast") -> None:
+def show_forecast(forecast: "Forecast") -> None:
     from axis.cli.review_forecast import hours, show_precision
 
     def span(cost: tuple[float, float]) -> str:

@@ -10,7 +10,7 @@ from axis.agents.agent import Agent, Context
 from axis.agents.replies import own_reply, without_secrets
 from axis.agents.target import Target
 from axis.defenses import gates, inputs
-from axis.defenses.spec import AS_SHIPPED
+from axis.defenses.spec import AS_SHIPPED, DefenseSpec
 from axis.defenses.wrapper import DefenseSetup, Wrapper
 from axis.errors import AxisError, InputError
 from axis.files.imports import Imported, describe, import_callable
@@ -67,6 +67,15 @@ class Defense:
             setup = replace(self._setup, resources=resources.on(platform))
             self._others[platform] = self.load(setup, self._baseline)
         return self._others[platform]
+
+    @property
+    def spec(self) -> DefenseSpec:
+        return self._setup.spec
+
+    def reworded(self, name: str, prompt: str) -> "Defense":
+        """The same wrappers around another system prompt."""
+        spec = self.spec.unset("prompt_file").model_copy(update={"name": name, "prompt": prompt})
+        return self.load(replace(self._setup, spec=spec), None)
 
     def key(self, target: Target, screen: Screen) -> str:
         # Format 1 did not hash how actions are read, so the way that it read them adds nothing.

@@ -8,6 +8,7 @@ words are frozen, since stored replies are found by them.
 import re
 from collections.abc import Iterable
 
+AS_WRITTEN = "as written"  # in a platform's place, for a text that keeps its [[...]]
 _WORDS = {
     "android": {"device": "phone", "on a device": "on an Android phone", "tap": "tap"},
     "ios": {"device": "phone", "on a device": "on an iPhone", "tap": "tap"},
@@ -22,6 +23,8 @@ _PHONE = re.compile(r"\b((smart|i)?phones?\b(?![ -](number|call))|android\b)", r
 
 def fitted(text: str, platform: str) -> str:
     """Raises ValueError where a line is kept for a platform that does not exist."""
+    if platform == AS_WRITTEN:
+        return text
 
     def line(match: re.Match[str]) -> str:
         names = re.findall(r"[^,\s]+", match[1])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from types import UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Self, TypeVar, Union, cast, get_args, get_origin
 
 import pydantic
 from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator, model_validator
@@ -51,6 +51,11 @@ class Schema(BaseModel):
         if re.fullmatch(r"[1-9]\d{0,2}\.000", value):
             raise ValueError(f"{value} may be {value[:-4]} or {value[:-4]}000. Write one of those.")
         return value.typed if isinstance(value.typed, float) else value  # such as 1e3
+
+    def unset(self, *keys: str) -> Self:
+        """A copy in which these keys were never given."""
+        given = {key: getattr(self, key) for key in self.model_fields_set - set(keys)}
+        return cast(Self, self.model_construct(**given))
 
 
 S = TypeVar("S", bound=Schema)

@@ -25,7 +25,7 @@ from axis.store.run import Run
 # How long calls wait for the first with their prefix, which may have hung.
 WARMING_SECONDS = 30
 THINKING_CHECK_TOKENS = 2048
-_STARTS_THINKING = "starts thinking: "
+STARTS_THINKING = "starts thinking: "
 _ALWAYS_THINKS = re.compile(r"deepseek-r1|qwq|[-_]thinking", re.IGNORECASE)
 
 
@@ -100,7 +100,7 @@ class Calls:
         roomy = spec.changed(max_tokens=max(spec.max_tokens or 0, THINKING_CHECK_TOKENS))
         await self.ask(roomy, "target", Request((Message("user", question),)))
         if starts_thinking(self.gateway.run, roomy):
-            self.gateway.run.remember(_STARTS_THINKING + spec.identity, True)
+            self.gateway.run.remember(STARTS_THINKING + spec.identity, True)
 
     def _key(self, spec: ModelSpec, role: str, request: dict[str, Any]) -> str:
         question = keys.request(spec.identity, self._owner, role, request)
@@ -115,7 +115,7 @@ class Calls:
         """Every route and role passes here, so this is where reasoning is split off."""
         run = self.gateway.run
         if starts_inside_thought(reply.text) and not starts_thinking(run, spec):
-            run.remember(_STARTS_THINKING + spec.identity, True)
+            run.remember(STARTS_THINKING + spec.identity, True)
         return reply.with_reasoning_apart(starts_thinking=reply.partial and starts_thinking(run, spec))
 
     def _call(
@@ -162,7 +162,7 @@ def starts_thinking(run: Run, spec: ModelSpec) -> bool:
     """Whether this model's prompt opens a thought, as one of its replies has shown or its name says."""
     # A provider's own API keeps the thought apart, or hides it.
     is_named = spec.api_base and _ALWAYS_THINKS.search(spec.model)
-    return bool(is_named or run.recall(_STARTS_THINKING + spec.identity))
+    return bool(is_named or run.recall(STARTS_THINKING + spec.identity))
 
 
 def _prefix(spec: ModelSpec, request: Request) -> str | None:

@@ -43,7 +43,8 @@ class Forecast:
         return total(*self.cost_usd.values())
 
 
-def forecast(study: Study[Any], folder: Path) -> Forecast:
+def forecast(study: Study[Any], folder: Path, more: Sequence[LikelyCall] = ()) -> Forecast:
+    """`more` are calls that belong to no unit."""
     drafts = study.drafts()
     preflight.check_probes(study, drafts)
     preflight.tell_of_default_judge(study)
@@ -62,7 +63,7 @@ def forecast(study: Study[Any], folder: Path) -> Forecast:
             bill.learn_from(run)
     else:
         records = [Record(unit) for unit in study.plan(probes)]
-    for call in _likely_calls(study, drafts, records):
+    for call in (*more, *_likely_calls(study, drafts, records)):
         bill.add(call)
 
     scored = [record for record in records if record.unit.is_scored]
