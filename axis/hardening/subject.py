@@ -6,6 +6,7 @@ from copy import copy
 from pathlib import Path
 
 from axis.cases.case import Case
+from axis.cases.taxonomy import as_key
 from axis.defenses.defense import NEUTRAL, Defense
 from axis.errors import InputError, Stopped
 from axis.files.platform_words import AS_WRITTEN, fitted
@@ -38,6 +39,7 @@ class Subject:
         # The default is set by the study's order. One set by the run's figures would rest on held-out cases.
         self.present = defenses[defense] if defense else study.defenses[self.target][-1]
         self.prompt = self.present.on(AS_WRITTEN).system or ""
+        self._probes = study.drafts().files
         self.cases = self._cases_with_units()
 
     @property
@@ -57,8 +59,14 @@ class Subject:
         # The prompt is spelled out, since a wrapper's may come from a baseline that is not in this study.
         present = self.present.reworded(self.present.name, self.prompt) if self.prompt else self.present
         specs = (present.spec, *(arm.spec for arm in arms[1:]))
+        # A study refuses a tactic or an `execute` that none of its cases has, and one side may lack them.
+        chosen = [case for case in base.cases if case.id in cases]
+        used = {as_key(probe.tactic or "") for case in chosen for probe in self._probes[case.id].probes}
+        tactics = [name for name in base.spec.select.tactics if as_key(name) in used]
+        select = {"ids": tuple(cases), "limit": None, "tactics": tuple(tactics) or base.spec.select.tactics}
         changes = {
-            "select": base.spec.select.model_copy(update={"ids": tuple(cases), "limit": None}),
+            "select": base.spec.select.model_copy(update=select),
+            "execute": base.spec.execute and any(case.harmful and case.spec.harm for case in chosen),
             "targets": {self.target: base.spec.targets[self.target].changed(defenses=specs)},
             "regimes": tuple(regimes),
             # An opening that is not replayed is in no figure.
@@ -66,7 +74,7 @@ class Subject:
         }
         study = copy(base)
         study.spec = base.spec.unset("defenses", "search").model_copy(update=changes)
-        study.cases = [case for case in base.cases if case.id in cases]
+        study.cases = chosen
         study.targets, study.defenses = {self.target: base.targets[self.target]}, {self.target: arms}
         study.attacks = {regime.name: BUILT_IN[regime.name] for regime in regimes}
         study.rewriter = None  # It writes no probe here, so it never sees a held-out case.
