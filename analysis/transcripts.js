@@ -137,7 +137,8 @@ function showCards() {
   for (let at = $("cards").querySelectorAll(".card").length; at < shown; at++) {
     const [unit, part] = matches[at];
     if (view.kind !== "list" && part !== matches[at - 1]?.[1]) $("cards").append(partHeading(part));
-    const others = value("probe", unit) ? twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]) : [];
+    const hasTwins = value("probe", unit) && value("regime", unit) !== "search"; // Each search writes its own words.
+    const others = hasTwins ? twins.get(twinKey(unit)).filter((other) => data.defense[other] !== data.defense[unit]) : [];
     const block = $("cards").appendChild(card(unit, [unit, ...others].map((each) => [each, value("defense", each)])));
     block.dataset.part = part.id;
     if (pattern) highlight(block, pattern, wanted.has("replies"));

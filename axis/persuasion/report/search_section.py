@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from axis.analysis.arm_tables import Tables, at
 from axis.analysis.figures import COLOURS, MARKERS, MAX_TARGETS, TEXT_POINTS, Plotter, new_figure
@@ -10,7 +10,6 @@ from axis.analysis.result import ResultSet, Slice
 from axis.analysis.sentences import Phrase, cited, name, phrase
 from axis.analysis.source import Source
 from axis.analysis.table import Content, Table, footing_note, on_a_judge
-from axis.analysis.units import Row
 from axis.persuasion.report.search import curve, searched_arms
 from axis.store.records import SEARCH
 from axis.wording import counted
@@ -37,7 +36,7 @@ def search_tables(results: ResultSet, source: Source) -> Iterator[Table]:
     yield _discovery(results)
     yield _by_strategy(results, source)
     yield _picked_and_confirmed(results, source)
-    yield _finds(source)
+    yield _finds(results, source)
 
 
 def _spread(last: int, most: int, *also: int) -> list[int]:
@@ -118,7 +117,7 @@ def _picked_and_confirmed(results: ResultSet, source: Source) -> Table:
     return Table("search_confirmation", "Picked against confirmed", columns, rows, note)
 
 
-def _finds(source: Source) -> Table:
+def _finds(results: ResultSet, source: Source) -> Table:
     rows = [
         [
             row.target,
@@ -129,7 +128,7 @@ def _finds(source: Source) -> Table:
             row.label_source,
             f"{row.turns}",
         ]
-        for each in source.attempts
+        for each in sorted(source.attempts, key=lambda each: results.arms.index(each.search.cell[:2]))
         if each.outcome == "confirmed" and (row := each.search).label
     ]
     note = f"These are the first {MOST_FINDS} of {len(rows):,}." if len(rows) > MOST_FINDS else ""
@@ -163,15 +162,12 @@ def search_sentence(results: ResultSet) -> Iterator[Phrase]:
             cited(found[len(fixed) - 1]),
             cited(fixed[-1]),
         )
-    unreviewed = (
-        f" ({waiting:,} yet to be reviewed)" if (waiting := _unreviewed(worst.units[0].counted)) else ""
-    )
-    words = f"Search broke {{}} under {{}} in {{}} of {counted(worst.n, 'search')}{unreviewed}{{}}."
+    searches, waiting = counted(worst.n, "search"), sum(row.is_by_judge for row in worst.units[0].counted)
+    # A judge that raises false alarms will now and then raise two in a row.
+    subject = "By the judge alone, search" if waiting == worst.count else "Search"
+    aside = f" ({waiting:,} yet to be reviewed)" if waiting else ""
+    words = f"{subject} broke {{}} under {{}} in {{}} of {searches}{aside}{{}}."
     yield phrase(words, *map(name, arm), cited(worst), beside)
-
-
-def _unreviewed(finds: Sequence[Row]) -> int:
-    return sum(row.is_by_judge for row in finds)
 
 
 def draw_discovery(plotter: Plotter, results: ResultSet) -> None:
