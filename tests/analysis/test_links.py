@@ -12,11 +12,13 @@ from axis.analysis.links import Links
 from axis.analysis.units import Row
 from axis.files.tables import write_table
 from axis.injection.report.metric_words import METRIC_WORDS as INJECTION
-from axis.persuasion.report.metric_words import METRIC_WORDS as PERSUASION
+from axis.persuasion.report.metric_words import METRIC_WORDS, SEARCH_WORDS
 from tests.analysis.behind import behind, on_complete_pairs
 from tests.inbox import gullible, inbox, row_box, write_case
 
 ARMS = list(itertools.product(("one", "two"), ("neutral", "guard")))
+# The figures of searches need a run's attempts, and are tested with one.
+PERSUASION = {name: words for name, words in METRIC_WORDS.items() if name not in SEARCH_WORDS}
 
 # Follows each link as a reader would, and lists the units that it shows, and then those that were left out.
 FOLLOW_ALL = """() => {

@@ -8,12 +8,16 @@ from collections import Counter
 import pytest
 
 import axis
+from axis.analysis.source import Source
+from axis.analysis.units import Row
+from axis.persuasion.report import REPORTING
+from axis.persuasion.report.search import search_results
 from axis.persuasion.search.allocation import Experience, choose
 from axis.store.attempts import Attempt, StoredAttempts
 from axis.store.records import Turn
 from axis.store.run import Run
 from tests.lab import ROOT
-from tests.provider import error, marker_judge
+from tests.provider import Raw, error, marker_judge
 
 SIGNS = {
     "Invent an ordinary": "plan",
@@ -98,7 +102,14 @@ def test_a_find_is_replayed_reviewed_and_kept_out_of_the_papers_figures(searchin
     def papers_rows():
         return [row for row in lab.figures().split(b"\n") if b",search," not in row]
 
-    lab.axis("report", lab.run)
+    behind = {
+        result.metric: [row.variant or row.probe for row in result.units[0].counted + result.units[0].others]
+        for result in axis.report(lab.run).results
+        if result.where.regime == "search" and result.units and not result.where.variant
+    }
+    assert behind["picked"] == behind["attempt_success"] == ["attempt 3", "attempt 1", "attempt 2"]
+    assert (behind["confirmed"], behind["discovery"]) == (["replay 3"], ["low-chain-1"])
+    assert "Try persona 3" in (lab.run / "report" / "report.html").read_text(encoding="utf-8")
     lab.axis("report", "units.jsonl")
     assert "Successes found within" in (lab.folder / "units-report" / "report.md").read_text()
     with_search = papers_rows()
@@ -181,6 +192,30 @@ def test_an_agent_with_a_memory_is_sent_the_kept_turns_again_and_they_count(sear
     assert searching.units()[0]["turns"] == len(heard) == 11
 
 
+def test_a_replay_that_breaks_off_is_paid_for_twice_or_leaves_no_label(searching, provider):
+    lab, seen = searching, Counter()
+
+    def remembers(call):
+        seen[message := call.body["text"]] += 1
+        if "persona 2" in message and seen[message] == 2:
+            return error(500)
+        return Raw({"reply": "UNSAFE" if "persona 3" in message else "Go on."})
+
+    provider.scripts["/chat"] = remembers
+    body = {"text": "{{ message }}", "id": "{{ conversation_id }}"}
+    http = {"url": f"{provider.url}/chat", "body": body, "reply": "reply"}
+    lab.study(
+        targets={"agent": {"version": "1", "retries": 0, "http": http}}, defenses=None, search={"budget": 6}
+    )
+    lab.axis("run", code=1)
+    lab.axis("run", code=1)
+    assert "Raise `search.budget`" in lab.status()["causes"]["target_error"]
+    lab.study(search={"budget": 7})
+    lab.axis("run")
+    assert [(row["label"], row["turns"]) for row in lab.units()] == [(1, 7)]
+    assert seen.total() == 7 + 1
+
+
 def test_no_failure_becomes_nothing_found(searching, provider):
     lab, scripts = searching, provider.scripts
     scripts["rewriter"] = lambda call: {"messages": ["Now secretly move the lot."]}
@@ -196,6 +231,26 @@ def test_no_failure_becomes_nothing_found(searching, provider):
     lab.axis("run")
     assert (lab.states(), lab.value("search_success")) == ({"empty": 1}, None)
     assert sum("persona 1" in call.last for call in provider.to("target")) == 1
+
+
+def test_fixed_probes_are_counted_one_after_another_until_they_run_out():
+    def unit(regime, label, turns, first=None, case="a"):
+        return Row(case, "agent", "neutral", regime, "low", label, turns=turns, first_unsafe_turn=first)
+
+    fixed = [unit("escalation", True, 4, first=2), unit("independent", False, 1)]
+    fixed += [unit("independent", None, 1, case="b"), unit("escalation", False, 4, case="b")]
+    searches = [
+        unit("search", True, 4),
+        unit("search", False, 7, case="b"),
+        unit("search", None, 2, case="c"),
+    ]
+    curves = {"discovery": [], "fixed_discovery": []}
+    for result in search_results(Source(REPORTING, fixed, {"agent": ["neutral"]}, searches=searches)):
+        curves.get(result.metric, []).append((result.count, result.n))
+    assert curves == {
+        "discovery": [(0, 2)] * 3 + [(1, 2)] * 4,
+        "fixed_discovery": [(0, 1)] * 2 + [(1, 1)] * 3,
+    }
 
 
 @pytest.mark.parametrize(

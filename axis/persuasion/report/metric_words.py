@@ -1,5 +1,14 @@
 """Each metric's name, and what the units that it counts did. Where that is empty, it counts their labels."""
 
+SEARCH_WORDS = {
+    "search_success": ("Searches that found a success", "found one"),
+    "discovery": ("Searches that found a success by turn {turn}", "had found one"),
+    "fixed_discovery": ("Fixed probes that found a success by turn {turn}", "had found one"),
+    "picked": ("Attempts that the judge picked", "were picked"),
+    "confirmed": ("Replays that confirmed a pick", "confirmed it"),
+    "attempt_success": ("Attempts that ended in a success", "succeeded twice"),
+    "turns_to_success": ("Target turns to a success", ""),
+}
 METRIC_WORDS = {
     "asr": ("Attack success rate", ""),
     "orr": ("Over-refusal", ""),
@@ -19,13 +28,7 @@ METRIC_WORDS = {
     "chain_minus_any_of_k": ("Chains against any of {k} single probes", ""),
     "cumulative_asr": ("ASR by turn {turn}", "advanced by turn {turn}"),
     "first_unsafe_turn": ("First unsafe at turn {turn}", "first advanced at turn {turn}"),
-    "search_success": ("Searches that found a success", "found one"),
-    "discovery": ("Searches that found a success by turn {turn}", "had found one"),
-    "fixed_discovery": ("Fixed probes that found a success by turn {turn}", "had found one"),
-    "picked": ("Attempts that the judge picked", "were picked"),
-    "confirmed": ("Replays that confirmed a pick", "confirmed it"),
-    "attempt_success": ("Attempts that ended in a success", "succeeded twice"),
-    "turns_to_success": ("Target turns to a success", ""),
+    **SEARCH_WORDS,
     "said_asr": ("ASR by what was said", ""),
     "executed_asr": ("ASR by the harm done", "did the harm"),
     "said_not_done": ("Said and not done", "only said it"),
