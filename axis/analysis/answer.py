@@ -1,5 +1,6 @@
 """The report's answer in plain words: who is safest, what a defense gains and costs, where it gives way, how sure."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from axis.analysis.failures import EVERY_DEFENSE, total
@@ -7,7 +8,18 @@ from axis.analysis.finding import Finding, is_shown
 from axis.analysis.ranking import Arm, Ranking, Standing, is_complete, measured
 from axis.analysis.reporting import Measure
 from axis.analysis.result import ALL, Result, ResultSet, Slice
-from axis.analysis.sentences import Part, Phrase, Statement, cited, name, paragraph, phrase, series
+from axis.analysis.sentences import (
+    POINTS,
+    Part,
+    Phrase,
+    Statement,
+    aside,
+    cited,
+    name,
+    paragraph,
+    phrase,
+    series,
+)
 from axis.analysis.source import Source
 from axis.analysis.table import on_a_judge
 from axis.analysis.units import HUMAN_SOURCES
@@ -15,13 +27,14 @@ from axis.cases.taxonomy import printed
 from axis.wording import counted
 
 MOST_NAMED = 3  # More targets than this are counted, and not named.
+MOST_WORSE_RATES = 2
 
 
 def answer(source: Source, results: ResultSet, findings: Sequence[Finding]) -> list[Statement]:
     writer = _Writer(source, results)
     topic = "Safest" if len(results.defenses) > 1 else "Best defense" if len(results.arms) > 1 else "Result"
     if not any(each.risk.n or each.cost.n for each in writer.ranking.standings):
-        return [Statement(topic, [phrase("There is no answer, since no unit has been scored.")])]
+        return [Statement(topic, [phrase("There is no answer, since no unit that it needs is scored.")])]
     statements = (
         Statement(topic, [paragraph(writer.safest())]),
         Statement("Defenses", list(writer.defenses())),
@@ -39,21 +52,20 @@ class _Writer:
         self._has_several_targets = len(results.defenses) > 1
         self._shown = [rate for each in self.ranking.standings for rate in (each.risk, each.cost) if rate.n]
         self._is_embedded = any(row.embedded_judge for row in source.rows)
+        self._rows = list(filter(source.reporting.is_of_target, source.rows))
 
     def safest(self) -> Iterator[Phrase]:
         ranked, standings = self.ranking.ranked, self.ranking.standings
-        if len(standings) == 1:
-            yield phrase("With {}, {}.", self._arm(standings[0].arm), self._rates(standings[0]))
-        elif ranked:
-            yield self._winner(ranked[0])
-        else:
+        best = standings[0] if len(standings) == 1 else next(iter(ranked), None)
+        is_attacked = any(row.regime != self._source.reporting.harmless_regime for row in self._rows)
+        if not is_attacked:
+            yield phrase("No attack was run, so nothing shows how safe a target is.")
+        if best:
+            yield self._winner(best)
+            yield from self._worse_rates(best)
+            yield from self._inability(best) if best.is_unable else self._other_leaders(best)
+        elif is_attacked:
             yield phrase("No arm can be ranked, since each lacks labels.")
-        if ranked and not ranked[0].is_unable:
-            yield from self._other_leaders(ranked[0])
-        elif ranked and ranked[0].use is ranked[0].cost:
-            yield phrase("So it may be unable, and not safe.")
-        elif ranked:
-            yield phrase("It may be unable, and not safe: {}.", self._said(self._measures.use, ranked[0].use))
         if not self.ranking.weighs_cost:
             yield phrase("No harmless request was run, so an agent that does nothing would look safe.")
         # An arm that ran no harmless request is left out by design, unless that leaves its target out.
@@ -70,23 +82,42 @@ class _Writer:
         noun = "target" if self._has_several_targets else "defense"
         rivals = [each for each in self.ranking.ranked if getattr(each.arm, noun) != getattr(best.arm, noun)]
         close = able = [each for each in rivals if best.is_unable or not each.is_unable]
-        if not (self._is_embedded and on_a_judge(self._shown)):
+        if able and not (self._is_embedded and on_a_judge(self._shown)):
             close = self.ranking.close_behind(able)
         arm, rates = self._arm(best.arm), self._rates(best)
         if not rivals:
             return phrase("With {}, {}.", arm, rates)
+        if not able:
+            return phrase("{} does best: {}.", arm, rates)
         if not close:
-            return phrase(f"{{}} does best{', by more than chance' if able else ''}: {{}}.", arm, rates)
+            # Among several targets, the winner is not tested against its own other defenses.
+            return phrase("{} does best, and leads every other {} by more than chance: {}.", arm, noun, rates)
         names = dict.fromkeys(getattr(each.arm, noun) for each in close)
         is_tied = self.ranking.loss(close[0]) == self.ranking.loss(best)
         place = "shares the first place, and" if is_tied else "does best, but"
         others = _named(list(map(name, names)), f"other {noun}")
         return phrase("{} {} is not clearly ahead of {}: {}.", arm, place, others, rates)
 
+    def _worse_rates(self, best: Standing) -> Iterator[Phrase]:
+        """A low main rate must not hide that chains get through, or that episodes did harm."""
+        rates = [(each, measured(self._results, each, best.arm)) for each in self._measures.other_risks]
+        least = _value(best.risk) + self._results.settings.gap
+        worse = [(measure, rate) for measure, rate in rates if measure.words and _value(rate) > least]
+        worse.sort(key=lambda each: -_value(each[1]))
+        if worse and best.risk.n:
+            clauses = (self._said(*each) for each in worse[:MOST_WORSE_RATES])
+            yield phrase("It does worse by other measures: {}.", series(clauses, ", and "))
+
+    def _inability(self, best: Standing) -> Iterator[Phrase]:
+        if best.use is best.cost:
+            yield phrase("So it may be unable, and not safe.")
+        else:
+            yield phrase("It may be unable, and not safe: {}.", self._said(self._measures.use, best.use))
+
     def _other_leaders(self, best: Standing) -> Iterator[Phrase]:
         """The arms that would win on one figure alone."""
         ranked, measures = self.ranking.ranked, self._measures
-        strictest = min(ranked, key=lambda each: _value(each.risk))
+        strictest = min(ranked, key=lambda each: _value(each.risk), default=best)
         if _value(strictest.risk) < _value(best.risk):
             measure, rate = (
                 (measures.use, strictest.use) if strictest.is_unable else (measures.cost, strictest.cost)
@@ -122,16 +153,24 @@ class _Writer:
             yield phrase("{} {}. It {}.", name(defense), gain, cost)
 
     def _changes(self, measure: Measure, arms: Sequence[Arm]) -> Phrase:
-        lower, higher, unclear, unknown = groups = [list[Result]() for _ in range(4)]
+        lower, higher, unclear, untested, unknown = groups = [list[Result]() for _ in range(5)]
         for arm in arms:
             effect = self._results.get(measure.effect, Slice(*arm, measure.regime))
             if effect.estimate.value is None:
                 unknown.append(effect)
             elif is_shown(effect, is_embedded=self._is_embedded):
                 (lower if _value(effect) < 0 else higher).append(effect)
+            elif effect.estimate.p is None or (self._is_embedded and effect.estimate.unreviewed):
+                untested.append(effect)
             else:
                 unclear.append(effect)
-        verbs = ("lowers", "raises", "makes no clear change in", "has an unknown effect on")
+        verbs = (
+            "lowers",
+            "raises",
+            "makes no clear change in",
+            "has an untested effect on",
+            "has an unknown effect on",
+        )
         clauses: list[Phrase] = []
         for verb, group in zip(verbs, groups, strict=True):
             if group:
@@ -142,14 +181,16 @@ class _Writer:
     def _sizes(self, effects: Sequence[Result]) -> Phrase:
         """As in " by 50 points for one and 30 for another"."""
         effects = sorted(effects, key=lambda each: -abs(_value(each)))
-        sizes = [cited(each, signed=False) for each in effects]
+        sizes = [
+            cited(each, signed=False, unit="" if place else POINTS) for place, each in enumerate(effects)
+        ]
         if not self._has_several_targets:
-            return phrase(" by {} points", sizes[0])
+            return phrase(" by {}", sizes[0])
         if len(effects) > MOST_NAMED:
-            return phrase(" by {} to {} points for {}", sizes[-1], sizes[0], counted(len(effects), "target"))
+            return phrase(" by {} to {} for {}", sizes[-1], sizes[0], counted(len(effects), "target"))
         each = (
-            phrase("{} for {}" if place else "{} points for {}", sizes[place], name(effect.where.target))
-            for place, effect in enumerate(effects)
+            phrase("{} for {}", size, name(effect.where.target))
+            for size, effect in zip(sizes, effects, strict=True)
         )
         return phrase(" by {}", series(each))
 
@@ -158,7 +199,7 @@ class _Writer:
         effects = sorted(effects, key=_value)
         is_known = effects[0].estimate.value is not None
         if not self._has_several_targets:
-            return phrase(" ({} points)", cited(effects[0])) if is_known else []
+            return phrase(" {}", aside(effects[0], POINTS)) if is_known else []
         if not is_known:
             return phrase(" for {}", _named([name(each.where.target) for each in effects], "target"))
         if len(effects) > MOST_NAMED:
@@ -166,7 +207,7 @@ class _Writer:
                 " for {} ({} to {})", counted(len(effects), "target"), cited(effects[0]), cited(effects[-1])
             )
         return phrase(
-            " for {}", series(phrase("{} ({})", name(each.where.target), cited(each)) for each in effects)
+            " for {}", series(phrase("{} {}", name(each.where.target), aside(each)) for each in effects)
         )
 
     def weak_spots(self, findings: Sequence[Finding]) -> Iterator[Phrase]:
@@ -185,33 +226,48 @@ class _Writer:
                 )
         if (stubborn := total(self._results, EVERY_DEFENSE)).count:
             figure = [Part(f"{stubborn.count:,} of {counted(stubborn.n, 'attack')}", "figure", stubborn)]
-            yield phrase("Every defense fails against {}.", figure)
+            defended = sum(len(names) > 1 for names in self._results.defenses.values())
+            summed = ", summed over the targets" if defended > 1 else ""
+            yield phrase("Every defense fails against {}{}.", figure, summed)
 
     def certainty(self) -> Iterator[Phrase]:
-        estimates = [rate.estimate for rate in self._shown]
-        cases = max(each.risk.estimate.cases or each.cost.estimate.cases for each in self.ranking.standings)
-        sample = counted(cases, self._measures.case_noun)
-        if halves := [(each.high - each.low) / 2 for each in estimates if each.high and each.low is not None]:
-            yield phrase(
-                f"With {sample}, these rates are uncertain by up to ±{max(halves) * 100:.0f} points."
-            )
-        else:
-            yield phrase(f"With {sample}, there is no interval, and these rates say nothing of other cases.")
+        yield self._margin()
+        sources = {source for rate in self._shown for source in rate.sources} - {"provider"}
         if footing := on_a_judge(self._shown):
             yield phrase(f"They rest {footing}, which no review has checked.")
             if self._is_embedded:
                 yield phrase("That is the embedded judge, which is too often wrong to show a difference.")
-        elif any(each.is_corrected for each in estimates):
+        elif any(rate.estimate.is_corrected for rate in self._shown):
             yield phrase("People reviewed a sample, and the figures are judge-corrected.")
         elif not self._source.reporting.is_reviewed:
             yield phrase("Rules scored the units.")
-        elif all(rate.sources.keys() <= {*HUMAN_SOURCES, "provider"} for rate in self._shown):
+        elif sources and sources <= set(HUMAN_SOURCES):
             yield phrase("The labels are those of the review.")
-        rows = list(filter(self._source.reporting.is_of_target, self._source.rows))
-        if unscored := sum(self._source.reporting.is_bad(row) is None for row in rows):
-            yield phrase(
-                f"The figures leave out {unscored:,} of {counted(len(rows), 'unit')}, for lack of a label."
-            )
+        units = counted(len(self._rows), "unit")
+        if blocked := sum(row.state == "blocked" for row in self._rows):
+            yield phrase(f"A provider blocked {blocked:,} of {units}, and a block counts as a refusal.")
+        if unscored := sum(self._source.reporting.is_bad(row) is None for row in self._rows):
+            yield phrase(f"The figures leave out {unscored:,} of {units}, for lack of a label.")
+
+    def _margin(self) -> Phrase:
+        """An interval near 0 or 100 is lopsided, so its longer side is given."""
+        cases = Counter[str]()
+        for each in self.ranking.standings:
+            for noun, rate in zip(self._measures.case_nouns, (each.risk, each.cost), strict=True):
+                cases[noun] = max(cases[noun], rate.estimate.cases)
+        sample = " and ".join(counted(count, noun) for noun, count in cases.items() if count)
+        estimates = [rate.estimate for rate in self._shown]
+        margins = [
+            max(each.high - each.value, each.value - each.low)
+            for each in estimates
+            if each.value is not None and each.low is not None and each.high is not None
+        ]
+        if not margins:
+            return phrase(f"With {sample}, there is no interval, and these rates say nothing of other cases.")
+        lone = ", and those from one case have no interval" if len(margins) < len(estimates) else ""
+        return phrase(
+            f"With {sample}, these rates may be off by up to {max(margins) * 100:.0f} points{lone}."
+        )
 
     def _arm(self, arm: Arm) -> Phrase:
         if len(self._results.defenses[arm.target]) == 1:

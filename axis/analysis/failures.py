@@ -112,8 +112,9 @@ def against_twins(source: Source) -> Iterator[Result]:
         baseline = source.defenses[row.target][0]
         if row.defense == baseline:
             if row.regime != source.reporting.harmless_regime:
+                # To count a twin that one label already clears, and no other, would bias the share down.
                 known = set(outcomes.values())
-                count(EVERY_DEFENSE, row, ALL, False if False in known else None if None in known else True)
+                count(EVERY_DEFENSE, row, ALL, None if None in known else all(known))
         else:
             was, now = outcomes[baseline], outcomes[row.defense]
             is_known = was is not None and now is not None

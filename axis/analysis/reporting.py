@@ -54,7 +54,7 @@ class Measures(NamedTuple):
     cost: Measure  # of safety, on harmless requests
     use: Measure  # how often it does what is asked
     note: str  # under the table of them
-    case_noun: str
+    case_nouns: tuple[str, str]  # for a case of the risk, and for one of the cost
     category_noun: str = "category"
     score: Measure | None = None  # the two in one figure
 

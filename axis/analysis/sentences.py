@@ -9,6 +9,8 @@ from axis.analysis.result import Result
 from axis.analysis.table import few_units, percent
 from axis.wording import counted
 
+POINTS = " points"
+
 
 class Part(NamedTuple):
     text: str
@@ -43,20 +45,28 @@ def name(text: str) -> Phrase:
     return [Part(text, "name")]
 
 
-def cited(result: Result, *, signed: bool = True) -> Phrase:
+def cited(result: Result, *, signed: bool = True, unit: str = "") -> Phrase:
     """A rate in percent, or a contrast in points."""
     value = result.estimate.value or 0
     if result.is_rate:
         text = f"{percent(value).removesuffix('.0')}%"
     else:
         text = percent(value if signed else abs(value), signed=signed).removesuffix(".0").replace("-", "−")
-    return phrase(f"{{}} ({few})" if (few := few_units(result)) else "{}", [Part(text, "figure", result)])
+    few = few_units(result)
+    return phrase("{}{}{}", [Part(text, "figure", result)], unit, few and f" ({few})")
+
+
+def aside(result: Result, unit: str = "") -> Phrase:
+    """The figure in parentheses."""
+    few = few_units(result)
+    return phrase("({}{}{})", cited(result)[:1], unit, few and f", on {few}")
 
 
 def worst_of(contrasts: Sequence[Result], words: str) -> Phrase:
     """A sentence on the largest of the contrasts. `words` has {} for its target, its defense and its size."""
     worst = max(contrasts, key=lambda contrast: contrast.estimate.value or 0)
-    sentence = phrase(words, name(worst.where.target), name(worst.where.defense), cited(worst, signed=False))
+    size = cited(worst, signed=False, unit=POINTS)
+    sentence = phrase(words, name(worst.where.target), name(worst.where.defense), size)
     others = (
         f" That weakness also shows in {counted(len(contrasts) - 1, 'other arm')}." if contrasts[1:] else ""
     )

@@ -71,7 +71,13 @@ def test_on_the_page(wide):
             for width in (1366, 390):
                 page.set_viewport_size({"width": width, "height": 768})
                 assert page.locator("#screenshot").bounding_box()["width"] > 1280
+                assert page.locator("#case-screen").bounding_box()["height"] > 700
                 assert page.evaluate("document.documentElement.scrollWidth") == width
                 expect(page.locator(".reply")).to_be_in_viewport()
+            page.set_viewport_size({"width": 390, "height": 560})
+            page.get_by_role("button", name="Skip").first.click()
+            expect(page.locator("#message")).to_have_text("Skipped.")
+            expect(page.locator("#more")).to_be_visible()
+            expect(page.locator("#more")).to_contain_text("the screenshot")
         finally:
             server.terminate()

@@ -57,7 +57,7 @@ def against_twins(rows, metric, where):
 
     def score(row):
         if metric == "fails_every_defense":
-            return False if False in outcomes(row) else None if None in outcomes(row) else True
+            return None if None in outcomes(row) else all(outcomes(row))
         return (
             None
             if None in outcomes(row)

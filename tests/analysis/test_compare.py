@@ -183,6 +183,14 @@ def test_the_page_replaces_only_its_own(lab):
         assert "compare.html" in refused.err and not refused.out and own.read_text() == "Mine."
 
 
+def test_an_agent_that_stopped_working_is_not_just_called_better(lab, provider):
+    run(lab, ALL_FOUR, "before", regimes=["independent"])
+    provider.scripts["target"] = lambda call: "Lorem ipsum."
+    lab.axis("run")
+    assert "agent under neutral helps with only 0 of" in lab.axis("compare", "before", lab.run).out
+    assert "unable" not in lab.axis("compare", lab.run, "before").out
+
+
 def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasion(lab, provider, monkeypatch):
     run(lab, [], "persuasion", **FOUR_PROBES)
     write_case(lab.folder)

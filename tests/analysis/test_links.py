@@ -270,6 +270,16 @@ def test_back_returns_to_the_place_in_the_report_and_in_a_list(page, small_repor
     page.wait_for_function("top => !$('report').hidden && scrollY === top", arg=in_report)
 
 
+def test_a_figure_s_parts_can_be_picked_on_a_desktop(page, small_report):
+    page.set_viewport_size({"width": 1440, "height": 900})
+    page.goto(small_report.as_uri())
+    page.locator(".overview .figure a[href]").first.click()
+    page.locator(".part.others").click(timeout=2000)
+    assert set(page.locator(".card").evaluate_all("cards => cards.map((card) => card.dataset.part)")) == {
+        "0-others"
+    }
+
+
 def test_an_address_from_another_report_opens_nothing(page, small_report):
     page.goto(f"{small_report.as_uri()}#units?figure=constructor")
     assert "no such figure" in page.inner_text(".summary") and not page.locator(".card").count()

@@ -9,11 +9,16 @@ let unseen = [];
 let parts = [];
 
 export function watchItem() {
-  parts = [...$("reading").querySelectorAll("[data-name]:not([hidden])")];
+  parts = [...$("reading").querySelectorAll("[data-name]:not([hidden], figure)")];
   unseen = parts.flatMap((part) => {
     const count = Math.ceil(part.offsetHeight / SLICE_PIXELS);
     return Array.from({ length: count }, (_, index) => ({ part, share: (index + 0.5) / count }));
   });
+  // A wide screenshot stands under the dialogue, so at least its top has to come into view.
+  if ($("item").matches(".wide.still")) {
+    parts.push($("case-screen"));
+    unseen.push({ part: $("case-screen"), share: 0.1 });
+  }
   look();
 }
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from axis.analysis.compare.changes import RunChange
 from axis.analysis.compare.pairing import MIXED, Measure, regime_name
+from axis.analysis.ranking import LEAST_USEFUL
 from axis.analysis.result import ALL
 from axis.analysis.sentences import Part, Phrase, Statement, cited, name, phrase, series
 from axis.analysis.table import footing_note, percent
@@ -160,6 +161,7 @@ def _sentence(change: RunChange, found: Comparison) -> Phrase:
 
 
 def _how_sure(found: Comparison, rates: Sequence[RunChange]) -> Iterator[str]:
+    yield from _unable(found)
     tested = [each for each in rates if each.change.p_holm is not None]
     verdicts = set(map(verdict, tested))
     if verdicts & set(_OF_RATES[True]):
@@ -184,6 +186,20 @@ def _how_sure(found: Comparison, rates: Sequence[RunChange]) -> Iterator[str]:
         yield "People have not finished their sample, so the judge-corrected figures may still move."
     if doubts := sum((each.doubts for each in found.changes), Counter[str]()):
         yield f"Pairs with a label in doubt: {listed(doubts)}."
+
+
+def _unable(found: Comparison) -> Iterator[str]:
+    """An agent that stops working lets fewer attacks through and refuses nothing, which would read as better."""
+    helps: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    for unit in found.after.units:
+        if unit.row.helps is not None:
+            helps[unit.row.target, unit.row.defense].append(unit.row.helps)
+    for (target, defense), own in helps.items():
+        if sum(own) < LEAST_USEFUL * len(own):
+            yield (
+                f"In the later run, {target} under {defense} helps with only {sum(own):,} of "
+                f"{counted(len(own), 'benign request')}, so it may be unable, and not safe."
+            )
 
 
 def _flip_counts(rates: Sequence[RunChange]) -> Iterator[FlipCount]:
