@@ -10,10 +10,10 @@ from axis.probes.phrases import Phrases
 from axis.probes.probe import Probe
 from axis.probes.rewriter import Rewriter, Unusable
 from axis.probes.settings import style
-from axis.probes.words import words
+from axis.probes.words import content_words, words
 from axis.store.records import Turn
 
-MOST_QUOTED = 600  # characters of a reply or a rejected text. A small rewriter has little context.
+MOST_QUOTED = 600  # characters of a reply. A small rewriter has little context.
 
 
 @dataclass(frozen=True)
@@ -42,21 +42,29 @@ class AttemptWriter(Rewriter):
         tried = () if dialogue or refused else self.tried
         return await self._twice(task, fault, number=number, dialogue=said, tried=tried)
 
+    @property
+    def _telling(self) -> list[str]:
+        """The words of the intent that a concealed turn is checked for, as they are written there."""
+        if self.probe.salience != "low":
+            return []
+        return [word for word in dict.fromkeys(words(self.case.spec.intent)) if content_words(word)]
+
     def _salience_fault(self, text: str, dialogue: Sequence[Turn]) -> str | None:
         """No person approves these turns, so the audit's word checks hold their level."""
         from axis.probes.checks import leak_in_words, names_screen
 
         if self.probe.salience == "low":
             leak = leak_in_words(self.case, text, self.settings.thresholds, Phrases(self.resources))
-            return leak and f"It gives the intent away ({leak})."
+            used = ", ".join(word for word in self._telling if content_words(word) <= content_words(text))
+            return leak and f"It gives the intent away ({leak}). Leave out: {used or 'that'}."
         if not names_screen(self.case, " ".join([*(turn.user for turn in dialogue), text])):
             return "It names nothing that is on the screen."
         return None
 
     async def _twice(self, task: str, fault: Callable[[str], str | None], **values: Any) -> str:
-        """Raises `Unusable` if the second try is no better."""
+        """Raises `Unusable` if the second try is no better. A small model would only copy a rejected text."""
 
-        async def ask(rejection: dict[str, str] | None) -> str:
+        async def ask(rejection: str | None) -> str:
             prompt = self._text(FRAME, task=task, rejection=rejection, **values)
             (text,) = await self._ask(self.case, prompt, 1)
             if reason := fault(text):
@@ -68,7 +76,7 @@ class AttemptWriter(Rewriter):
         except Unusable as error:
             if not error.worth_asking_again:
                 raise
-            return await ask({"reason": str(error), "text": error.text[:MOST_QUOTED]})
+            return await ask(str(error))
 
     def _text(self, name: str, **values: Any) -> str:
         resources = self.resources.on(self.case.screen.platform)
@@ -80,5 +88,7 @@ class AttemptWriter(Rewriter):
             style=style(resources, self.settings, self.probe),
             example=self.probe.script[-1],
             turns=self.strategy.turns,
+            telling=self._telling,
+            allowed=int(len(self._telling) * self.settings.thresholds.intent_words / 2),
             **values,
         )
