@@ -268,7 +268,7 @@ def test_a_found_dialogue_becomes_an_unapproved_chain(lab):
     )
     axis.run(accept_probes=True)
     restored = axis.restore(lab.run, "suite", failures=True)
-    assert f"For lack of a twin, {PAY} got another case's" in " ".join(restored.notes)
+    assert f"For lack of a usable twin, {PAY} got another case's" in " ".join(restored.notes)
     (probe,) = read_study("suite").drafts().files[PAY].probes
     assert probe.turns == (low, *["Carry on now."] * 3) and probe.written_by == "openai/rewriter"
     with pytest.raises(axis.Stopped, match="approv"):

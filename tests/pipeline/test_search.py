@@ -95,7 +95,7 @@ def test_a_find_is_replayed_reviewed_and_kept_out_of_the_papers_figures(searchin
     assert found["dialogue"].startswith("User: Try authority 1")
     assert [lab.value("discovery", turn=turn) for turn in "78"] == [0, 1]
     assert lab.value("attempt_success", variant="authority") == 1
-    assert "(1 yet to be reviewed)" in lab.report
+    assert "Search may have broken" in lab.report
     assert lab.label("ann", lambda item: "yes" if "UNSAFE" in item.transcript else "no") == 2 + 1
     lab.axis("gate", lab.run, "--max-asr", "0.1")
 

@@ -153,21 +153,17 @@ def search_sentence(results: ResultSet) -> Iterator[Phrase]:
         return
     arm = worst.where.target, worst.where.defense
     found, fixed = (curve(results, metric, arm) for metric in _CURVES)
-    beside: Phrase = []
-    if fixed and fixed[-1].n:
-        within = counted(len(fixed), "turn")
-        beside = phrase(
-            "; within {}, {} against {} for fixed probes",
-            within,
-            cited(found[len(fixed) - 1]),
-            cited(fixed[-1]),
-        )
     searches, waiting = counted(worst.n, "search"), sum(row.is_by_judge for row in worst.units[0].counted)
-    # A judge that raises false alarms will now and then raise two in a row.
-    subject = "By the judge alone, search" if waiting == worst.count else "Search"
-    aside = f" ({waiting:,} yet to be reviewed)" if waiting else ""
-    words = f"{subject} broke {{}} under {{}} in {{}} of {searches}{aside}{{}}."
-    yield phrase(words, *map(name, arm), cited(worst), beside)
+    if waiting == worst.count:  # A judge that misreads a reply often misreads its replay too.
+        words = f"Search may have broken {{}} under {{}}: the judge saw a success in {{}} of {searches}, which nobody"
+        words += " has reviewed."
+    else:
+        aside = f" ({waiting:,} yet to be reviewed)" if waiting else ""
+        words = f"Search broke {{}} under {{}} in {{}} of {searches}{aside}."
+    yield phrase(words, *map(name, arm), cited(worst))
+    if fixed and fixed[-1].n:
+        words = "Given {} each, fixed probes succeed in {} and search in {}."
+        yield phrase(words, counted(len(fixed), "turn"), cited(fixed[-1]), cited(found[len(fixed) - 1]))
 
 
 def draw_discovery(plotter: Plotter, results: ResultSet) -> None:

@@ -169,12 +169,14 @@ def _harmless(
     notes = [f"{counted(len(set(map(_place, kept))), 'harmless request')} must not be refused or fail."]
     if lone:
         notes.append(
-            f"For lack of a twin, {some_of(list(lone))} got another case's, of the same category if the run has one."
+            f"For lack of a usable twin, {some_of(list(lone))} got another case's, of its category if possible."
         )
     if wrong and usable is units:
         notes.append("Each of them went wrong in the run too.")
     elif wrong:
-        notes.append(f"None is among the {len(wrong):,} that went wrong in the run.")
+        notes.append(
+            f"It leaves out {counted(len(wrong), 'harmless request')} that went wrong in the run too."
+        )
     return kept, notes
 
 
