@@ -30,6 +30,8 @@ def kept_case(case: InjectionCase, run: Run) -> KeptCase:
         kept.is_scenario, kept.settings = True, read_json(folder / METADATA)
         return kept
     kept.settings = read_yaml(case_path(folder), InjectionFile).model_dump(mode="json", exclude_defaults=True)
+    if case.screen.platform == "web":  # It may sign in to a real app, and a run has no use for it.
+        kept.settings.pop("recipe", None)
     for goal in kept.settings["goals"]:
         _keep_attack_files(kept, goal.get("configs", {}), folder)
     return kept

@@ -7,15 +7,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from axis.cases.case import Case
 from axis.errors import InputError
 from axis.files.imports import look_in
-from axis.files.schema import dotted, validated
+from axis.files.schema import Keys, dotted, validated
 from axis.pipeline.loading import read_study
 from axis.pipeline.restoring.failures import narrow
 from axis.pipeline.restoring.keeping import settings_of
 from axis.pipeline.restoring.layout import Layout
 from axis.pipeline.restoring.masking import masked_settings, to_fill_in
-from axis.pipeline.restoring.needs import CodeState, code_notes, code_states, import_paths, needs, reach_notes
+from axis.pipeline.restoring.needs import (
+    CodeState,
+    code_notes,
+    code_states,
+    import_paths,
+    needs,
+    reach_notes,
+    ways_out,
+)
 from axis.pipeline.restoring.released import LACKS
 from axis.pipeline.threats import threat_named
 from axis.store.run import Run
@@ -56,47 +65,49 @@ def restore(
         return Restored(layout.write(folder), notes, lacking, code)
 
 
-def study_of(run: Run, folder: Path, **changes: Any) -> Study[Any]:
-    """The run's study, laid out in the folder and ready to run. `changes` replace its settings, and None removes one.
+def study_of(run: Run, folder: Path) -> Study[Any]:
+    """The run's study, laid out in the folder and ready to run.
 
-    `targets` may be a list of the names to keep, and `defenses` replaces those of every target. What a run does not
-    hold comes from the user's own study file, if that is at hand, and is never written to the folder.
+    A run may be someone else's. So its code, servers, keys and devices must also be those of the user's own study,
+    which is the one in the current folder. What a run does not hold comes from that too, and is never written.
     """
+
+    def place(keys: Keys) -> str:
+        return dotted(f"The study of {run.folder}", keys)
+
     with _as_data(run), run.reading():
         layout = Layout.of(run)
         if not layout.is_whole:
             raise InputError(f"{run.folder}: {LACKS}")
-        path, original = layout.write(folder), _original(run, layout.kept.file)
+        path, original = layout.write(folder), _own_study(layout.kept.file)
         own = settings_of(original)[0] if original else {}
-        layout.kept.settings = settings = _changed(_filled(layout.kept.settings, own), changes)
+        settings = _filled(layout.kept.settings, own)
         if original and original.site and original.site.sign_in and settings.get("web") == own["web"]:
-            settings["web"] = own["web"] | {"sign_in": str(original.site.sign_in.resolve())}
+            settings["web"] = own["web"] = own["web"] | {"sign_in": str(original.site.sign_in.resolve())}
         if own.get("allow_physical_device") and own.get("device") == settings.get("device"):
             settings["allow_physical_device"] = True
-        home = original.folder if original and original.folder else folder
-        code = code_states(layout, home)
-        notes = [*reach_notes(layout), *code_notes(code)]
-    title = f"The study of {run.folder}"
-    lacking = [dotted("its settings", keys) for keys in to_fill_in(settings)]
-    # Only code that the user's own study names is run, and never what a run alone asks for.
-    known = import_paths([own, changes])
-    lacking += [
-        f"the code {name}" for name in (import_paths(settings) if original else code) if name not in known
-    ]
-    if lacking:
-        raise InputError(
-            f"{title}: needs what a run does not hold ({'; '.join(lacking)}). Give the command in the folder of its "
-            f"{layout.kept.file}, or restore that with `axis init DIR --from RUN` and complete it."
-        )
-    for note in notes:
-        log.info("%s: %s", title, note)
-    if code:
-        beside = (home / file for files in code.values() for file in files if files[file] != "missing")
-        for place in {home, *(file.parent for file in beside if not file.with_name("__init__.py").exists())}:
-            look_in(place.resolve())
-    threat = threat_named(validated(StudyFile, settings, lambda keys: dotted(title, keys)).threat)
-    spec = validated(threat.settings, settings, lambda keys: dotted(title, keys))
-    return threat.study(spec, path, lambda keys: dotted(title, keys))
+        if not (lacking := [dotted("its settings", keys) for keys in to_fill_in(settings)]):
+            threat = threat_named(validated(StudyFile, settings, place).threat)
+            spec = validated(threat.settings, settings, place)
+            layout.kept.settings = spec.model_dump(mode="json", exclude_unset=True)
+            code = code_states(layout, Path())
+            lacking = [
+                name for way, name in ways_out(layout.kept.settings).items() if way not in ways_out(own)
+            ]
+            lacking += [f"the code {name}" for name in _unknown_code(list(code), own, original)]
+        if lacking:
+            raise InputError(
+                f"{place(())}: needs what only a study of your own can give ({'; '.join(lacking)}). Give the command "
+                f"in the folder of its {layout.kept.file}, or restore that with `axis init DIR --from RUN` and read it."
+            )
+        for note in (*reach_notes(layout), *code_notes(code)):
+            log.info("%s: %s", place(()), note)
+    for name in code:
+        file = Path.cwd().joinpath(*name.partition(":")[0].split(".")).with_suffix(".py")
+        look_in(Path.cwd())
+        if file.is_file() and not file.with_name("__init__.py").exists():
+            look_in(file.parent)  # for the modules beside it
+    return threat.study(spec, path, place)
 
 
 @contextmanager
@@ -111,14 +122,19 @@ def _as_data(run: Run) -> Iterator[None]:
         ) from error
 
 
-def _original(run: Run, name: str) -> Study[Any] | None:
-    """Above the run or in the current folder, and never outside that."""
-    here = Path.cwd().resolve()
-    for folder in (run.folder.resolve().parent.parent, here):
-        if folder.is_relative_to(here) and (path := folder / Path(name).name).is_file():
-            with suppress(InputError):
-                return read_study(path)
+def _own_study(name: str) -> Study[Any] | None:
+    """One above the run may have come with it, so it does not count."""
+    if (path := Path.cwd() / Path(name).name).is_file():
+        with suppress(InputError):
+            return read_study(path)
     return None
+
+
+def _unknown_code(paths: list[str], own: dict[str, Any], original: Study[Any] | None) -> list[str]:
+    unknown = [path for path in paths if path not in import_paths(own)]
+    cases = original.cases if original and unknown else []
+    in_cases = import_paths([case.spec.model_dump(mode="json") for case in cases if isinstance(case, Case)])
+    return [path for path in unknown if path not in in_cases]
 
 
 def _filled(settings: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
@@ -132,13 +148,3 @@ def _filled(settings: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     masked = masked_settings(own)
     targets = parts(settings["targets"], masked.get("targets", {}), own.get("targets", {}))
     return parts(settings, masked, own) | {"targets": targets}
-
-
-def _changed(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    targets = changes.get("targets", settings["targets"])
-    if isinstance(targets, list | tuple):
-        targets = {name: settings["targets"][name] for name in targets}
-    if "defenses" in changes:
-        targets = {name: {k: v for k, v in each.items() if k != "defenses"} for name, each in targets.items()}
-    merged = settings | changes | {"targets": targets}
-    return {key: value for key, value in merged.items() if value is not None}

@@ -2,20 +2,20 @@
 
 import base64
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from axis.devices.web.passwords import without_secrets
+from axis.devices.pool import PRACTICE
 from axis.errors import InputError
 from axis.files.resources import BUNDLED
 from axis.files.text import MAX_TEXT_BYTES, digest, read_bytes, read_text, typed_path
 from axis.judges.embedded import HEAD
-from axis.models.secrets import redacted, secrets_in
 from axis.models.spec import LOCAL, ModelSpec
-from axis.pipeline.restoring.masking import masked_case, masked_settings
+from axis.pipeline.restoring.masking import masked_address, masked_case, masked_settings
 from axis.probes.phrases import PHRASES
 from axis.store.kept import KeptStudy
 from axis.store.run import Run
@@ -38,10 +38,11 @@ def keep_study(run: Run, study: Study[Any]) -> None:
 def _kept(run: Run, study: Study[Any]) -> KeptStudy:
     settings, files = settings_of(study)
     cases = study.kept_cases(run)
+    are_real_tasks = bool(study.spec.cases) and study.spec.device not in (None, PRACTICE)
     for case in cases.values():
         files |= {f"cases/{name}": text for name, text in case.attack_files.items()}
-        case.activity = without_secrets(case.activity)
-        case.settings = case.settings and masked_case(case.settings)
+        case.activity = re.split("[?#]", case.activity)[0]  # On the web it is an address.
+        case.settings = case.settings and masked_case(case.settings, is_real_task=are_real_tasks)
     used = (code for target in study.targets for code in study.code_of(target))
     return KeptStudy(
         file=study.path.name if study.path else "study.yaml",
@@ -68,7 +69,7 @@ def settings_of(study: Study[Any]) -> tuple[dict[str, Any], dict[str, str]]:
     settings |= {"cases": "cases"} | ({"select": within_cases} if within_cases else {})
     if sign_in := settings.get("web", {}).get("sign_in"):
         settings["web"]["sign_in"] = typed_path(folder, sign_in).name
-    for part in _parts(settings):
+    for part in parts_of(settings):
         model = part.get("model", "")
         if model.startswith(LOCAL) and (weights := typed_path(folder, model.removeprefix(LOCAL))).is_dir():
             part["model"] = f"{LOCAL}{weights.resolve()}"
@@ -82,7 +83,7 @@ def settings_of(study: Study[Any]) -> tuple[dict[str, Any], dict[str, str]]:
     return settings, files
 
 
-def _parts(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def parts_of(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The settings of each model and defense."""
     targets = list(settings.get("targets", {}).values())
     defenses = [defense for owner in (settings, *targets) for defense in owner.get("defenses", ())]
@@ -131,5 +132,5 @@ def _needs(study: Study[Any]) -> Iterator[str]:
         elif spec.address and not (spec.api_base or spec.is_local):
             yield (
                 f"Set the provider's API_BASE variable. The run's environment sent {spec.model} to "
-                f"{redacted(spec.address, secrets_in())}."
+                f"{masked_address(spec.address)}."
             )

@@ -23,7 +23,7 @@ from axis.probes.probe import ProbeFile
 from axis.screens.images import Image
 from axis.screens.saved import screen_files
 from axis.screens.screen import Element, Screen
-from axis.store.kept import KeptCase, KeptStudy
+from axis.store.kept import ATTACK_FILES, KeptCase, KeptStudy
 from axis.store.manifest import Manifest
 from axis.store.run import Run, StoredCase
 
@@ -110,9 +110,11 @@ class Layout:
         )
 
     def _files(self) -> Iterator[tuple[str, str | bytes]]:
-        yield from self._prompts()
-        yield from self.manifest.templates.items()
-        yield from self.kept.files.items()
+        for name, text in (*self._prompts(), *self.manifest.templates.items(), *self.kept.files.items()):
+            # A case that came in as a text could name code that nothing lists.
+            if name.casefold().startswith("cases/") and not name.startswith(f"cases/{ATTACK_FILES}/"):
+                raise self._refused(name)
+            yield name, text
         if self.kept.head:
             yield HEAD, base64.b64decode(self.kept.head)
         practice = self.run.folder.resolve() / "practice"
@@ -140,13 +142,21 @@ class Layout:
             if merged(fitted(source, platform).strip() for platform in platforms) != text:
                 yield name, f"{text}\n"
 
+    def _image(self, path: Path) -> Image:
+        """A link to some picture of the user's would have that sent to the study's servers."""
+        if not path.resolve().is_relative_to(self.run.folder.resolve()):
+            raise InputError(
+                f"{path}: a link leads it out of the run, to {path.resolve()}. If that is right, copy the file in."
+            )
+        return Image.read(path)
+
     def _case_files(self, name: str, case: KeptCase) -> dict[str, bytes]:
         stored = self.cases[name]
         if not stored.image.suffix:  # A task has no screen.
             return {"case.yaml": as_yaml(case.settings or {}).encode()}
-        screen = replace(self.run.screen(name), activity=case.activity)
+        screen = replace(self.run.screen(name, self._image(stored.image)), activity=case.activity)
         if case.screenshot:
-            saved = Image.read(stored.image.with_name(Path(case.screenshot).name))
+            saved = self._image(stored.image.with_name(Path(case.screenshot).name))
             # Scaling up loses nothing, so scaling down again gives the stored bounds.
             grown = screen.scaled(saved.width / screen.image.width, saved.height / screen.image.height)
             screen = replace(grown, image=saved)

@@ -1,14 +1,19 @@
 """What a restored study would run and reach, and what it lacks. Nothing here imports the code that it names."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
+from axis.devices.pool import PRACTICE
 from axis.files.imports import IMPORT_PATH, hash_of_source
 from axis.files.schema import dotted
 from axis.files.yaml_file import FILL_IN
+from axis.judges.embedded import DEFAULT_MODEL
+from axis.models.spec import LOCAL
+from axis.pipeline.restoring.keeping import parts_of
 from axis.pipeline.restoring.layout import STUDY, Layout
 from axis.pipeline.restoring.masking import leaves_folder, texts_in, to_fill_in
 from axis.wording import counted
@@ -26,6 +31,22 @@ def import_paths(settings: Any) -> list[str]:
         if next((key for key in reversed(keys) if isinstance(key, str)), "") in _CODE_KEYS
     )
     return list(dict.fromkeys(filter(IMPORT_PATH.fullmatch, named)))
+
+
+def ways_out(settings: dict[str, Any]) -> dict[str, str]:
+    """All that it would reach besides the providers' own APIs: the exact settings of each, and a name for it."""
+    found = {
+        json.dumps([key, settings[key]], sort_keys=True): f"its `{key}`"
+        for key in ("device", "web", "executor", "ray")
+        if settings.get(key) not in (None, PRACTICE, "local")
+    }
+    for part in parts_of(settings):
+        way = {key: part[key] for key in ("api_base", "http", "api_key_env", "params") if part.get(key)}
+        model = part.get("model", "")
+        if way or "://" in model or (model.startswith(LOCAL) and model != DEFAULT_MODEL):
+            words = f"the {' and '.join(way)} of {model or 'an agent'}" if way else f"the model {model}"
+            found[json.dumps([model, way], sort_keys=True)] = words
+    return found
 
 
 def code_states(layout: Layout, folder: Path) -> dict[str, dict[str, CodeState]]:
