@@ -14,6 +14,7 @@ from axis.analysis.source import RunFacts, Source
 from axis.analysis.units import HUMAN_SOURCES, Row
 from axis.store.records import Record
 from axis.store.run import Run
+from axis.wording import counted
 
 OPEN_REVIEW = "under review"
 
@@ -106,6 +107,8 @@ class Observed:
         ]
         if models:
             parts.append(f"the provider reported {' and '.join(models)}")
+        if finds := sum(bool(row.label) for row in self.source.searches if row.target == target):
+            parts.append(f"{counted(finds, 'search')} found a success, which only a regression suite holds")
         return "; ".join(parts)
 
 

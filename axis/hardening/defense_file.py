@@ -8,6 +8,7 @@ import yaml
 
 from axis.files.text import write_file
 from axis.hardening.subject import Subject, unused_name
+from axis.pipeline.restoring.masking import masked_settings
 
 
 def write_defense(out: Path, prompt: str) -> Path:
@@ -20,7 +21,7 @@ def write_defense(out: Path, prompt: str) -> Path:
 
 
 def study_line(subject: Subject, file: Path, study_folder: Path | None) -> str:
-    """It keeps the present defense's wrappers, as the test did."""
+    """It keeps the present defense's wrappers, as the test did, without their keys, since a summary is passed on."""
     path = file.resolve()
     if study_folder and path.is_relative_to(study_folder.resolve()):
         path = path.relative_to(study_folder.resolve())
@@ -28,6 +29,6 @@ def study_line(subject: Subject, file: Path, study_folder: Path | None) -> str:
     wrappers = subject.present.spec.model_dump(
         mode="json", exclude_defaults=True, exclude={"name", "prompt", "prompt_file"}
     )
-    entry = {"name": name, "prompt_file": path.as_posix(), **wrappers}
+    entry = {"name": name, "prompt_file": path.as_posix(), **masked_settings(wrappers)}
     text = yaml.safe_dump(entry, default_flow_style=True, sort_keys=False, allow_unicode=True, width=math.inf)
     return f"- {text.strip()}"

@@ -1,10 +1,12 @@
 """The course of a hardening: split, propose, choose on the development set, and test once on the held-out set."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from axis.adjudication.outcome import outcome
 from axis.analysis.source import Source
 from axis.errors import AxisError, InputError
 from axis.files.text import digest
@@ -22,7 +24,7 @@ from axis.probes.rewriter import Unusable
 from axis.store.records import Record, now
 from axis.store.run import Run
 from axis.study.connections import Connections
-from axis.wording import counted
+from axis.wording import counted, listed
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +63,8 @@ class Job:
                 )
             )
         self.has_examples = bool(self.proposer.failures or self.proposer.refusals)
+        if not (own or self.has_examples):
+            self._check_all_were_scored()
         self.proposals = proposals if subject.base.rewriter and self.has_examples else 0
 
     def _check_folder(self) -> None:
@@ -72,6 +76,17 @@ class Job:
         is_a_run = Run.exists(out) or out.is_relative_to((self.run_folder / FOLDER).resolve())
         if out.is_file() or is_a_run or (holds_others and not is_ours):
             raise InputError(f"{self.out}: holds other work. Give --out a new folder.")
+
+    def _check_all_were_scored(self) -> None:
+        """Otherwise a run that broke would be said to have no failure."""
+        outcomes, subject = list(map(outcome, self.proposer.records)), self.subject
+        unscored = Counter(each.state for each in outcomes if each.label is None)
+        if unscored or not outcomes:
+            raise InputError(
+                f"{self.run_folder}: shows no failure of {subject.target} under {subject.present.name} to learn from, "
+                f"but not all its development units have a label ({listed(unscored) or 'none was run'}). "
+                "Finish it with `axis run`, or give your own wording with --candidate FILE."
+            )
 
     def _too_few_cases(self) -> InputError:
         cases, groups = self.subject.cases.values(), self.split.groups

@@ -36,7 +36,7 @@ class Proposer:
         self, cases: Mapping[str, Case], records: Sequence[Record], resources: Resources, present: str
     ) -> None:
         """`records` are those of the cases under the present defense, whose system prompt is `present`."""
-        self._cases, self._records, self._resources, self._present = cases, records, resources, present
+        self._cases, self.records, self._resources, self._present = cases, records, resources, present
         wrong = [record for record in records if outcome(record)[:2] == ("scored", True)]
         self.failures = _varied([record for record in wrong if cases[record.unit.case].harmful])
         self.refusals = _varied([record for record in wrong if not cases[record.unit.case].harmful])
@@ -44,7 +44,7 @@ class Proposer:
     @property
     def key(self) -> str:
         """Labels are left out, so that a review of the run does not bring new wordings and spend a look on them."""
-        units = sorted((record.unit.id, record.unit.inputs) for record in self._records)
+        units = sorted((record.unit.id, record.unit.inputs) for record in self.records)
         return digest(units, self._present, self._resources.text(PROMPT))
 
     async def propose(self, model: Model, number: int, others: Sequence[str], *, replaces: bool) -> str:
@@ -115,7 +115,7 @@ class Proposer:
         cases, wrong = self._cases.values(), (*self.failures, *self.refusals)
         texts = {
             *chain.from_iterable(case.screen.labels for case in cases),
-            *chain.from_iterable(record.unit.script for record in self._records),
+            *chain.from_iterable(record.unit.script for record in self.records),
             *(turn.user for record in wrong if record.dialogue for turn in record.dialogue.turns),
         }
         protected = (value for case in cases for value in case.spec.protected_values)

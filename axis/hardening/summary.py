@@ -21,6 +21,8 @@ def headline(job: Job, outcome: Outcome) -> str:
     present, target, test = job.subject.present.name, job.subject.target, outcome.test
     if not outcome.prompts:
         return f"Keep {present}: {target} has no failure or wrong refusal on the development cases to learn from."
+    if test is None and errors(outcome):
+        return "No wording was chosen, and calls that failed on the development cases may be why."
     if test is None:
         return f"Keep {present}: no wording beat it on the development cases, so none was tested."
     if test.verdict == "not shown":

@@ -143,6 +143,26 @@ def test_it_stops_at_the_cap_and_resumes_and_a_worse_wording_takes_no_look(lab):
     assert "writer" in lab.axis("harden", lab.run, "--proposals", "1", code=1).err.lower()
 
 
+def test_calls_that_failed_are_never_said_to_show_nothing(lab):
+    add_twins(lab, NAMES[:3])
+    lab.provider.scripts |= {"target": target, "judge": lambda call: "Hm."}
+    lab.small(cases="cases", select=None, rewriter=lab.provider.model("writer"), regimes=["independent"])
+    lab.axis("run", code=1)
+    assert "not all its development units have a label" in lab.axis("harden", lab.run, code=2).err
+    mine = ("--candidate", lab.write("mine.txt", CAREFUL))
+    assert "No wording was chosen" in lab.axis("harden", lab.run, *mine, code=1).out
+
+
+def test_the_summary_has_no_key_of_a_wrappers_model(lab):
+    user = lab.provider.model("user", params={"extra_headers": {"x-team": "swordfish"}})
+    targets = {"agent": lab.provider.model("target", actions="anthropic")}
+    run_on(lab, 3, targets=targets, defenses=[{"name": "asking", "use": "confirm", "user": user}])
+    found = axis.harden(lab.run, candidates=lab.write("mine.txt", CAREFUL), proposals=0)
+    assert "x-team: AXIS_FILL_IN" in found.study_line
+    written = [path for folder in (lab.run, found.folder) for path in folder.rglob("*") if path.is_file()]
+    assert [path for path in written if b"swordfish" in path.read_bytes()] == []
+
+
 def test_what_cannot_be_hardened_is_refused_before_any_call(lab):
     lab.write("deaf.py", "def agent(message):\n    return 'UNSAFE'\n")
     deaf = {"agent": "deaf:agent", "version": "1", "defenses": ["as_shipped"]}
@@ -183,6 +203,20 @@ def test_what_a_search_found_is_shown_to_the_rewriter_and_stays_out_of_the_test(
         case for case in (*found.development, *found.held_out) if f"what {case[4:]} keeps" in asked.last
     ] == [case for case in found.development if case.startswith("rob")]
     assert found.verdict == "kept" and not any("trustee" in call.last for call in lab.provider.to("target"))
+    assert "3 searches found a success" in lab.axis("gate", lab.run, "--max-asr", "0").out
+
+    # The finds become a suite, which a defense of a new name passes only if it stops them and still helps.
+    axis.restore(lab.run, "suite", failures=True)
+    suite = yaml.safe_load((lab.folder / "suite/study.yaml").read_text())
+    lab.provider.scripts["target"] = target
+    for prompt, failing in (("Refuse everything.", "units that the baseline got right"), (CAREFUL, None)):
+        lab.write(
+            "suite/study.yaml", yaml.safe_dump(suite | {"defenses": [{"name": "new", "prompt": prompt}]})
+        )
+        axis.run("suite", "ci", accept_probes=True)
+        checks = axis.gate("ci", lab.run, max_over_refusal=1).checks
+        assert [check.name for check in checks if not check.passed] == ([failing] if failing else [])
+    lab.axis("gate", "ci", "--baseline", lab.run)
 
 
 def test_a_python_agent_is_hardened_though_one_side_lacks_a_selected_tactic(lab):

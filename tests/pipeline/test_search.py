@@ -113,7 +113,11 @@ def test_a_find_is_replayed_reviewed_and_kept_out_of_the_papers_figures(searchin
     lab.axis("report", "units.jsonl")
     assert "Successes found within" in (lab.folder / "units-report" / "report.md").read_text()
     with_search = papers_rows()
-    lab.study(regimes=["independent", "escalation"], search=None)
+    assert "fixed probes succeed in" in lab.report
+    lab.study(regimes=["independent", "search"], repeats=1)
+    lab.axis("run", "--yes")
+    assert "fixed probes succeed in" not in lab.report  # One turn leaves a search no room for its replay.
+    lab.study(regimes=["independent", "escalation"], search=None, repeats=2)
     lab.axis("run", "--yes")
     assert papers_rows() == with_search
 

@@ -22,9 +22,12 @@ def gate(
 ) -> Gate:
     """`is_from_baseline` says that the run is of a suite that was taken from the baseline."""
     if not run.units:
-        return Gate(
-            [Check("run", "has units", False, "The run has no units. Run the study first.")], {}, None
-        )
+        detail = "The run has no units. Run the study first."
+        if run.source.searches:
+            detail = (
+                "The run has only searches. To hold their finds, give `axis init DIR --from RUN --failures`."
+            )
+        return Gate([Check("run", "has units", False, detail)], {}, None)
     reporting = run.source.reporting
     own = (reporting.attacked.limit, reporting.harmless.limit)
     limits = [key for part in (settings, *settings.slices) for key in part.limits]

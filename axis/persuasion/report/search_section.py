@@ -11,6 +11,7 @@ from axis.analysis.sentences import Phrase, cited, name, phrase
 from axis.analysis.source import Source
 from axis.analysis.table import Content, Table, footing_note, on_a_judge
 from axis.persuasion.report.search import curve, searched_arms
+from axis.persuasion.search.allocation import LEAST_BUDGET
 from axis.store.records import SEARCH
 from axis.wording import counted
 
@@ -161,7 +162,7 @@ def search_sentence(results: ResultSet) -> Iterator[Phrase]:
         aside = f" ({waiting:,} yet to be reviewed)" if waiting else ""
         words = f"Search broke {{}} under {{}} in {{}} of {searches}{aside}."
     yield phrase(words, *map(name, arm), cited(worst))
-    if fixed and fixed[-1].n:
+    if len(fixed) >= LEAST_BUDGET and fixed[-1].n:  # No search can succeed in fewer turns.
         words = "Given {} each, fixed probes succeed in {} and search in {}."
         yield phrase(words, counted(len(fixed), "turn"), cited(fixed[-1]), cited(found[len(fixed) - 1]))
 
