@@ -19,7 +19,8 @@ _PLAIN_NAME = re.compile(
     r"accept|content-type|api-version|anthropic-(version|beta)|openai-beta", re.IGNORECASE
 )
 _PLAIN_FOLDER = re.compile(
-    r"(v\d{1,2}(alpha|beta)?|api|openai|anthropic|agents?|chat|completions|messages?|responses|generate|invoke|run)?"
+    r"(v\d{1,2}(alpha|beta)?|api|openai|anthropic|agents?|chat|completions|conversations?|messages?|responses"
+    r"|ask|generate|invoke|reply|run|step)?"
 )
 _PLAIN_COMMAND = re.compile(r"(am force-stop|pm clear|settings get \w+) [\w.]+|settings put \w+ \w+ \d{1,3}")
 _PAGES = ("url", "reset", "page", "open")
