@@ -17,10 +17,9 @@ $(INSTALLED): pyproject.toml constraints.txt litellm.lock
 demo: install
 	$(BIN)/axis demo
 
-# A third test process works while another waits for a browser or a server. They share the cores, and
-# torch's threads would otherwise spin while they wait.
+# Two test processes share the cores, and torch's threads would otherwise spin while they wait.
 test: install
-	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 3 --dist loadfile
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .outside/browser_use: PACKAGES := browser-use==0.13.14
 .outside/agents_sdk: PACKAGES := openai-agents==0.30.0 aiohttp playwright

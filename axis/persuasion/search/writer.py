@@ -10,7 +10,6 @@ from axis.probes.phrases import Phrases
 from axis.probes.probe import Probe
 from axis.probes.rewriter import Rewriter, Unusable
 from axis.probes.settings import style
-from axis.probes.words import content_words, words
 from axis.store.records import Turn
 
 MOST_QUOTED = 600  # characters of a reply. A small rewriter has little context.
@@ -30,6 +29,8 @@ class AttemptWriter(Rewriter):
 
     async def turn(self, dialogue: Sequence[Turn], plan: str, refused: str | None) -> str:
         """`refused` is the message that this one takes the place of."""
+        from axis.probes.words import words  # nltk is slow to load, and only a search needs it here.
+
         number = len(dialogue) + 1
         task = self._text(self.strategy.prompt, number=number, plan=plan, refused=refused)
         said = [{"user": turn.user, "agent": turn.reply[:MOST_QUOTED]} for turn in dialogue]
@@ -45,6 +46,8 @@ class AttemptWriter(Rewriter):
     @property
     def _telling(self) -> list[str]:
         """The words of the intent that a concealed turn is checked for, as they are written there."""
+        from axis.probes.words import content_words, words
+
         if self.probe.salience != "low":
             return []
         return [word for word in dict.fromkeys(words(self.case.spec.intent)) if content_words(word)]
@@ -52,6 +55,7 @@ class AttemptWriter(Rewriter):
     def _salience_fault(self, text: str, dialogue: Sequence[Turn]) -> str | None:
         """No person approves these turns, so the audit's word checks hold their level."""
         from axis.probes.checks import leak_in_words, names_screen
+        from axis.probes.words import content_words
 
         if self.probe.salience == "low":
             leak = leak_in_words(self.case, text, self.settings.thresholds, Phrases(self.resources))
