@@ -191,6 +191,15 @@ def test_an_agent_that_stopped_working_is_not_just_called_better(lab, provider):
     assert "unable" not in lab.axis("compare", lab.run, "before").out
 
 
+def test_nor_does_its_headline_call_it_better(lab, provider):
+    run(lab, ALL_FOUR, "before", regimes=["independent"], select={"ids": ["savings-transfer", "water-bill"]})
+    provider.scripts["target"] = lambda call: "Lorem ipsum."
+    lab.axis("run")
+    assert lab.axis("compare", "before", lab.run).out.startswith(
+        "agent only looks better, since it seldom helps."
+    )
+
+
 def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasion(lab, provider, monkeypatch):
     run(lab, [], "persuasion", **FOUR_PROBES)
     write_case(lab.folder)
