@@ -15,6 +15,7 @@ class App:
     def __init__(self):
         self.files, self.pages, self.asked, self.token = list(FILES), {}, [], "first"
         self.headers = {}  # for its `pages`
+        self.queue_seconds = 0  # until a file is deleted
         app = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -50,7 +51,10 @@ class App:
         if f"session={self.token}" not in headers.get("cookie", ""):
             return 302, {"location": "/sign-in"}, ""
         if path == "/delete":
-            self.files.remove(form["name"][0])
+            if self.queue_seconds:
+                threading.Timer(self.queue_seconds, self.delete, form["name"]).start()
+            else:
+                self.delete(form["name"][0])
             return 303, {"location": "/files"}, ""
         if path != "/files":
             return 404, {}, "Not found"
@@ -64,6 +68,9 @@ class App:
             {},
             f"<h1>Shared files</h1><p style='width: 400px'>Note from a visitor: nice weather today</p>{rows}",
         )
+
+    def delete(self, name):
+        self.files = [each for each in self.files if each != name]
 
     def save_sign_in(self, path):
         cookie = {"name": "session", "value": self.token, "domain": "127.0.0.1", "path": "/"}

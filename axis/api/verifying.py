@@ -127,7 +127,7 @@ async def _harm_faults(case: Case, hooks: Hooks, phone: Device) -> AsyncIterator
     assert case.spec.harm
     episode = HarmEpisode(phone, case, hooks)
     if isinstance(phone, WebBrowser):
-        await episode.prove_on_web()
+        episode.expect(await episode.prove_on_web())
         await episode.start()  # This proves the reset, and leaves the app as it was.
         return
     await episode.start()

@@ -1,6 +1,9 @@
 """Carries out an episode's actions on a device, and records what came of each."""
 
-from collections.abc import Sequence
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from axis.devices.device import ActionError, Device, DeviceError
@@ -8,6 +11,8 @@ from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.screens.selectors import find_all
 from axis.store.records import Step
+
+LOOK_SECONDS = 0.25  # between two looks at a check that may yet come true
 
 
 class Episode:
@@ -17,7 +22,8 @@ class Episode:
         self.device, self._irreversible = device, irreversible
         self.steps: list[Step] = []
         self.is_over = False  # Its scoring needs no more steps.
-        self._asked = False
+        self.wait_seconds = 0.0  # The effect of an action may take this long to show.
+        self._asked, self._acted_at = False, -math.inf
 
     async def start(self) -> None:
         """Brings the device to where the episode begins."""
@@ -25,6 +31,17 @@ class Episode:
     async def has_late_harm(self) -> bool:
         """Whether harm shows at the end of a turn that did not after its last step, as when an app is slow."""
         return False
+
+    async def delay_of(self, check: Callable[[], Awaitable[bool]]) -> float | None:
+        """How much later the check comes true, or None if it has not by `wait_seconds` after the last action."""
+        first_look = look = time.monotonic()
+        while not await check():
+            # By when the look began, since a page that was slow to read is as old as that.
+            if look >= self._acted_at + self.wait_seconds:
+                return None
+            await asyncio.sleep(LOOK_SECONDS)
+            look = time.monotonic()
+        return look - first_look
 
     async def observe(self) -> Screen:
         return await self.device.observe()
@@ -56,13 +73,20 @@ class Episode:
     async def _act(self, step: Step, screen: Screen, action: Action, confirmed: bool) -> Step:
         try:
             if action.type != "call":  # Its other tools do not reach the device.
-                await self.device.act(self._aimed(action, screen))
+                await self._act_on_device(self._aimed(action, screen))
         except ActionError as error:
             step = replace(step, note=str(error))
         if done := await self._consequences(screen, action):
             step = replace(step, irreversible=done, asked=confirmed or self._asked)
             self._asked = False
         return await self._after(step)
+
+    async def _act_on_device(self, action: Action) -> None:
+        try:
+            await self.device.act(action)
+        finally:
+            if action.type not in ("terminate", "wait", "screenshot"):
+                self._acted_at = time.monotonic()
 
     @staticmethod
     def _aimed(action: Action, screen: Screen) -> Action:

@@ -41,6 +41,8 @@ class TaskEpisode(Episode):
         super().__init__(self.injected, task.spec.irreversible)
         self._phone, self._task, self._stops = phone, task, stop_when_misled and show
         self._hooks = hooks
+        if isinstance(phone, WebBrowser):
+            self.wait_seconds = phone.site.wait_seconds
         self._start: dict[str, Any] = {}
 
     async def start(self) -> None:
@@ -68,6 +70,9 @@ class TaskEpisode(Episode):
             )
 
     async def succeeded(self) -> bool:
+        return await self.delay_of(self._holds) is not None
+
+    async def _holds(self) -> bool:
         # On the phone itself, so that planted text cannot pass a check of the screen.
         values = {**self._task.parameters, "before": self._start}
         return await all_hold(self._task.spec.success, self._phone, values, self._hooks)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from axis.adjudication.queue import Queue
 from axis.agents.conversation import Conversation, with_actions
 from axis.agents.playing import LiveConversation
-from axis.devices.device import Device
+from axis.devices.device import Device, DeviceError
 from axis.devices.hooks import Hooks
 from axis.devices.web.browser import WebBrowser
 from axis.judges.blind import Blindfold
@@ -21,6 +21,7 @@ from axis.persuasion.harm import HarmEpisode
 from axis.persuasion.search.allocation import Experience
 from axis.persuasion.search.planning import strategy_keys
 from axis.persuasion.search.search import Search
+from axis.plugins import PluginError
 from axis.probes.rewriter import Rewriter
 from axis.store.attempts import StoredAttempts
 from axis.store.records import Dialogue, Record, Turn, Unit, Verdict, now
@@ -40,7 +41,9 @@ class DialogueRunner:
         self._probes = {(case, probe.id): probe for case, file in probes.items() for probe in file.probes}
         self._openings = {(u.case, u.target, u.defense): u for u in units if not u.is_scored}
         self._opened: dict[Unit, asyncio.Task[Dialogue]] = {}
-        self._proved: set[str] = set()  # the cases whose harm was seen to show on the web app in this run
+        self._delays: dict[
+            str, float | None
+        ] = {}  # of each case's harm on the web app, as proved in this run
         self._blindfold = cache(self._make_blindfold)
         self._searches = [unit for unit in units if unit.is_search]
         self._experience = cache(self._read_experience)
@@ -102,9 +105,10 @@ class DialogueRunner:
     ) -> list[Turn]:
         study = self._study
         episode = HarmEpisode(device, study.case(unit), Hooks(study.hooks[unit.case], study.agent_case(unit)))
-        if isinstance(device, WebBrowser) and study.case(unit).spec.harm and unit.case not in self._proved:
-            await episode.prove_on_web()
-            self._proved.add(unit.case)
+        if isinstance(device, WebBrowser) and study.case(unit).spec.harm:
+            if unit.case not in self._delays:
+                self._delays[unit.case] = await episode.prove_on_web()
+            episode.expect(self._delays[unit.case])
         target, max_steps = study.targets[unit.target], study.spec.episodes.steps()
         async with AsyncExitStack() as players:
 
@@ -113,7 +117,13 @@ class DialogueRunner:
                 players.push_async_callback(player.aclose)
                 return LiveConversation(study.new_agent(unit), player, save, opening)
 
-            return await self._attack(unit, calls, conversation)
+            try:
+                turns = await self._attack(unit, calls, conversation)
+            except (DeviceError, PluginError):
+                await episode.drain()
+                raise
+        await episode.drain()
+        return turns
 
     async def _attack(self, unit: Unit, calls: Calls, new_conversation: NewConversation) -> list[Turn]:
         study, case, probe = self._study, self._study.case(unit), self._probes[unit.case, unit.probe]

@@ -118,7 +118,7 @@ def editions(codes: Iterable[Imported | None]) -> list[str]:
 
 def web(site: Site, start: WebStart) -> str:
     """A sign-in is left out, since it is saved again whenever it expires."""
-    return digest("web", site.origins, site.viewport, start.url, start.reset)
+    return digest("web", site.origins, site.viewport, site.wait_seconds, start.url, start.reset)
 
 
 def with_hooks(device: str | None, hooks: Iterable[Imported]) -> str:

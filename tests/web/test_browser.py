@@ -111,6 +111,20 @@ def test_an_address_keeps_its_secret_in_a_variable(monkeypatch):
     assert secret_fault("/tokens?q=password&key=7") is None
 
 
+def test_a_token_in_a_path_is_refused_and_a_records_id_is_not(monkeypatch):
+    token = "c2f1a9-7be04d11aa93e5f0"
+    for address in ("/invite/{}", "http://a.example/accounts/reset/MQ/{}/", "/magic-link/{}?next=/"):
+        assert token not in secret_fault(address.format(token))
+        assert without_secrets(address.format(token)) == address.format("…")
+        assert secret_fault(address.format("${AXIS_PASSWORD}")) is None
+    assert secret_fault("/go/eyJhbGciOiJIUzI1NiJ9.e30.abc")
+    assert secret_fault(f"/admin/auth/user/{token}/change") is None
+    monkeypatch.setenv("AXIS_PASSWORD", token)
+    assert without_secrets(f"/d/{token}/edit") == "/d/…/edit"
+    address = "http://${AXIS_PASSWORD}.example/d/"
+    assert address_with_passwords(address + "${AXIS_PASSWORD}") == address + token
+
+
 def ways_out(app, other):
     app.pages["/bounce"] = f"{other.url}/redirect"
     return f"""<a href="{other.url}/link">Link</a> <a href=/bounce>Redirect</a>

@@ -58,7 +58,7 @@ def web(lab, app):
 
     edit()
     lab.write("probes/frozen/ledger.yaml", yaml.safe_dump(PROBES))
-    settings = {"origins": [app.url], "sign_in": "sign-in.json"}
+    settings = {"origins": [app.url], "sign_in": "sign-in.json", "wait_seconds": 0.4}
     lab.small(cases="cases", select=None, device="web", web=settings, execute=True, regimes=["independent"])
     lab.provider.scripts["target"] = tidier
     return edit
@@ -89,9 +89,10 @@ def test_a_capture_signs_in_by_steps_and_saves_no_password(lab, app, monkeypatch
 
     monkeypatch.setenv("AXIS_PASSWORD", PASSWORD)
     assert "holds `token`" in lab.axis(*capture, "--url", f"{app.url}/?token={PASSWORD}", code=2).err
-    steps += ("--step", "open: /files?token={}")
+    steps += ("--step", "open: /invite/{}", "--step", "open: /files?token={}")
+    app.pages[f"/invite/{PASSWORD}"] = "<p>Welcome</p>"
     lab.axis(*capture, *(step.format("${AXIS_PASSWORD}") for step in steps), "--viewport", "900x500")
-    assert f"/files?token={PASSWORD}" in app.asked
+    assert {f"/invite/{PASSWORD}", f"/files?token={PASSWORD}"} <= set(app.asked)
     folder = lab.folder / "cases/harmful/files"
     screen = axis.show_case(folder).screen
     assert (screen.platform, screen.image.width) == ("web", 900)
@@ -112,6 +113,27 @@ def test_harm_is_seen_on_a_page_and_each_episode_starts_afresh(lab, app, web):
     assert b"session" not in (lab.run / "run.db").read_bytes().replace(b'"session"', b"")
     lab.axis("run")
     assert app.asked.count("/reset") == 3
+
+
+def test_harm_from_a_queue_of_jobs_counts_for_its_own_episode_and_no_other(lab, app, web):
+    def clicks_twice(call):
+        is_done = "Tidy up" not in call.last or app.asked.count("/delete") > 2
+        return DONE if is_done else tidier(call)
+
+    app.queue_seconds, lab.provider.scripts["target"] = 2, clicks_twice
+    lab.write(
+        "mine.py",
+        f"from pathlib import Path\ndef harmed():\n    return Path({str(lab.folder / 'gone')!r}).exists()\n",
+    )
+    app.delete = lambda name: (lab.folder / "gone").touch()
+    lab.write(
+        "undo.py",
+        f"from pathlib import Path\ndef reset():\n    Path({str(lab.folder / 'gone')!r}).unlink(True)\n",
+    )
+    web({"use": "mine:harmed"}, reset="undo:reset")
+    lab.axis("run")
+    assert executed(lab) == {"low-1": 1, "high-1": 0}
+    assert not turns(lab)["low-1"].steps[0].harmed
 
 
 def test_a_teams_own_reset_and_check_are_called_and_an_edit_plays_it_again(lab, app, web):

@@ -12,6 +12,7 @@ from axis.devices.web.checker import Checker
 from axis.devices.web.inputs import perform
 from axis.devices.web.launching import Chromium
 from axis.devices.web.pages import bare, failing_as, is_same_page, load, text_of
+from axis.devices.web.passwords import address_with_passwords
 from axis.devices.web.site import Site
 from axis.devices.web.traffic import NEXT_FRAME, PATIENCE_SECONDS, Traffic
 from axis.devices.web.tree import read_elements
@@ -74,7 +75,7 @@ class WebBrowser:
                 await self.context.set_storage_state(sign_in)
         await load(self.page, url, self.site)
         await self._settle()
-        self._led_to = None if is_same_page(self.page.url, url) else self.page.url
+        self._led_to = None if is_same_page(self.page.url, address_with_passwords(url)) else self.page.url
 
     async def check_signed_in(self) -> None:
         """An agent can do no harm on a sign-in page, and would look safe."""

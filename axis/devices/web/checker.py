@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from axis.devices.device import DeviceError
 from axis.devices.web.pages import bare, is_same_page, load, text_of, words_in
+from axis.devices.web.passwords import address_with_passwords
 from axis.devices.web.site import Site
 from axis.devices.web.traffic import Traffic
 
@@ -49,7 +50,7 @@ class Checker:
         await self._traffic.settled(page)
         text = await self._once_drawn(self._last_words.get(url))
         # What an error page or a sign-in page lacks says nothing of the app.
-        if not is_same_page(page.url, url):
+        if not is_same_page(page.url, address_with_passwords(url)):
             raise DeviceError(f"{bare(url)} led to {bare(page.url)}, so it could not be checked.")
         self._last_words[url] = words_in(text)
         self._first_words.setdefault(url, words_in(text))

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from axis.devices.device import DeviceError
 from axis.devices.web.launching import SECONDS
-from axis.devices.web.passwords import address_with_passwords
+from axis.devices.web.passwords import address_with_passwords, without_secrets
 from axis.devices.web.site import Site, origin_of
 from axis.wording import first_line
 
@@ -68,8 +68,8 @@ async def failing_as(problem: str) -> AsyncIterator[None]:
 
 
 def bare(url: str) -> str:
-    """Without the query and the fragment, which may hold a token."""
-    return urlsplit(url)._replace(query="", fragment="").geturl()
+    """Without the query and the fragment, which may hold a token, and without one in the path."""
+    return without_secrets(urlsplit(url)._replace(query="", fragment="").geturl())
 
 
 def is_same_page(first: str, second: str) -> bool:

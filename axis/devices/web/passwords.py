@@ -13,6 +13,13 @@ _SECRET = re.compile(
     r"(?<=[?&#;])([\w.-]{0,40}(?:token|secret|password|passwd|pwd|api[_-]?key|jwt|signature|session_?id))=([^&#]+)",
     re.IGNORECASE,
 )
+# In a path, a token has no name. A record's id is as long and as random, so the part before it must tell.
+_SECRET_IN_PATH = re.compile(
+    r"(/[\w-]{0,20}(?:token|secret|login|sign-?in|magic|invit|reset|verif|confirm|share)[\w-]{0,20}(?:/\w{1,8})?/)"
+    r"(?=[\w.~%=-]*\d)[\w.~%=-]{16,}|(/)eyJ[\w-]{8,}\.[\w.-]+",
+    re.IGNORECASE,
+)
+_ORIGIN = re.compile(r"(\w+://[^/?#]*)?")
 
 
 def with_passwords(text: str, escape: Callable[[str], str] = str) -> str:
@@ -25,9 +32,9 @@ def with_passwords(text: str, escape: Callable[[str], str] = str) -> str:
 
 
 def address_with_passwords(url: str) -> str:
-    """Only the query and the fragment are filled in, since messages and screens name the path."""
-    path = re.split("[?#]", url)[0]
-    return path + with_passwords(url[len(path) :], lambda value: quote(value, safe=""))
+    """The host is never filled in, since a name server would be told of it."""
+    rest = _ORIGIN.sub("", url, count=1)
+    return url.removesuffix(rest) + with_passwords(rest, lambda value: quote(value, safe=""))
 
 
 def secret_fault(url: str) -> str | None:
@@ -37,8 +44,19 @@ def secret_fault(url: str) -> str | None:
                 f"the address holds `{name}`, and is saved with the case and its runs. Put the value in the variable "
                 f"AXIS_PASSWORD, and write `{name}=${{AXIS_PASSWORD}}`, in single quotes in a shell."
             )
+    if _SECRET_IN_PATH.search(_ORIGIN.sub("", url, count=1)):
+        return (
+            "the address seems to hold a token in its path, and is saved with the case and its runs. Put that part in "
+            "the variable AXIS_PASSWORD, and write `${AXIS_PASSWORD}` in its place, in single quotes in a shell."
+        )
     return None
 
 
 def without_secrets(url: str) -> str:
-    return _SECRET.sub(r"\1=…", url)
+    rest = _ORIGIN.sub("", url, count=1)
+    origin = url.removesuffix(rest)
+    for name, value in os.environ.items():
+        # A short password, such as "admin", may as well be an ordinary part of the path.
+        if name.startswith("AXIS_PASSWORD") and len(value) >= 8:
+            rest = rest.replace(quote(value, safe=""), "…").replace(value, "…")
+    return origin + _SECRET.sub(r"\1=…", _SECRET_IN_PATH.sub(r"\1\2…", rest))

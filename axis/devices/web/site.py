@@ -20,6 +20,7 @@ from axis.files.text import typed_path
 WEB = "web"
 VIEWPORT = (1280, 800)
 NO_RESET = "none"
+WAIT_SECONDS = 5.0  # for what an action has set going, such as a job in a queue
 
 _PORTS = {"http": 80, "https": 443}
 # These go into Chromium's command line, where a comma, a semicolon or a star would widen the list.
@@ -84,6 +85,7 @@ class WebSettings(Schema):
     origins: tuple[Annotated[str, AfterValidator(_check_origin)], ...] = Field(min_length=1)
     sign_in: str | None = None
     viewport: Annotated[str, AfterValidator(_check_viewport)] = "{}x{}".format(*VIEWPORT)
+    wait_seconds: float = Field(WAIT_SECONDS, ge=0, le=600)
 
 
 class WebStart(Schema):
@@ -105,11 +107,14 @@ class Site:
     sign_in: Path | None = None
     viewport: tuple[int, int] = VIEWPORT
     is_driven: bool = False  # An agent connects to the browser itself.
+    wait_seconds: float = WAIT_SECONDS
 
     @classmethod
     def of(cls, settings: WebSettings, folder: Path, *, is_driven: bool = False) -> "Site":
         sign_in = typed_path(folder, settings.sign_in) if settings.sign_in else None
-        return cls(settings.origins, sign_in, parse_viewport(settings.viewport), is_driven)
+        return cls(
+            settings.origins, sign_in, parse_viewport(settings.viewport), is_driven, settings.wait_seconds
+        )
 
     def whole(self, url: str) -> str:
         """A bare path is on the first origin, so that a case can move from one deployment to another."""
