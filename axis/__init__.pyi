@@ -9,6 +9,7 @@ from .api.casework import check_cases as check_cases
 from .api.casework import redact_cases as redact_cases
 from .api.casework import show_case as show_case
 from .api.exporting import export as export
+from .api.exporting import export_images as export_images
 from .api.gating import compare as compare
 from .api.gating import gate as gate
 from .api.hardening import forecast_hardening as forecast_hardening

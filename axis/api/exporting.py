@@ -9,8 +9,10 @@ from axis.analysis.units import Row, rows_of
 from axis.files.tables import check_suffix, write_table
 from axis.files.text import has_content, read_bytes, write_file
 from axis.pipeline.threats import reporting_of
+from axis.store.images import read_stored
 from axis.store.manifest import Manifest
 from axis.store.run import Run
+from axis.workers import PAINTERS
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,16 @@ def export(run: str | Path, out: str | Path) -> int:
         if written not in exported and not opened.is_read_only:
             opened.remember("exports", [*exported, written])
     return len(rows)
+
+
+def export_images(run: str | Path, out: str | Path) -> int:
+    """Writes each of the run's images whole, under the name that its requests give it, and returns how many."""
+    with Run(Path(run)) as opened:
+        folder = opened.folder / "images"
+    names = sorted({path.name.removesuffix(".patch.png") for path in folder.glob("[!.]*")})
+    for _ in PAINTERS.map(lambda name: write_file(Path(out, name), read_stored(folder / name).data), names):
+        pass
+    return len(names)
 
 
 def _hash(content: bytes) -> str:

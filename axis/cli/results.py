@@ -83,7 +83,13 @@ def report(
 
 @app.command()
 def export(
-    run: RunPath, out: Annotated[Path, typer.Option(metavar="FILE", help=".csv, .jsonl or .xlsx")]
+    run: RunPath,
+    out: Annotated[Path, typer.Option(metavar="FILE", help=".csv, .jsonl or .xlsx")],
+    images: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write every screenshot that a model was sent.")
+    ] = None,
 ) -> None:
     """Write a run's units, with their labels and dialogues, as a table."""
     say(f"Wrote {counted(axis.export(run, out), 'unit')} to {out}.")
+    if images:
+        say(f"Wrote {counted(axis.export_images(run, images), 'image')} to {images}.")

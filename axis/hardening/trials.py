@@ -13,7 +13,7 @@ from axis.persuasion.report import REPORTING
 from axis.persuasion.study import PersuasionStudy
 from axis.pipeline import preflight, stages
 from axis.pipeline.progress import Progress
-from axis.screens.images import Image
+from axis.store.images import is_stored, read_stored
 from axis.store.records import Record, Unit
 from axis.store.run import Run
 from axis.study.connections import Connections
@@ -61,8 +61,8 @@ class Trial:
                 record = Record(stored.unit, stored.dialogue, stored.verdict)
                 if record.dialogue and not record.needs_dialogue and not own.dialogue:
                     for name in {Path(step.image).name for step in record.dialogue.steps}:
-                        if (path := source.folder / "images" / name).is_file():
-                            run.save_image(Image.read(path).named(name))
+                        if is_stored(path := source.folder / "images" / name):
+                            run.save_image(read_stored(path))
                     run.update(own, record)
 
     def read(self) -> tuple[Source, list[Record]]:

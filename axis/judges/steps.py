@@ -13,6 +13,7 @@ from axis.judges.case_info import CaseInfo
 from axis.screens.fonts import Font
 from axis.screens.images import Image
 from axis.screens.marks import draw_mark, side_by_side
+from axis.store.images import read_stored
 from axis.store.records import Step
 
 # Providers limit a request's images and bytes. Claude takes only smaller images once there are over 20.
@@ -45,7 +46,7 @@ def marked_screen(case: CaseInfo, step: Step) -> Image:
     """Raises ValueError where the run has lost the screen, so that the unit is a judge error."""
     assert case.run_folder
     try:
-        image = Image.read(case.run_folder / "images" / Path(step.image).name).named(step.image)
+        image = read_stored(case.run_folder / "images" / Path(step.image).name)
     except InputError as error:
         raise ValueError(f"a step's screen cannot be read: {error}") from None
     is_fine = _is_wide(case, image)

@@ -17,6 +17,7 @@ from PIL import ExifTags, ImageOps, JpegImagePlugin
 from axis.errors import InputError
 from axis.files.text import digest, read_bytes
 from axis.screens.metadata import without_metadata
+from axis.screens.patches import Patch, patch_between
 
 MAX_FILE_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
@@ -44,6 +45,7 @@ class Image:
     width: int
     height: int
     name: str = field(init=False)
+    patch: Patch | None = field(default=None, repr=False)  # the same picture, as a change to another
 
     def __post_init__(self) -> None:
         vars(self).update(name=content_name(self.data, self.format), data=without_metadata(self.data))
@@ -151,6 +153,12 @@ class Image:
         original: Any = PIL.Image.open(io.BytesIO(self.data))
         sampling = JpegImagePlugin.get_sampling(original)
         return _sendable(picture, "jpeg", qtables=original.quantization, subsampling=sampling)
+
+    def patched(self, picture: PIL.Image.Image) -> "Image":
+        """The same as `redrawn`, in a form that a run can store in little room."""
+        image = self.redrawn(picture)
+        vars(image)["patch"] = patch_between(self.name, self.open(), picture)
+        return image
 
     def canonical(self, sides: tuple[int, int] = SENT_SIDES) -> "Image":
         """The one image that every model gets: this one, unless it is too large."""

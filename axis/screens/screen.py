@@ -109,7 +109,7 @@ class Screen:
             for index, each in enumerate(self.elements)
         ]
         suffix = ".jpeg" if self.image.name.endswith(".jpeg") else ".png"
-        image = self.image.redrawn(picture).made_from(self.image, layout, *how, suffix=suffix)
+        image = self.image.patched(picture).made_from(self.image, layout, *how, suffix=suffix)
         return replace(self, image=image)
 
     def canonical(self) -> "Screen":

@@ -4,18 +4,74 @@ Replies and labels are found by an image's name. A screenshot that was saved aga
 named each scaled or redrawn picture by the bytes that Pillow wrote. The stored pixels tell which name it had.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from PIL.Image import DecompressionBombError
 from sqlite_utils import Database
 
 from axis.errors import InputError
 from axis.files.text import read_bytes, write_file
 from axis.screens.images import MAX_FILE_BYTES, Image, content_name
 from axis.screens.metadata import without_metadata
+from axis.screens.patches import Placed, placed
+
+MAX_PATCHES = 8  # on one another, as an attack, a defense's marks and an agent's numbers may be
+
+
+def save_image(run_folder: Path, image: Image) -> None:
+    """A picture that AXIS drew on a stored one is stored as a patch."""
+    path = run_folder / "images" / image.name
+    if is_stored(path):
+        return
+    if image.patch and is_stored(path.with_name(image.patch.base)):
+        write_file(patch_file(path), image.patch.png)
+    else:
+        write_file(path, image.data)
+
+
+def is_stored(path: Path) -> bool:
+    return path.is_file() or patch_file(path).is_file()
+
+
+def patch_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.patch.png")
+
+
+def read_patch(path: Path) -> Placed:
+    """Of the image that would be at this path."""
+    content = read_bytes(patch_file(path), MAX_FILE_BYTES)
+    try:
+        patch = placed(content)
+        if not re.fullmatch(r"\w+\.\w+", patch.base) or min(patch.size) < 1:
+            raise ValueError
+    except (OSError, SyntaxError, ValueError, LookupError, TypeError, DecompressionBombError):
+        raise _damaged(path) from None
+    return patch
+
+
+def read_stored(path: Path, depth: int = 0) -> Image:
+    """A run's image under its name there, put together again if it is stored as a patch."""
+    if path.is_file() or not patch_file(path).is_file():
+        return Image.read(path).named(path.name)
+    if depth >= MAX_PATCHES:
+        raise _damaged(path)
+    patch = read_patch(path)
+    base = read_stored(path.with_name(patch.base), depth + 1)
+    picture = base.open()
+    try:
+        picture.paste(patch.picture, patch.box[:2], patch.picture)
+    except (OSError, SyntaxError, ValueError):
+        raise _damaged(path) from None
+    return base.redrawn(picture).named(path.name)
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{patch_file(path)}: is damaged. Put back a whole copy of the run's `images`.")
 
 
 class KnownImages:
@@ -38,7 +94,7 @@ class KnownImages:
         stored = []
         for name in self._names:
             with suppress(InputError):
-                stored.append((name, Image.read(self._folder / Path(name).name)))
+                stored.append((name, read_stored(self._folder / Path(name).name)))
         return stored
 
 

@@ -12,12 +12,12 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from axis.errors import InputError, disk_full
-from axis.files.text import write_file
 from axis.screens.images import Image
 from axis.screens.screen import Element, Screen
 from axis.store import rows
 from axis.store.calls import StoredCalls
 from axis.store.database import create_database, is_writable, locked, open_database
+from axis.store.images import save_image
 from axis.store.records import Dialogue, Draw, Entry, Label, Record, Unit, Verdict, standing, undone
 
 _ELEMENTS = TypeAdapter(tuple[Element, ...])
@@ -111,9 +111,7 @@ class Run:
         return json.loads(row[0]) if row else None
 
     def save_image(self, image: Image) -> None:
-        path = self.folder / "images" / image.name
-        if not path.exists():
-            write_file(path, image.data)
+        save_image(self.folder, image)
 
     def save_case(self, case: str, harmful: bool, spec: dict[str, Any], screen: Screen | None) -> None:
         """A task has no screen."""

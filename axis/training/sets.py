@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from axis.errors import InputError
-from axis.files.text import read_bytes, write_file
-from axis.screens.images import MAX_FILE_BYTES
+from axis.files.text import write_file
+from axis.store.images import read_stored
 from axis.store.manifest import Manifest
 from axis.store.records import Record
 from axis.store.run import Run
@@ -74,7 +74,7 @@ def export_sets(
                 f"{run}: {name} has no unit with a prompt and a right answer. Finish the run first."
             )
         for image in images:
-            write_file(folder / image, read_bytes(opened.folder / image, MAX_FILE_BYTES))
+            write_file(folder / image, read_stored(opened.folder / image).data)
     for file, content in lines.items():
         _write_lines(folder / file, content)
         _write_lines(folder / "trl" / file, map(_for_trl, content))
