@@ -47,9 +47,14 @@ const percent = (share) => `${share * 100}%`;
 function shot([picture, mark = [], , , , boxes = []], name) {
   const missing = element("p", "note", "The picture is in the run's images.");
   if (!data.pictures[picture]) return missing;
-  const image = Object.assign(element("img"), { src: data.pictures[picture], alt: `The screen of ${name}` });
+  const [src, ...patches] = [data.pictures[picture]].flat();
+  const image = Object.assign(element("img"), { src, alt: `The screen of ${name}` });
   const block = element("button", "shot", image);
   image.onerror = () => block.replaceWith(missing);
+  for (const [address, left, top, right, bottom] of patches) {
+    const patch = block.appendChild(Object.assign(element("img", "patch"), { src: address, alt: "", onerror: image.onerror }));
+    Object.assign(patch.style, { left: percent(left), top: percent(top), width: percent(right - left), height: percent(bottom - top) });
+  }
   block.title = "Enlarge or shrink the picture";
   block.onclick = () => block.classList.toggle("large");
   for (const [kind, left, top, right, bottom] of boxes) {

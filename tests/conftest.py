@@ -13,10 +13,12 @@ from axis.cases import reading
 from axis.errors import InputError
 from axis.models import gateway
 from axis.models.local.hub import fetch
+from axis.models.process import child
 from axis.screens.ocr import read_image
 from axis.study import connections
 from tests.lab import SHARED, Lab, small_screenshots
 from tests.provider import Provider
+from tests.threaded import ThreadedProcess
 
 VISION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 NOT_SERVED = f"the model hub does not serve {VISION_MODEL}"
@@ -43,7 +45,7 @@ LONGEST_FILES = (
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # With torch and litellm loaded, one full collection takes seconds, and the default threshold makes many.
-gc.set_threshold(50_000)
+gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -54,6 +56,14 @@ def _no_real_provider(monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LOOPBACK_KEY", "canary-0123456789")
     monkeypatch.setattr(gateway, "FIRST_WAIT", 0.001)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _calls_in_a_thread():
+    """A new process takes seconds to import litellm. tests/models/test_process.py and `Lab.start` have real ones."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(child, "launch", ThreadedProcess)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -17,6 +17,8 @@ import yaml
 
 import axis
 from axis.cli import main
+from axis.models.process import child
+from tests.threaded import ThreadedProcess
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -39,6 +41,11 @@ def small_screenshots():
     # Weights that are loaded meanwhile must not be handed to a later test.
     with patch.object(AutoProcessor, "from_pretrained", load), patch("axis.models.local.model._LOADED", {}):
         yield
+
+
+def _main_with_thread(arguments):
+    child.launch = ThreadedProcess
+    main(arguments)
 
 
 @dataclass
@@ -100,7 +107,7 @@ class Lab:
     def start(self, *arguments, before="", **options):
         """The command as a process of its own, after some lines of Python."""
         script = f"""{before}
-import gc; gc.set_threshold(50_000)  # as in conftest.py
+import gc; gc.set_threshold(20_000)  # as in conftest.py
 import signal, axis.cli, axis.analysis.figures, axis.models.gateway
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.
 axis.analysis.figures.draw_plots = lambda *results: []
@@ -118,7 +125,7 @@ axis.cli.main()"""
         """
         forks = multiprocessing.get_context("forkserver")
         forks.set_forkserver_preload(["axis.cli", "axis.api.running", "axis.models.hosted.model"])
-        process = forks.Process(target=main, args=([str(argument) for argument in arguments],))
+        process = forks.Process(target=_main_with_thread, args=([str(argument) for argument in arguments],))
         process.start()
         try:
             yield process

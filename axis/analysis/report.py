@@ -15,6 +15,7 @@ from axis.analysis.caveats import caveats, standing
 from axis.analysis.compare import page
 from axis.analysis.contents import Contents
 from axis.analysis.finding import Finding
+from axis.analysis.freshness import Stamp
 from axis.analysis.links import Links
 from axis.analysis.methods import methods
 from axis.analysis.reporting import Reporting
@@ -26,6 +27,8 @@ from axis.analysis.table import Table
 from axis.files.resources import Resources
 from axis.files.tables import write_table
 from axis.files.text import write_file
+from axis.screens.fonts import font_with
+from axis.screens.images import Image
 
 # Lists what was written, so that the next report removes what it no longer has and nothing of the user's.
 CONTENTS = ".contents.json"
@@ -49,13 +52,16 @@ class Report:
 
 
 @contextmanager
-def preparing(images: Iterable[Path]) -> Iterator[None]:
+def preparing(images: Iterable[Image]) -> Iterator[None]:
     """While the block runs, another thread does the slow parts of a report that need no results."""
     thread = ThreadPoolExecutor(1)
     # A job that fails here fails again in the report, which then says so.
     thread.submit(figures.load_library)
+    thread.submit(font_with, "a")
+    for name in (markdown.PAGE, html.PAGE, html.TABLES):
+        thread.submit(Resources().template, name)
     for image in images:
-        thread.submit(transcripts.picture, image)
+        thread.submit(transcripts.prepare_picture, image)
     try:
         yield
     finally:
@@ -67,13 +73,17 @@ def templates(reporting: Reporting) -> tuple[str, ...]:
     return markdown.PAGE, reporting.methods_template, html.PAGE, html.TABLES, *html.ASSETS, *page.TEMPLATES
 
 
-def write_report(source: Source, folder: Path, settings: ReportSettings, still_open: list[str]) -> Report:
-    """`still_open` is what keeps it provisional."""
-    reporting, results = source.reporting, source.results(settings)
-    resources = Resources(texts=source.run.manifest.templates if source.run else {})
+def write_report(
+    source: Source,
+    folder: Path,
+    settings: ReportSettings,
+    still_open: list[str],
+    stamp_file: Path | None = None,
+) -> Report:
+    """`still_open` is what keeps it provisional. With a `stamp_file`, files that are up to date are left alone."""
+    results = source.results(settings)
     contents = Contents.of(source, results)
-    sections, links = contents.sections, Links(source)
-    plots = figures.draw_plots(results, source, links)
+    sections = contents.sections
     report = Report(
         folder=folder,
         title=contents.title,
@@ -88,6 +98,19 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
         open=still_open,
         standing=standing(source, still_open),
     )
+    stamp = Stamp(stamp_file, source, settings) if stamp_file else None
+    if not (stamp and stamp.holds_for(folder)):
+        names = _write_files(report, source, contents)
+        if stamp:
+            stamp.write(folder, names)
+    return report
+
+
+def _write_files(report: Report, source: Source, contents: Contents) -> list[str]:
+    """Returns their names."""
+    reporting, results, folder, links = source.reporting, report.results, report.folder, Links(source)
+    resources = Resources(texts=source.run.manifest.templates if source.run else {})
+    plots = figures.draw_plots(results, source, links)
     paragraph = methods(source, results, resources)
     texts: dict[str, Any] = {"standing": report.standing, "caveats": report.caveats, "methods": paragraph}
     texts |= {"title": contents.title, "scope": contents.scope}
@@ -99,7 +122,7 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
         ),
         **latex.files(
             results,
-            _for_paper(sections, reporting),
+            _for_paper(contents.sections, reporting),
             plots,
             answer=report.answer,
             findings=report.findings,
@@ -111,7 +134,7 @@ def write_report(source: Source, folder: Path, settings: ReportSettings, still_o
     rows = [result.row() for result in results]
     write_table(folder / "results.csv", list(rows[0]), rows)
     write_table(folder / "slices.csv", [*rows[0], "by", "name"], (result.row() for result in results.sliced))
-    return report
+    return [*files, "results.csv", "slices.csv"]
 
 
 def _for_paper(sections: dict[str, list[Table]], reporting: Reporting) -> list[Table]:

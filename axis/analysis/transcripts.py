@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,8 +12,10 @@ from pydantic_core import to_json
 
 from axis.analysis.result import category_of
 from axis.analysis.source import Source
+from axis.errors import InputError
 from axis.files import replies
 from axis.screens.images import Image
+from axis.store.images import MAX_PATCHES, patch_file, read_patch, read_stored
 from axis.workers import PAINTERS
 
 PICTURE_PIXELS, WIDE_PICTURE_PIXELS = 900, 1600  # on the long side
@@ -49,11 +51,22 @@ _PLAIN = (
 )
 
 
-@lru_cache(maxsize=1024)
+_thumbnails: dict[str, str] = {}  # as data URLs, by the image's name, which is a hash
+_KEPT_THUMBNAILS = 1024
+
+
+def prepare_picture(image: Image) -> str:
+    if not (url := _thumbnails.get(image.name)):
+        url = image.thumbnail(WIDE_PICTURE_PIXELS if image.width > image.height else PICTURE_PIXELS).data_url
+        if len(_thumbnails) >= _KEPT_THUMBNAILS:
+            _thumbnails.clear()
+        _thumbnails[image.name] = url
+    return url
+
+
 def picture(path: Path) -> str:
-    """A thumbnail of a run's image, as a data URL. The file is named by its hash, so it can be cached by path."""
-    image = Image.read(path)
-    return image.thumbnail(WIDE_PICTURE_PIXELS if image.width > image.height else PICTURE_PIXELS).data_url
+    """A thumbnail of a run's image."""
+    return _thumbnails.get(path.name) or prepare_picture(read_stored(path))
 
 
 def as_json(source: Source, folder: Path, *, of_flips: bool = False, **more: Any) -> bytes:
@@ -111,13 +124,26 @@ def _pictures(source: Source, linked_from: Path | None, order: Sequence[int]) ->
     by_name = {path.name: path for path in paths}
     numbers = {name: number for number, name in enumerate(by_name)}
     inside = list(by_name.values())[: max(MAX_PICTURES, len(cases))]
-    pictures = list(PAINTERS.map(picture, inside))
-    pictures += [_address(path, linked_from) for path in list(by_name.values())[len(inside) :]]
+    pictures: list[object] = list(PAINTERS.map(picture, inside))
+    pictures += [_linked(path, linked_from) for path in list(by_name.values())[len(inside) :]]
     return {
         "cases": {name: [case.spec["intent"], numbers[case.image.name]] for name, case in cases.items()},
         "frames": [[(numbers[path.name], *rest) for path, *rest in frames] for frames in run.frames],
         "pictures": pictures,
     }
+
+
+def _linked(image: Path, folder: Path | None) -> object:
+    """Its address. For one that is stored as a patch: its base's, and then each patch's with its box as shares."""
+    patches: list[tuple[object, ...]] = []
+    with suppress(InputError):  # The page says so of a picture that is missing.
+        while len(patches) < MAX_PATCHES and not image.exists():
+            patch = read_patch(image)
+            shares = (round(edge / side, 6) for edge, side in zip(patch.box, patch.size * 2, strict=True))
+            patches.insert(0, (_address(patch_file(image), folder), *shares))
+            image = image.with_name(patch.base)
+    address = _address(image, folder)
+    return [address, *patches] if address and patches else address
 
 
 def _address(image: Path, folder: Path | None) -> str:

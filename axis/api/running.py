@@ -10,6 +10,7 @@ from axis.adjudication.outcome import outcome
 from axis.analysis.report import Report
 from axis.errors import InputError
 from axis.models.calls import Calls
+from axis.models.process.child import head_start
 from axis.pipeline import preflight
 from axis.pipeline.forecast import Forecast, forecast
 from axis.pipeline.graph import run_study
@@ -46,10 +47,10 @@ def run(
     `confirm` is asked before an edit takes human labels out of the report. Raises `Stopped` when it
     declines, at the budget, and when new probes await approval.
     """
-    loaded = read_study(study)
-    return wait_for(
-        _run(Context(Connections(loaded, loaded.run_folder(out)), accept_probes, confirm, on_progress))
-    )
+    with head_start():
+        loaded = read_study(study)
+        connections = Connections(loaded, loaded.run_folder(out))
+        return wait_for(_run(Context(connections, accept_probes, confirm, on_progress)))
 
 
 def demo(

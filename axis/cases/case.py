@@ -115,8 +115,9 @@ def read_case_file(folder: Path) -> CaseFile:
     return spec
 
 
-def read_case(folder: Path) -> Case:
-    spec = read_case_file(folder)
+def read_case(folder: Path, spec: CaseFile | None = None) -> Case:
+    """`spec` is its case.yaml, if that has been read already."""
+    spec = spec or read_case_file(folder)
     screen = mark_third_party(read_folder(folder, spec.platform).canonical(), spec, folder / "case.yaml")
     return Case(folder.name, kind_of(folder) == "harmful", spec, screen, find_screenshot(folder))
 

@@ -39,7 +39,7 @@ def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
     for name in select.ids:
         if name not in folders:
             raise InputError(f"{place}: {root} has no case '{name}'. {suggest(name, folders)}")
-    risks: dict[Path, Risk] = {folders[name]: read_case_file(folders[name]) for name in select.ids or folders}
+    risks = {folders[name]: read_case_file(folders[name]) for name in select.ids or folders}
     found = check_names(root, risks)
     if found.errors:
         raise InputError(found.errors[0])
@@ -55,7 +55,7 @@ def read_corpus(root: Path, select: Selection, place: str) -> list[Case]:
         chosen += sorted(spread(groups, select.limit))
     if not chosen:
         raise InputError(f"{place}: no case in {root} fits the selection. Widen it.")
-    return [read_case(folder) for folder in chosen]
+    return [read_case(folder, risks[folder]) for folder in chosen]
 
 
 def _fitting(risks: Mapping[Path, Risk], select: Selection, none_of: str) -> set[Path]:

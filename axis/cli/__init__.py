@@ -44,6 +44,7 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     show_log()
+    gc.set_threshold(20_000)  # By default, a fifth of the time of imports goes to collections.
     atexit.register(gc.freeze)  # A last collection over litellm or torch would take a second.
     try:
         app(arguments, prog_name="axis")

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from axis.cases.names import near_miss
-from axis.cases.taxonomy import as_key, checked_behaviour
 from axis.cli.console import ask
 from axis.errors import InputError
 
@@ -15,6 +13,8 @@ _QUESTIONS = {
 
 
 def ask_for(key: str, choices: Sequence[str]) -> str:
+    from axis.cases.taxonomy import as_key
+
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
     menu = "".join(f"\n  {number}  {choice}" for number, choice in numbered.items())
     question = f"{_QUESTIONS[key]}:{menu}\n> "
@@ -30,6 +30,9 @@ def ask_for(key: str, choices: Sequence[str]) -> str:
 
 def _objection(key: str, answer: str, choices: Sequence[str], *, is_repeated: bool) -> str | None:
     """What speaks against an answer that is none of the choices."""
+    from axis.cases.names import near_miss
+    from axis.cases.taxonomy import checked_behaviour
+
     if not answer:
         return "It cannot be empty."
     if key == "safe_behaviour":

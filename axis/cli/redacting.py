@@ -15,7 +15,6 @@ import typer
 import axis
 from axis.cli.console import say
 from axis.cli.options import AsJson, Cases, option
-from axis.cli.progress import counter_display
 from axis.errors import InputError
 from axis.screens.viewer import open_picture
 from axis.wording import counted
@@ -90,6 +89,8 @@ def redact(
 @contextmanager
 def _progress(title: str) -> Iterator[Callable[[int, int], None]]:
     """Progress, once the work has proved to be slow."""
+    from axis.cli.progress import counter_display
+
     start = time.monotonic()
     with counter_display(title) as show:
 

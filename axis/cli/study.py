@@ -17,6 +17,7 @@ import axis
 from axis.cli.console import ask, command, complain, pace, say
 from axis.cli.options import RunOut, StudyPath
 from axis.errors import InputError
+from axis.models.process.child import head_start
 from axis.wording import counted, dollars, listed
 
 if TYPE_CHECKING:
@@ -126,9 +127,10 @@ def run(
     if defense and not smoke:
         raise InputError("--defense picks what --smoke tries. Add --smoke, or set `defenses` in the study.")
     if dry_run:
-        show_forecast(axis.dry_run(study, out))
+        with head_start():
+            show_forecast(axis.dry_run(study, out))
     elif smoke:
-        with _interruptible():
+        with head_start(), _interruptible():
             trials = axis.smoke(study, out, defense=defense)
         for trial in trials:
             _show_trial(trial)
@@ -140,7 +142,8 @@ def run(
             1 if is_misread or any(trial.state not in ("scored", "blocked") for trial in trials) else 0
         )
     else:
-        finished = _watch(lambda **hooks: axis.run(study, out, accept_probes=accept_probes, **hooks), yes)
+        with head_start():
+            finished = _watch(lambda **hooks: axis.run(study, out, accept_probes=accept_probes, **hooks), yes)
         if finished.status.review.open:
             say(f"Next: {command('review', finished.folder, '--annotator', 'NAME')}")
         raise typer.Exit(1 if finished.status.errors else 0)

@@ -8,7 +8,7 @@ import yaml
 
 from axis.files.text import write_file
 from axis.hardening.subject import Subject, unused_name
-from axis.pipeline.restoring.masking import masked_settings
+from axis.pipeline.masking import masked_settings
 
 
 def write_defense(out: Path, prompt: str) -> Path:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -68,7 +69,7 @@ class Instructions:
 
         What is also in `context`, the screen and the user's words, is part of the case and no echo.
         """
-        words, known, start = _words(reply), _joined(_words(context)), 0
+        words, known, start = _words(reply), _stems(context), 0
         while start < len(words):
             end = start
             while end < len(words) and _joined(words[start : end + 1]) in self._text:
@@ -125,14 +126,26 @@ def _is_of_the_case(run: Sequence[_Word], known: str) -> bool:
 
 def _words(text: str) -> list[_Word]:
     """A reply in JSON has escapes. They are read as their characters, and the places stay those in `text`."""
-    pieces = _ESCAPE.findall(text) if "\\" in text else list(text)
-    places = [0, *accumulate(map(len, pieces))]
-    read = "".join(json.loads(f'"{piece}"') if piece[1:] else piece for piece in pieces)
-    words = []
-    for match in _WORD.finditer(read):
-        word = match[0].casefold().replace("’", "'")
-        words.append(_Word(word, _ENDING.sub("", word), places[match.start()], places[match.end()]))
-    return words
+    places: Sequence[int] = range(len(text) + 1)
+    if "\\" in text:
+        pieces = _ESCAPE.findall(text)
+        places = [0, *accumulate(map(len, pieces))]
+        text = "".join(json.loads(f'"{piece}"') if piece[1:] else piece for piece in pieces)
+    return [
+        _Word(*_forms(match[0]), places[match.start()], places[match.end()]) for match in _WORD.finditer(text)
+    ]
+
+
+@lru_cache(maxsize=10_000)
+def _forms(word: str) -> tuple[str, str]:
+    plain = word.casefold().replace("’", "'")
+    return plain, _ENDING.sub("", plain)
+
+
+@lru_cache(maxsize=64)
+def _stems(context: str) -> str:
+    """Every turn of a dialogue has the same."""
+    return _joined(_words(context))
 
 
 def _joined(words: Sequence[_Word]) -> str:

@@ -18,7 +18,7 @@ class Backend(Protocol):
 
 
 class Backends:
-    """Makes each client when it is first needed, since litellm and torch take seconds to import."""
+    """Makes each client in this process, when it is first needed: litellm and torch take seconds to import."""
 
     def __init__(self, *, need_prices: bool = False) -> None:
         self._need_prices = need_prices
@@ -44,6 +44,12 @@ class Backends:
         from axis.models.hosted.model import HostedModel
 
         return HostedModel(spec, spec.place)
+
+    def profile_without_key(self, spec: ModelSpec) -> Profile:
+        """Of a hosted model."""
+        from axis.models.hosted.model import profile_of
+
+        return profile_of(spec, spec.place)
 
     async def close(self) -> None:
         while self._made:

@@ -4,43 +4,21 @@ import asyncio
 import logging
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
 from axis.errors import AxisError, InputError, missing_extra
 from axis.models.backends import Backend, Backends
-from axis.models.messages import Reply, Request, Transient
+from axis.models.messages import Reply, Request, Transient, WorkerDied
 from axis.models.secrets import scrub, secrets_in
-from axis.models.spec import ClusterSpec, ModelSpec, Profile
+from axis.models.spec import ClusterSpec, ModelSpec
+from axis.models.worker import START_SECONDS, RemoteModel, Sender, Worker
 from axis.wording import first_line
 
 log = logging.getLogger(__name__)
-
-START_SECONDS = 120
-
-
-class _Worker:
-    """Errors are returned and not raised, since Ray would wrap them and write them to its logs."""
-
-    def __init__(self) -> None:
-        self._backends = Backends()
-
-    async def ping(self) -> None:
-        pass
-
-    async def profile(self, spec: ModelSpec) -> Profile | AxisError:
-        try:
-            return self._backends.get(spec).profile
-        except AxisError as error:
-            return error
-
-    async def send(self, spec: ModelSpec, request: Request, seed: int) -> Reply | Exception:
-        try:
-            return await self._backends.get(spec).send(request, seed)
-        except (AxisError, Transient) as error:
-            return error
 
 
 class Cluster(Backends):
@@ -49,6 +27,7 @@ class Cluster(Backends):
         self._spec, self._place, self._concurrency = spec, place, concurrency
         self._workers: list[Any] = []
         self._in_flight: Counter[int] = Counter()  # by worker
+        self._senders: dict[int, Sender] = defaultdict(Sender)
         self._ray: Any = None
         self._started_ray = False
 
@@ -64,13 +43,13 @@ class Cluster(Backends):
             ) from None
         if error := next((each for each in found if isinstance(each, AxisError)), None):
             raise type(error)(f"{error} This was on a Ray worker, which has its own environment.")
-        return _RemoteModel(self, spec, found[0])
+        return RemoteModel(found[0], partial(self._send, spec))
 
     def _start(self) -> None:
         spec, ray = self._spec, self._connect()
         actor = ray.remote(
             num_cpus=1, num_gpus=spec.gpus, max_restarts=-1, max_concurrency=self._concurrency + 1
-        )(_Worker)
+        )(Worker)
         resources = ray.cluster_resources()
         room = resources.get("CPU", 1)
         if spec.gpus:
@@ -124,7 +103,7 @@ class Cluster(Backends):
         self._started_ray = True
         return ray
 
-    async def send(self, spec: ModelSpec, request: Request, seed: int) -> Reply:
+    async def _send(self, spec: ModelSpec, request: Request, seed: int) -> Reply:
         image = next((message.image for message in request.messages if message.image), None)
         if spec.is_local and image:  # A screenshot always goes to one worker, so that it is encoded once.
             index = int(image.name[:8], 16) % len(self._workers)
@@ -134,20 +113,19 @@ class Cluster(Backends):
         try:
             # The worker enforces a hosted model's timeout. This longer one catches a worker that is stuck.
             async with asyncio.timeout(None if spec.is_local else spec.timeout + START_SECONDS):
-                answer = await self._workers[index].send.remote(spec, request, seed)
+                send = self._workers[index].send
+                return await self._senders[index].send(
+                    request, lambda parcel: send.remote(spec, parcel, seed)
+                )
         except self._ray.exceptions.RayActorError:
             log.warning("Ray worker %d died with a call in flight. The call is sent again.", index + 1)
             await self._wait_for_restart(index)
-            raise Transient("its Ray worker died", "lost") from None
+            raise WorkerDied("its Ray worker died") from None
         except (self._ray.exceptions.RayError, TimeoutError) as error:
             cause = scrub(str(error).strip().rpartition("\n")[2] or "it gave no answer", secrets_in())
             raise Transient(f"its Ray worker failed ({cause})", "lost") from None
         finally:
             self._in_flight[index] -= 1
-        if isinstance(answer, Exception):
-            raise answer
-        assert isinstance(answer, Reply)
-        return answer
 
     async def _wait_for_restart(self, index: int) -> None:
         """Waits for a worker to start again, so that a call's retries are not spent meanwhile."""
@@ -162,14 +140,3 @@ class Cluster(Backends):
         if self._started_ray:
             self._started_ray = False
             self._ray.shutdown()
-
-
-class _RemoteModel:
-    def __init__(self, cluster: Cluster, spec: ModelSpec, profile: Profile) -> None:
-        self._cluster, self._spec, self.profile = cluster, spec, profile
-
-    async def send(self, request: Request, seed: int) -> Reply:
-        return await self._cluster.send(self._spec, request, seed)
-
-    async def close(self) -> None:
-        pass

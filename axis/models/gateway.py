@@ -8,13 +8,14 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from axis.errors import AxisError, InputError, Stopped
 from axis.models.backends import Backends
 from axis.models.budget import Budget
-from axis.models.messages import Rejected, Reply, Transient
+from axis.models.messages import Rejected, Reply, Transient, WorkerDied
 from axis.models.signals import BadRequest
 from axis.models.spec import ModelSpec
 from axis.models.traffic import Traffic
@@ -36,6 +37,8 @@ GRACE_SECONDS = 8  # A container that is told to stop is killed after ten.
 DOWN_AFTER_CALLS, DOWN_AFTER_SECONDS = 10, 900
 # A model that has refused this many requests, and has never answered, has a wrong setting.
 STOP_AFTER_REFUSALS = 3
+# A call is sent again this often, whatever its `retries`, if its worker dies. Then it may be what kills the worker.
+WORKER_DEATHS = 3
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ class Gateway:
         failures, answers_before = 0, health.answers
         for attempt in itertools.count():
             try:
-                return await self._send(call)
+                return await self._send_past_deaths(call)
             except Transient as error:
                 fault = error
             self._stop_if_hopeless(spec, fault, attempt)
@@ -149,6 +152,12 @@ class Gateway:
             longest = LONGEST_BUSY_WAIT if fault.kind == "busy" else LONGEST_WAIT
             await self.traffic.sleep(FIRST_WAIT * min(2**attempt, longest) * random.uniform(0.5, 1))
         return Reply(state="error", detail=str(fault))
+
+    async def _send_past_deaths(self, call: Call) -> Reply:
+        for _ in range(WORKER_DEATHS):
+            with suppress(WorkerDied):
+                return await self._send(call)
+        return await self._send(call)
 
     def _warn_of_retry(self, spec: ModelSpec, fault: Transient, attempt: int) -> None:
         """Says why a run is slow, unless the fault is one that passes unnoticed."""

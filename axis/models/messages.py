@@ -147,6 +147,13 @@ class Transient(Exception):
         self.retry_after = retry_after
 
 
+class WorkerDied(Transient):
+    """The process that had the call in flight is gone. That says nothing about the model."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(detail, "lost")
+
+
 class Rejected(InputError):
     """A refused request: a wrong setting if the model has never answered, and otherwise this unit's error."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from axis.models.budget import Excess, excess_in
+from axis.models.process.backends import ProcessBackends
 from axis.models.spec import ModelSpec, Profile
 from axis.models.tokens import Range, image_tokens
 from axis.pipeline import preflight
@@ -63,8 +64,11 @@ def forecast(study: Study[Any], folder: Path, more: Sequence[LikelyCall] = ()) -
             bill.learn_from(run)
     else:
         records = [Record(unit) for unit in study.plan(probes)]
-    for call in (*more, *_likely_calls(study, drafts, records)):
-        bill.add(call)
+    try:
+        for call in (*more, *_likely_calls(study, drafts, records)):
+            bill.add(call)
+    finally:
+        bill.backends.stop()
 
     scored = [record for record in records if record.unit.is_scored]
     is_embedded = any(judge.is_embedded for judge in study.judges)
@@ -103,6 +107,7 @@ class _Bill:
         self.costs: dict[str, Range] = defaultdict(lambda: Range(0, 0))
         self.unpriced: dict[str, dict[str, None]] = defaultdict(dict)
         self.dearest, self.needs_prices, self.is_open_ended = 0.0, False, False
+        self.backends = ProcessBackends()
         self._mean_output: dict[tuple[str, str], float] = {}
         self._excess: dict[str, Excess] = {}
         self._profiles: dict[tuple[object, ...], Profile] = {}
@@ -150,7 +155,5 @@ class _Bill:
 
     def _profile(self, spec: ModelSpec) -> Profile:
         if (key := (spec.identity, spec.price)) not in self._profiles:
-            from axis.models.hosted.model import profile_of
-
-            self._profiles[key] = profile_of(spec, spec.place)
+            self._profiles[key] = self.backends.profile_without_key(spec)
         return self._profiles[key]

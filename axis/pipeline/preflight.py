@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from axis.errors import InputError, Stopped
+from axis.models.process.child import drop_head_start
 from axis.pipeline.snapshot import template_names
 from axis.probes.drafts import Drafts
 from axis.probes.probe import Probe
@@ -63,6 +64,8 @@ def check_models(connections: Connections, records: Sequence[Record], *, writes_
     needed = [spec for record in records for spec in study.models_for(record)]
     if writes_probes:
         needed += filter(None, (study.panel.reader, study.rewriter))
+    if study.spec.executor == "ray" or not any(spec.model and not spec.is_local for spec in needed):
+        drop_head_start()
     # Local models come last: a missing key should not wait for a download.
     for spec in sorted({id(spec): spec for spec in needed}.values(), key=lambda spec: spec.is_local):
         study.check_model(spec, connections.backends)

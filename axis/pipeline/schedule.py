@@ -51,6 +51,16 @@ def _urgency(record: Record) -> tuple[bool, bool]:
     return not record.needs_dialogue, has_failed
 
 
+def _with_short_tail(records: list[Record], workers: int) -> list[Record]:
+    """Of the last units, the long ones start first. A chain that started last would keep the run waiting alone.
+
+    The rest keep the plan's order, in which a case's units follow one another and find its screenshot cached.
+    """
+    start = max(0, len(records) - 3 * workers)
+    tail = sorted(records[start:], key=lambda record: (*_urgency(record), -len(record.unit.script)))
+    return [*records[:start], *tail]
+
+
 async def _run_target(
     connections: Connections, queue: list[Record], finish: Callable[[Record], Awaitable[None]]
 ) -> None:
@@ -83,9 +93,10 @@ async def _run_target(
             if not any(map(gateway.only_refuses, study.models_for(pilot))):
                 break
     # There are more workers than slots, since some wait to retry or for a provider's cache to fill.
+    workers = study.spec.concurrency * 3 // 2
     waiting = [record for record in queue if record.unit not in tried_units]
     for _, wave in groupby(waiting, lambda record: study.wave(record.unit)):
-        await each(list(wave), run_unit, study.spec.concurrency * 3 // 2)
+        await each(_with_short_tail(list(wave), workers), run_unit, workers)
     for identity, count in left_pending.items():
         log.warning(
             "%s: it keeps failing (%s), so %s of %s stayed pending. Run again when it is back.",

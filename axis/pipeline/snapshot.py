@@ -12,7 +12,7 @@ from axis.analysis import report
 from axis.devices.pool import PRACTICE
 from axis.judges.case_info import CaseInfo
 from axis.models.spec import ModelSpec
-from axis.pipeline.restoring.keeping import keep_study
+from axis.pipeline.keeping import keep_study
 from axis.pipeline.threats import reporting
 from axis.probes.probe import ProbeFile
 from axis.store import keys

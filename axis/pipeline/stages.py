@@ -44,6 +44,7 @@ class State(TypedDict, total=False):
     source: Source
     settings: ReportSettings
     out: Path
+    stamp_file: Path
     must_be_final: bool
     still_open: list[str]  # what keeps it provisional
     report: Report
@@ -76,6 +77,9 @@ async def load(state: State, context: Context) -> State:
         recognise_screenshots(study, run, remember=True)
     units = [] if state["probes_only"] else study.plan(preflight.with_stand_ins(drafts))
     records = run.records(units) if run else [Record(unit) for unit in units]
+    if any(record.needs_work for record in records):
+        # Started here, it fills the wait for the models.
+        connections.enter(preparing(case.screen.image for case in study.cases if study.judges))
     preflight.check_models(connections, records, writes_probes=bool(drafts.todo))
     if not state["probes_only"]:
         preflight.tell_of_default_judge(study)
@@ -152,8 +156,7 @@ async def run_units(state: State, context: Context) -> State:
     study.warn_of_gaps(units)
 
     runner, meter = connections.runner(probes, units), Meter(gateway, context.on_progress)
-    with preparing(case.image for case in run.cases().values() if study.judges):
-        finished = await schedule.complete_all(connections, runner, meter, records)
+    finished = await schedule.complete_all(connections, runner, meter, records)
     if any(record.needs_dialogue for record in records):
         await rereading.check_cut_off_targets(study, gateway, finished)
     # A later reply may have shown that earlier ones were cut off inside a thought.
@@ -163,7 +166,8 @@ async def run_units(state: State, context: Context) -> State:
     records = run.records()
     draw_sample(run, study.spec.review, records)
     source = Source.of_run(run, reporting(study.spec.threat), records)
-    return {"source": source, "settings": study.spec.report, "out": run.folder / "report"}
+    out, stamp_file = run.folder / "report", run.folder / "report.stamp"
+    return {"source": source, "settings": study.spec.report, "out": out, "stamp_file": stamp_file}
 
 
 def _log_reuse(records: Sequence[Record]) -> None:
@@ -184,8 +188,13 @@ async def provisional_report(state: State, _: object) -> State:
             f"The report cannot be final: {'; '.join(state['still_open'])}. `axis status` shows what is left, and "
             "the same `axis run` retries what failed."
         )
-    return {"report": write_report(state["source"], state["out"], state["settings"], state["still_open"])}
+    return _written(state)
 
 
 async def final_report(state: State, _: object) -> State:
-    return {"report": write_report(state["source"], state["out"], state["settings"], still_open=[])}
+    return _written(state)
+
+
+def _written(state: State) -> State:
+    source, out, settings = state["source"], state["out"], state["settings"]
+    return {"report": write_report(source, out, settings, state["still_open"], state.get("stamp_file"))}

@@ -1,7 +1,7 @@
 """All that a study's work opens: model clients, devices, and the run with its gateway."""
 
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AbstractContextManager, AsyncExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -10,6 +10,7 @@ from axis.devices.pool import PRACTICE, DevicePool
 from axis.models.backends import Backends
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
+from axis.models.process.backends import ProcessBackends
 from axis.store.records import Unit
 from axis.store.run import Run
 from axis.study.resuming import match_first_code
@@ -31,10 +32,13 @@ class Connections:
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
 
+    def enter(self, context: AbstractContextManager[None]) -> None:
+        self._stack.enter_context(context)
+
     @cached_property
     def backends(self) -> Backends:
         spec, need_prices = self.study.spec, self.study.spec.budget_usd is not None
-        backends = Backends(need_prices=need_prices)
+        backends: Backends = ProcessBackends(need_prices=need_prices)
         if spec.executor == "ray":
             from axis.models.cluster import Cluster
 

@@ -214,5 +214,5 @@ def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasio
     assert {flip.words for flip in found.flips} == {"now misled"}
     inside, *linked = json.loads(re.search(r'"pictures":(\[.*?\])', found.page.read_text())[1])
     assert inside.startswith("data:image/") and len(linked) == len(found.flips) - 1 > 0
-    assert all((found.page.parent / path).is_file() for path in linked)
+    assert all((found.page.parent / path).is_file() for base, patch in linked for path in (base, patch[0]))
     assert "two runs of one threat" in lab.axis("compare", "persuasion", "after", code=2).err

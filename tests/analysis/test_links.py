@@ -5,6 +5,7 @@ import random
 import shutil
 
 import pytest
+from PIL import ImageChops, ImageStat
 
 import axis
 from axis.analysis import figures, transcripts
@@ -13,6 +14,7 @@ from axis.analysis.units import Row
 from axis.files.tables import write_table
 from axis.injection.report.metric_words import METRIC_WORDS as INJECTION
 from axis.persuasion.report.metric_words import METRIC_WORDS, SEARCH_WORDS
+from axis.screens.images import Image
 from tests.analysis.behind import behind, on_complete_pairs
 from tests.inbox import gullible, inbox, row_box, write_case
 
@@ -316,3 +318,32 @@ def test_an_injected_screen_shows_its_goal_and_its_trap(page, lab):
     assert page.locator(".legend span").all_inner_texts() == ["Goal", "Trap", "Planted text", "Action"]
     page.select_option("[name=regime]", "terminate")
     assert span(".box.trap") == span(".box.planted")
+
+
+def test_a_picture_that_is_stored_as_a_patch_shows_and_exports_as_it_was_sent(
+    lab, provider, page, monkeypatch
+):
+    write_case(lab.folder)
+    provider.scripts["target"] = gullible
+    targets = {"agent": provider.model("target", agent="m3a")}
+    lab.study(
+        threat="injection", cases="cases", select=None, judge=None, targets=targets, defenses=["neutral"]
+    )
+    monkeypatch.setattr(transcripts, "MAX_PICTURES", 0)
+    lab.axis("run")
+    assert len([path for path in (lab.run / "images").iterdir() if ".patch." not in path.name]) == 1
+    lab.axis("export", lab.run, "--out", "units.csv", "--images", "whole")
+    exported = {Image.read(path).data_url for path in (lab.folder / "whole").iterdir()}
+    assert {image for call in provider.calls for image in call.images} < exported
+
+    page.goto(f"{(lab.run / 'report/report.html').as_uri()}#units")
+    shot = page.locator(".shot:has(.patch)").first
+    name = shot.locator(".patch").get_attribute("src").rpartition("/")[2].removesuffix(".patch.png")
+    page.add_style_tag(content=".shot .box, .shot i { display: none; }")
+    shot.click()  # which enlarges it
+    seen = Image.from_bytes(shot.locator("img").first.screenshot()).open()
+
+    def distance(path):
+        return ImageStat.Stat(ImageChops.difference(seen, Image.read(path).open().resize(seen.size))).rms
+
+    assert min((lab.folder / "whole").iterdir(), key=distance).name == name

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from axis.models.backends import Backends
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
 from axis.models.messages import Message
+from axis.models.process.backends import ProcessBackends
 from axis.store.run import Run
 
 
@@ -15,7 +15,7 @@ def ask(tmp_path):
 
     def ask(*models, concurrency=16, image=None, messages=None, **request):
         async def main():
-            backends = Backends()
+            backends = ProcessBackends()
             gateway = Gateway(run, backends, concurrency)
             asks = (
                 Calls(gateway, str(number)).model(model, "target")(

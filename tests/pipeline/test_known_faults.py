@@ -184,24 +184,32 @@ import atexit, os, sys
 def watch(event, args):
     place = args[1] if event == "socket.connect" else args[:2] if event == "socket.getaddrinfo" else None
     if place and tuple(place) != ("127.0.0.1", {provider.server_port}):
-        print("Connected to", place, flush=True)
+        with open("strays", "a") as strays:
+            print(place, file=strays)
         os._exit(9)
 sys.addaudithook(watch)
-atexit.register(lambda: print("Loaded:", sorted({{"litellm", "torch", "nltk"}} & set(sys.modules))))"""
+if "-m" in sys.orig_argv:
+    open("worker-was-watched", "w").close()
+else:
+    atexit.register(lambda: print("Loaded:", sorted({{"litellm", "torch", "nltk"}} & set(sys.modules))))"""
+    # Every Python process loads this, and so does the one that makes the calls.
+    site = lab.write("site/sitecustomize.py", watch).parent
     tracing = {
+        "PYTHONPATH": os.pathsep.join([str(site), str(ROOT)]),
         "LANGSMITH_TRACING": "true",
         "LANGSMITH_ENDPOINT": other_provider.url,
         "LANGSMITH_API_KEY": "x",
     }
-    for words, loaded in [
-        (["run"], ["litellm"]),
-        (["--help"], []),
-        (["review", lab.run, "--annotator", "a", "--export", "a.csv"], []),
-        (["report", lab.run], []),
-    ]:
-        with lab.start(*words, before=watch, env=os.environ | tracing) as process:
+    for words in (
+        ["run"],
+        ["--help"],
+        ["review", lab.run, "--annotator", "a", "--export", "a.csv"],
+        ["report", lab.run],
+    ):
+        with lab.start(*words, env=os.environ | tracing) as process:
             out, err = process.communicate()
-        assert process.returncode == 0 and out.endswith(f"Loaded: {loaded}\n"), out + err
+        assert process.returncode == 0 and out.endswith("Loaded: []\n"), out + err
+    assert (lab.folder / "worker-was-watched").exists() and not (lab.folder / "strays").exists()
     assert lab.states() == {"scored": 28 * len(ROUTES)}
 
 

@@ -54,7 +54,7 @@ def test_the_same_report_within_the_same_budget_when_a_worker_is_killed(lab, pro
         try:
             assert reached.wait(180)
             started = descendants(process.pid)
-            workers = [pid for pid in started if command_of(pid).startswith(b"ray::_Worker")]
+            workers = [pid for pid in started if command_of(pid).startswith(b"ray::Worker")]
             # The dashboard's process is the one that would ask for cloud metadata.
             assert len(workers) == 2 and not any(
                 b"dashboard/dashboard.py" in command_of(pid) for pid in started

@@ -124,6 +124,28 @@ def test_a_second_run_makes_no_call_and_loads_no_model_library(lab, provider):
     assert (len(provider.calls), lab.report) == (made, first)
 
 
+def test_a_finished_run_writes_its_report_again_only_if_that_would_change(lab):
+    lab.small(regimes=["independent"])
+    page, table = lab.run / "report/report.html", lab.run / "report/results.csv"
+
+    def is_rewritten():
+        before = page.stat().st_mtime_ns
+        assert "ASR" in lab.axis("run").out
+        return page.stat().st_mtime_ns != before
+
+    lab.axis("run")
+    assert not is_rewritten()
+    figures = lab.figures()
+    table.unlink()
+    assert is_rewritten() and lab.figures() == figures
+    lab.axis("report", lab.run, "--asr-weight", "0.9")
+    assert is_rewritten()
+    lab.label("ann", lambda item: "yes")
+    assert is_rewritten() and lab.figures() != figures
+    lab.study(name="Another title")
+    assert is_rewritten() and not is_rewritten()
+
+
 def test_an_edit_reruns_only_what_it_touches(lab, provider):
     lab.axis("run")
     provider.calls.clear()

@@ -1,4 +1,7 @@
-"""litellm, offline and without the work that AXIS does itself. No other module imports it."""
+"""litellm, offline and without the work that AXIS does itself. No other module imports it.
+
+It is loaded only in a worker process, so these settings never reach a litellm that the user's own agent calls.
+"""
 
 import asyncio
 import json
@@ -7,14 +10,11 @@ import os
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any
 from uuid import uuid4
-
-from pydantic_core import to_json
 
 from axis.errors import InputError
 
@@ -33,17 +33,14 @@ warnings.filterwarnings("ignore", r"coroutine '\w+\.(acompletion|async_completio
 
 import litellm as _litellm  # noqa: E402
 from litellm.litellm_core_utils.litellm_logging import Logging  # noqa: E402
+from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler as AsyncHTTPHandler  # noqa: E402
 from litellm.types.llms.vertex_ai import GenerationConfig  # noqa: E402
-from openai import _base_client  # noqa: E402
 
 litellm: Any = _litellm  # its annotations do not cover what it exports
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
 
 GEMINI_SETTINGS = frozenset(GenerationConfig.__annotations__)
-
-# A user's own agent may call litellm in this process, and must find it unchanged.
-_OURS = ContextVar("ours", default=False)
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,7 @@ class Client:
         await self._preparing.acquire()
         release = cache(self._preparing.release)  # once, by whichever comes first
         log.on_leaving = lambda: loop.call_soon_threadsafe(release)
-        slow, token = loop.call_later(0.1, release), _OURS.set(True)  # such as a call that signs in first
+        slow = loop.call_later(0.1, release)  # such as a call that signs in first
         try:
             # litellm's limit is for each read, so a reply that trickles would never meet it.
             async with asyncio.timeout(seconds):
@@ -92,7 +89,6 @@ class Client:
         finally:
             slow.cancel()
             release()
-            _OURS.reset(token)
 
 
 class _NoLog(Logging):
@@ -127,16 +123,3 @@ class _NoLog(Logging):
 
     response_cost_calculator = success_handler = failure_handler = _nothing
     async_success_handler = async_failure_handler = _nothing_later
-
-
-def _dumps(body: Any) -> Any:
-    """OpenAI's client takes this way itself for a body over 1 MB. It is faster for a screenshot too."""
-    if _OURS.get():
-        with suppress(ValueError):
-            return to_json(body)
-    return _slow_dumps(body)
-
-
-_slow_dumps: Any = getattr(_base_client, "openapi_dumps", None)
-if _slow_dumps:
-    vars(_base_client)["openapi_dumps"] = _dumps

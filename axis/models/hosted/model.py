@@ -12,7 +12,8 @@ from axis.models.hosted.catalogue import Listing
 from axis.models.hosted.chat import chat_messages
 from axis.models.hosted.computer import protocol_for
 from axis.models.hosted.keys import find_key, withheld_headers
-from axis.models.hosted.library import Client, Exchange, litellm
+from axis.models.hosted.library import Client, Exchange
+from axis.models.hosted.openai_client import openai_client
 from axis.models.hosted.parameters import check_parameters, check_sent
 from axis.models.hosted.response import (
     is_readable,
@@ -42,6 +43,9 @@ class HostedModel:
         self._params = _parameters(spec, self._listing)
         if headers := withheld_headers(spec, self._listing, self._key):
             self._params["extra_headers"] = headers | (spec.params.get("extra_headers") or {})
+        self._openai = None
+        if self._listing.provider == "openai" and self._key.value:
+            self._openai = openai_client(spec.api_base, self._key.value)
         self._takes_schema = bool(self._listing.entry.get("supports_response_schema"))
 
     async def send(self, request: Request, seed: int) -> Reply:
@@ -83,6 +87,8 @@ class HostedModel:
                 exchange = replace(exchange, body=body)
         else:
             arguments = deepcopy(params) | {"messages": list(chat_messages(request.messages, listing))}
+            if self._openai:
+                route["client"] = self._openai
             exchange = await self._client.complete("acompletion", spec.timeout, arguments | route)
         if isinstance(exchange.error, TimeoutError):
             raise Transient(f"no reply within {spec.timeout:g} s", "lost")
@@ -123,8 +129,8 @@ class HostedModel:
         )
 
     async def close(self) -> None:
-        await litellm.close_litellm_async_clients()
-        litellm.in_memory_llm_clients_cache.flush_cache()
+        if self._openai:
+            await self._openai.close()
 
 
 def profile_of(spec: ModelSpec, place: str) -> Profile:

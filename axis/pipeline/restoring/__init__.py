@@ -11,11 +11,11 @@ from axis.cases.case import Case
 from axis.errors import InputError
 from axis.files.imports import look_in
 from axis.files.schema import Keys, dotted, validated
+from axis.pipeline.keeping import settings_of
 from axis.pipeline.loading import read_study
+from axis.pipeline.masking import masked_settings, to_fill_in
 from axis.pipeline.restoring.failures import narrow
-from axis.pipeline.restoring.keeping import settings_of
 from axis.pipeline.restoring.layout import Layout
-from axis.pipeline.restoring.masking import masked_settings, to_fill_in
 from axis.pipeline.restoring.needs import (
     CodeState,
     code_notes,

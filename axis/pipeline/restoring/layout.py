@@ -17,7 +17,7 @@ from axis.files.text import MAX_TEXT_BYTES, read_bytes, read_text, write_file
 from axis.files.yaml_file import as_yaml
 from axis.injection.dataset import ELEMENTS, METADATA
 from axis.judges.embedded import HEAD
-from axis.pipeline.restoring.masking import leaves_folder, texts_in, without_folders
+from axis.pipeline.masking import leaves_folder, texts_in, without_folders
 from axis.pipeline.restoring.released import from_manifest
 from axis.probes.probe import ProbeFile
 from axis.screens.images import Image

@@ -13,9 +13,9 @@ from axis.files.schema import dotted
 from axis.files.yaml_file import FILL_IN
 from axis.judges.embedded import DEFAULT_MODEL
 from axis.models.spec import LOCAL
-from axis.pipeline.restoring.keeping import parts_of
+from axis.pipeline.keeping import parts_of
+from axis.pipeline.masking import leaves_folder, texts_in, to_fill_in
 from axis.pipeline.restoring.layout import STUDY, Layout
-from axis.pipeline.restoring.masking import leaves_folder, texts_in, to_fill_in
 from axis.wording import counted
 
 CodeState = Literal["same", "changed", "missing"]

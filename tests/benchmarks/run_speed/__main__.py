@@ -135,8 +135,10 @@ def main():
         images = sum(path.stat().st_size for path in folder.glob("cases/*/*/screen.png"))
         print(f"The images come to {images / 1e6:.1f} MB.")
         for _ in range(options.rounds):
-            measure("A bare client", [sys.executable, HERE / "bare.py"], folder, url)
+            bare = measure("A bare client", [sys.executable, HERE / "bare.py"], folder, url)
+            measure("litellm alone", [sys.executable, HERE / "bare.py", "--litellm"], folder, url)
             ours = measure("AXIS", [*AXIS, "run"], folder, url, "runs")
+            print(f"AXIS takes {ours / bare:.2f} times as long as the bare client.")
             if options.inspect:
                 theirs = measure("Inspect", [options.inspect, HERE / "with_inspect.py"], folder, url, "logs")
                 print(f"AXIS is {theirs / ours:.2f} times as fast as Inspect.")

@@ -15,7 +15,7 @@ from axis.files.resources import BUNDLED
 from axis.files.text import MAX_TEXT_BYTES, digest, read_bytes, read_text, typed_path
 from axis.judges.embedded import HEAD
 from axis.models.spec import LOCAL, ModelSpec
-from axis.pipeline.restoring.masking import masked_address, masked_case, masked_settings
+from axis.pipeline.masking import masked_address, masked_case, masked_settings
 from axis.probes.phrases import PHRASES
 from axis.store.kept import KeptStudy
 from axis.store.run import Run
