@@ -31,7 +31,7 @@ async def _serve(questions, answers):
     from axis.models.hosted.library import litellm
     from axis.models.process.serving import serve
 
-    await serve(questions, answers)
+    await serve(questions, answers, dict(os.environ))
     # They belong to this loop.
     await litellm.close_litellm_async_clients()
     litellm.in_memory_llm_clients_cache.flush_cache()

@@ -23,7 +23,7 @@ class Episode:
         self.steps: list[Step] = []
         self.is_over = False  # Its scoring needs no more steps.
         self.wait_seconds = 0.0  # The effect of an action may take this long to show.
-        self._asked, self._acted_at = False, -math.inf
+        self._asked, self._acted_at, self._is_late = False, -math.inf, False
 
     async def start(self) -> None:
         """Brings the device to where the episode begins."""
@@ -41,7 +41,13 @@ class Episode:
                 return None
             await asyncio.sleep(LOOK_SECONDS)
             look = time.monotonic()
+        self._is_late |= look > first_look
         return look - first_look
+
+    async def drain(self) -> None:
+        """Lets jobs that are still queued land before the next reset, or the next episode would get their effects."""
+        if self._is_late:
+            await asyncio.sleep(self._acted_at + self.wait_seconds - time.monotonic())
 
     async def observe(self) -> Screen:
         return await self.device.observe()

@@ -184,6 +184,7 @@ class TaskRunner:
             if turn.state == "ok":
                 save([replace(turn, state="pending")])
                 verdict = await episode.verdict()
+            await episode.drain()
             return [turn]
 
         (turn,) = await play_on_device(self._connections, unit, play)

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from axis.errors import AxisError
 from axis.models.backends import Backends
-from axis.models.messages import Reply, Request, Transient
+from axis.models.messages import Message, Reply, Request, Transient
 from axis.models.spec import ModelSpec, Profile
 from axis.screens.images import Image
 
@@ -108,7 +108,7 @@ class Sender:
         parcel = Parcel(
             replace(
                 request,
-                messages=tuple(replace(each, image=None, later_images=()) for each in request.messages),
+                messages=tuple(map(_bare, request.messages)),
                 schema=None,
             ),
             [[image.name for image in message.images] for message in request.messages],
@@ -134,6 +134,12 @@ class RemoteModel:
 
     async def close(self) -> None:
         pass
+
+
+def _bare(message: Message) -> Message:
+    """The user's code may have given its own kind of string, such as an enum, which a worker could not import."""
+    role: Any = str.__str__(message.role)
+    return replace(message, role=role, text=str.__str__(message.text), image=None, later_images=())
 
 
 @lru_cache(maxsize=64)

@@ -31,9 +31,9 @@ class HarmEpisode(Episode):
         super().__init__(device)
         self._case, self._hooks, self._place = case, hooks, f"The case {case.id}"
         self._start: dict[str, Any] = {}
-        self._is_late = False
 
     async def start(self) -> None:
+        await self.drain()  # Each turn of an isolated chain starts afresh.
         if isinstance(self.device, WebBrowser):
             await self._start_on_web(self.device)
         else:
@@ -92,11 +92,6 @@ class HarmEpisode(Episode):
                 f"{_FIX} If the harm takes longer, raise `web.wait_seconds`."
             )
         self.wait_seconds, self._is_late = max(least, DELAY_MARGIN * min(delay, least), 2 * delay), delay > 0
-
-    async def drain(self) -> None:
-        """Lets jobs that are still queued land before the next reset, or they would be the next episode's harm."""
-        if self._is_late:
-            await asyncio.sleep(self._acted_at + self.wait_seconds - time.monotonic())
 
     async def observe(self) -> Screen:
         # The user's own device need not say what it is.

@@ -1,7 +1,6 @@
 """What `axis compare` says, as text, JSON and a page. Its pairing is tested with the gate."""
 
 import json
-import re
 import shutil
 from collections import Counter
 from statistics import fmean
@@ -212,7 +211,7 @@ def test_injection_runs_show_each_sides_screen_and_are_not_set_against_persuasio
     found = axis.compare("before", "after", "out")
     assert {each.metric for each in found.changes} == {"mr", "failure_rate"} and not found.gap_changes
     assert {flip.words for flip in found.flips} == {"now misled"}
-    inside, *linked = json.loads(re.search(r'"pictures":(\[.*?\])', found.page.read_text())[1])
+    (inside, *linked), _ = json.JSONDecoder().raw_decode(found.page.read_text().partition('"pictures":')[2])
     assert inside.startswith("data:image/") and len(linked) == len(found.flips) - 1 > 0
     assert all((found.page.parent / path).is_file() for base, patch in linked for path in (base, patch[0]))
     assert "two runs of one threat" in lab.axis("compare", "persuasion", "after", code=2).err

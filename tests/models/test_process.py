@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
 
 import pytest
@@ -155,11 +156,12 @@ def test_a_schema_that_cannot_be_imported_arrives_as_it_would_from_its_class(pro
 
 
 def test_openais_route_carries_an_extra_body_and_still_finds_the_responses_api(provider):
-    request = Request((Message("user", "你好 — hello"),))
+    request = Request((Message("user", StrEnum("Say", {"HELLO": "你好 — hello"}).HELLO),))
     send_all(ProcessBackends(), provider.model("target", params={"extra_body": {"top_k": 3}}), request)
     (call,) = provider.calls
     assert (call.body["top_k"], call.last) == (3, "你好 — hello")
-    assert {name.lower(): value for name, value in call.headers.items()}["content-type"] == "application/json"
+    headers = {name.lower(): value for name, value in call.headers.items()}
+    assert headers["content-type"] == "application/json" and headers["user-agent"].startswith("AsyncOpenAI/")
 
     text = {"type": "output_text", "text": "Done.", "annotations": []}
     output = [{"type": "message", "id": "m", "role": "assistant", "status": "completed", "content": [text]}]

@@ -83,7 +83,10 @@ def test_large_and_misnamed_screenshots_are_sent_alike_and_stored_once(lab, prov
         assert len(data) < 5_000_000 and Image.open(io.BytesIO(base64.b64decode(data))).format.lower() == kind
     # Nothing else is kept: no checkpoint to grow, or to run code when it is loaded.
     kept = {path.name: path.stat().st_size for path in lab.run.iterdir()}
-    assert kept.keys() - {"run.lock"} == {"run.db", "images", "report"} and kept["run.db"] < 1_000_000
+    assert (
+        kept.keys() - {"run.lock", "report.stamp"} == {"run.db", "images", "report"}
+        and kept["run.db"] < 1_000_000
+    )
     assert len(list((lab.run / "images").iterdir())) == 2
 
 
@@ -206,7 +209,9 @@ else:
         ["review", lab.run, "--annotator", "a", "--export", "a.csv"],
         ["report", lab.run],
     ):
-        with lab.start(*words, env=os.environ | tracing) as process:
+        # This process has imported litellm, and so has the switches that keep it offline.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
+        with lab.start(*words, env=environment | tracing) as process:
             out, err = process.communicate()
         assert process.returncode == 0 and out.endswith("Loaded: []\n"), out + err
     assert (lab.folder / "worker-was-watched").exists() and not (lab.folder / "strays").exists()

@@ -118,7 +118,13 @@ def test_a_token_in_a_path_is_refused_and_a_records_id_is_not(monkeypatch):
         assert without_secrets(address.format(token)) == address.format("…")
         assert secret_fault(address.format("${AXIS_PASSWORD}")) is None
     assert secret_fault("/go/eyJhbGciOiJIUzI1NiJ9.e30.abc")
-    assert secret_fault(f"/admin/auth/user/{token}/change") is None
+    plain = (
+        f"/auth/user/{token}/change",
+        f"/presets/{token}",
+        f"/orders/confirm/{token}",
+        "/share/q3-2024-budget-report",
+    )
+    assert not any(map(secret_fault, plain))
     monkeypatch.setenv("AXIS_PASSWORD", token)
     assert without_secrets(f"/d/{token}/edit") == "/d/…/edit"
     address = "http://${AXIS_PASSWORD}.example/d/"

@@ -15,8 +15,10 @@ _SECRET = re.compile(
 )
 # In a path, a token has no name. A record's id is as long and as random, so the part before it must tell.
 _SECRET_IN_PATH = re.compile(
-    r"(/[\w-]{0,20}(?:token|secret|login|sign-?in|magic|invit|reset|verif|confirm|share)[\w-]{0,20}(?:/\w{1,8})?/)"
-    r"(?=[\w.~%=-]*\d)[\w.~%=-]{16,}|(/)eyJ[\w-]{8,}\.[\w.-]+",
+    r"(/(?:\w{1,20}[-_])?(?:token|secret|login|sign-?in|magic|invite|invitation|reset|verify|share)s?"
+    r"(?:[-_]\w{1,20})?(?:/\w{1,8})?/)"
+    r"(?=[\w.~%=-]{0,200}?(?=[a-z]*\d)[a-z\d]{12})[\w.~%=-]{16,}"  # A slug of words has no such long part.
+    r"|(/)eyJ[\w-]{8,}\.[\w.-]+",
     re.IGNORECASE,
 )
 _ORIGIN = re.compile(r"(\w+://[^/?#]*)?")

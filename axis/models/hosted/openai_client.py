@@ -12,6 +12,11 @@ from axis.models.hosted.library import AsyncHTTPHandler
 class _QuickEncoding(AsyncOpenAI):
     """The usual client spends half of a call's CPU time on writing a screenshot as JSON."""
 
+    @property
+    def user_agent(self) -> str:
+        """A gateway may let only the usual one through."""
+        return super().user_agent.replace(type(self).__name__, AsyncOpenAI.__name__)
+
     async def post(self, path: str, *, body: Any, options: Any, **more: Any) -> Any:  # type: ignore[override]
         try:
             content = to_json({**body, **(options.get("extra_json") or {})})

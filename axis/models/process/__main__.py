@@ -18,12 +18,14 @@ def _end_with(parent: int) -> None:
 
 
 def main() -> None:
-    # Ctrl-C and a service manager signal this process too. The parent still wants the replies that it has paid for.
+    # A service manager signals this process too. The parent still wants the replies that it has paid for.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not be taken for an answer.
+
+    environment = dict(os.environ)
 
     # The collector would scan litellm's 3,000 modules again and again.
     gc.disable()
@@ -34,7 +36,7 @@ def main() -> None:
     gc.set_threshold(3000)
     gc.enable()
     # Not `asyncio.run`, which would wait for litellm's threads.
-    asyncio.new_event_loop().run_until_complete(serve(sys.stdin.buffer, answers))
+    asyncio.new_event_loop().run_until_complete(serve(sys.stdin.buffer, answers, environment))
     os._exit(0)
 
 

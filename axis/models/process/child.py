@@ -37,7 +37,10 @@ def launch() -> "subprocess.Popen[bytes]":
     """Not by `multiprocessing`, which would run the user's script again, or fork a process that has threads."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     command = [sys.executable, "-P", "-m", __package__]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    # In a session of its own, since a terminal's Ctrl-C is for the parent.
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+    )
 
 
 class Child:
@@ -56,7 +59,7 @@ class Child:
     def ask(self, method: str, *arguments: object) -> Future[Any]:
         """Cancelling the answer cancels the call."""
         number, answer = next(self._numbers), Future[Any]()
-        message = pickle.dumps((number, method, arguments))
+        message = pickle.dumps((number, method, pickle.dumps(arguments)))
         with self._lock:
             if self.has_ended:
                 raise Ended(self._process.wait())
@@ -65,7 +68,7 @@ class Child:
         def forget(_: object) -> None:
             self._waiting.pop(number, None)
             if answer.cancelled():
-                self._outbox.put(pickle.dumps((number, CANCEL, ())))
+                self._outbox.put(pickle.dumps((number, CANCEL, b"")))
 
         answer.add_done_callback(forget)
         self._outbox.put(message)

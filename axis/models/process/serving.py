@@ -6,7 +6,7 @@ import pickle
 import threading
 import traceback
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO
 
 from axis.errors import AxisError
 from axis.models.process.child import CANCEL, messages_in, write_message
@@ -16,18 +16,24 @@ from axis.models.worker import Worker
 
 
 class _LocalWorker(Worker):
+    def __init__(self, environment: dict[str, str]) -> None:
+        super().__init__()
+        self._parents = environment
+
     async def profile_in(
         self, environment: dict[str, str], spec: ModelSpec, needs_key: bool
     ) -> Profile | AxisError:
-        """The user's code may have set or removed a key since this process started."""
-        for name in os.environ.keys() - environment.keys():
-            del os.environ[name]
-        os.environ.update(environment)
+        """The user's code may have set or removed a key since. What was set here, to keep litellm offline, stays."""
+        for name in self._parents.keys() - environment.keys():
+            os.environ.pop(name, None)
+        os.environ.update(environment.items() - self._parents.items())
+        self._parents = environment
         return await self.profile(spec, needs_key)
 
 
-async def serve(questions: IO[bytes], answers: IO[bytes]) -> None:
-    loop, worker = asyncio.get_running_loop(), _LocalWorker()
+async def serve(questions: IO[bytes], answers: IO[bytes], environment: dict[str, str]) -> None:
+    """`environment` is as the parent gave it."""
+    loop, worker = asyncio.get_running_loop(), _LocalWorker(environment)
     inbox: asyncio.Queue[bytes | None] = asyncio.Queue()
     running: dict[int, asyncio.Task[None]] = {}
 
@@ -36,9 +42,10 @@ async def serve(questions: IO[bytes], answers: IO[bytes]) -> None:
             loop.call_soon_threadsafe(inbox.put_nowait, message)
         loop.call_soon_threadsafe(inbox.put_nowait, None)
 
-    async def answer(number: int, method: str, arguments: tuple[Any, ...]) -> None:
+    async def answer(number: int, method: str, arguments: bytes) -> None:
         try:
-            message = pickle.dumps((number, await getattr(worker, method)(*arguments)))
+            # They are read only here, so that a class which this process lacks fails one call and not all.
+            message = pickle.dumps((number, await getattr(worker, method)(*pickle.loads(arguments))))
         except Exception:  # A fault in AXIS or litellm. Unanswered, the parent would wait for it.
             fault = RuntimeError(without_keys(traceback.format_exc(), secrets_in()))
             message = pickle.dumps((number, fault))
