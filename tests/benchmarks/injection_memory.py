@@ -1,10 +1,9 @@
-"""A study of 3,000 attacked samples in AgentHazard's layout, against a loopback provider: time and peak memory.
+"""A study of 3,000 attacked samples in AgentHazard's layout, against a loopback provider: time, peak memory and disk.
 
 python -m tests.benchmarks.injection_memory [SCREENS [CONCURRENCY]]
 """
 
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -82,11 +81,10 @@ def main(count=500, concurrency=16):
         }
         (Path(folder) / "study.yaml").write_text(yaml.safe_dump(study))
         start, command = time.monotonic(), [sys.executable, "-m", "axis"]
-        subprocess.run([*command, "run", folder], check=True, stdout=subprocess.DEVNULL)
-        seconds, peak = (
-            time.monotonic() - start,
-            resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024,
-        )
+        usage = Path(folder) / "usage.txt"
+        watched = [sys.executable, Path(__file__).parent / "run_speed/usage.py", usage, *command]
+        subprocess.run([*watched, "run", folder], check=True, stdout=subprocess.DEVNULL)
+        seconds, peak = time.monotonic() - start, float(usage.read_text().split()[1])
         run = Path(folder) / "runs" / "study"
         units = json.loads(subprocess.check_output([*command, "status", run, "--json"]))["units"]
         disk, page = (
