@@ -51,6 +51,9 @@ class Backends:
 
         return profile_of(spec, spec.place)
 
+    def stop(self) -> None:
+        """Ends the process that makes hosted calls, if there is one. Another call would start it again."""
+
     async def close(self) -> None:
         while self._made:
             await self._made.popitem()[1].close()

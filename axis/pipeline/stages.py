@@ -163,6 +163,7 @@ async def run_units(state: State, context: Context) -> State:
     if (reread := rereading.reread(study, run, finished)) != finished:
         changed = {new.unit for old, new in zip(finished, reread, strict=True) if new != old}
         await schedule.complete_all(connections, runner, meter, reread, only=changed)
+    connections.backends.stop()  # The report needs its memory.
     records = run.records()
     draw_sample(run, study.spec.review, records)
     source = Source.of_run(run, reporting(study.spec.threat), records)

@@ -1,4 +1,4 @@
-"""Runs a command, and writes its CPU seconds and its memory in MB to a file. Both are sums over its processes."""
+"""Runs a command, and writes its CPU seconds and its peak memory in MB to a file. Both are sums over its processes."""
 
 import os
 import re
@@ -8,25 +8,26 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-peaks = {}
+peak = 0
 
 
-def note_peaks(process):
+def kilobytes_of(process):
     with suppress(OSError, TypeError):  # It has ended meanwhile.
-        peaks[process] = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1])
-        for children in Path(f"/proc/{process}/task").glob("*/children"):
-            for child in children.read_text().split():
-                note_peaks(child)
+        own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1])
+        lists = Path(f"/proc/{process}/task").glob("*/children")
+        return own + sum(kilobytes_of(child) for children in lists for child in children.read_text().split())
+    return 0
 
 
 def watch(process):
+    global peak  # noqa: PLW0603
     while True:
-        note_peaks(process)
-        time.sleep(0.2)
+        peak = max(peak, kilobytes_of(process))
+        time.sleep(0.1)
 
 
 command = os.spawnv(os.P_NOWAIT, sys.argv[2], sys.argv[2:])
 threading.Thread(target=watch, args=(command,), daemon=True).start()
 _, status, usage = os.wait4(command, 0)
-Path(sys.argv[1]).write_text(f"{usage.ru_utime + usage.ru_stime} {sum(list(peaks.values())) * 1024 / 1e6}")
+Path(sys.argv[1]).write_text(f"{usage.ru_utime + usage.ru_stime} {peak * 1024 / 1e6}")
 sys.exit(os.waitstatus_to_exitcode(status))
