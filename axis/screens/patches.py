@@ -10,7 +10,6 @@ from PIL import ImageChops, PngImagePlugin
 
 MOST_CHANGED = 0.2  # of the pixels. Beyond that, the whole picture is as small.
 _KEYWORD = "axis-patch"
-_ANY = [0] + [255] * 255
 
 
 class Patch(NamedTuple):
@@ -28,13 +27,18 @@ class Placed(NamedTuple):
 def patch_between(base: str, before: PIL.Image.Image, after: PIL.Image.Image) -> Patch | None:
     if (before.size, before.mode) != (after.size, after.mode):
         return None
-    difference = ImageChops.difference(before, after)
-    box = difference.getbbox() or (0, 0, 1, 1)
-    changed = difference.crop(box).point(_ANY * 3).convert("L").point(_ANY)
-    if changed.histogram()[255] > MOST_CHANGED * before.width * before.height:
+    import numpy as np  # Here, since the process that makes hosted calls has images and no use for it.
+
+    box = ImageChops.difference(before, after).getbbox() or (0, 0, 1, 1)
+    size = (box[2] - box[0], box[3] - box[1])
+    # With a fourth byte, a pixel is one number.
+    old, new = (np.frombuffer(each.crop(box).tobytes("raw", "RGBX"), np.uint32) for each in (before, after))
+    changed = np.flatnonzero(old != new)
+    if len(changed) > MOST_CHANGED * before.width * before.height:
         return None
-    picture, notes = PIL.Image.new("RGBA", changed.size), PngImagePlugin.PngInfo()
-    picture.paste(after.crop(box), mask=changed)
+    pixels = np.zeros(len(new), np.uint32)
+    pixels[changed] = new[changed] | np.frombuffer(bytes([0, 0, 0, 255]), np.uint32)  # opaque
+    picture, notes = PIL.Image.frombuffer("RGBA", size, pixels, "raw", "RGBA", 0, 1), PngImagePlugin.PngInfo()
     notes.add_text(_KEYWORD, json.dumps({"base": base, "at": box[:2], "size": before.size}))
     picture.save(buffer := io.BytesIO(), "png", pnginfo=notes, compress_type=zlib.Z_RLE)
     return Patch(base, buffer.getvalue())
