@@ -104,11 +104,12 @@ def measure(name, command, folder, url, keeps=None):
     )
     wall = time.perf_counter() - start
     assert done.returncode == 0, done.stdout + done.stderr
-    cpu, memory = map(float, report.read_text().split())
+    cpu, memory, at_once = map(float, report.read_text().split())
     seen = json.load(urlopen(f"{url}/counts"))
     disk = sum(path.stat().st_size for path in (folder / keeps).rglob("*") if path.is_file()) if keeps else 0
     print(
-        f"{name:24} {wall:6.1f} s wall {cpu:6.1f} s CPU {memory:5.0f} MB memory {disk / 1e6:6.1f} MB on disk  {seen}",
+        f"{name:24} {wall:6.1f} s wall {cpu:6.1f} s CPU {memory:5.0f} MB memory ({at_once:.0f} at once) "
+        f"{disk / 1e6:6.1f} MB on disk  {seen}",
         flush=True,
     )
     return wall
