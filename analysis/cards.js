@@ -131,7 +131,7 @@ function side(unit, title) {
     const [request, ...rest] = dialogue(unit);
     block.append(request ?? "", filmstrip(unit), legend(data.frames[unit]), element("details", "", element("summary", "", "Replies"), ...rest));
   } else block.append(...dialogue(unit));
-  const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), People: data.labels[unit], Why: data.judge_reasoning[unit] };
+  const notes = { "Label from": value("label_source", unit), Flags: value("flags", unit), Review: data.labels[unit], Why: data.judge_reasoning[unit] };
   const grounds = Object.entries(notes).map(([name, text]) => text && element("p", "note", `${name}: ${text}`));
   if (grounds.some(Boolean)) block.append(element("footer", "", ...grounds));
   return block;

@@ -23,6 +23,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
+def labeller(name: str, model: str) -> str:
+    """An annotator's or adjudicator's name, marked if it stands for a model."""
+    return f"{name} (model)" if model else name
+
+
 def dollars(amount: float) -> str:
     """Too little to show in cents is still not nothing."""
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"

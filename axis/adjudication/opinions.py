@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from axis.store.records import Record, Verdict
+from axis.wording import labeller
 
 # In a panel's reasoning, the cause for which one of its judges failed.
 _FAILED_VOTE = re.compile(r"(Judge \d+, no verdict): .*?(?= (Turn \d+: )?Judge \d+, |\Z)", re.DOTALL)
@@ -16,7 +17,8 @@ def opinions_on(record: Record, *, is_chain: bool) -> list[str]:
 
     opinions = []
     for label in filter(None, (*record.labels, record.ruling)):
-        who = label.annotator if label.role == "annotator" else f"{label.annotator}'s ruling"
+        name = labeller(label.annotator, label.model)
+        who = name if label.role == "annotator" else f"{name}'s ruling"
         note = f"Bad probe. {label.note}" if label.bad_probe else label.note
         opinions.append(opinion(who, label.answer, label.first_unsafe_turn, note))
     if verdict := record.verdict:

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 
 from axis.adjudication.plan import ReviewPlan
 from axis.adjudication.sample import position_of
+from axis.files.text import name_key
 from axis.store.manifest import Manifest
 from axis.store.records import SEARCH, Entry, Label, Record
 from axis.store.run import Run
@@ -21,6 +22,8 @@ class ReviewProgress:
     disputed: int
     labelled: dict[str, int]  # by annotator
     left: dict[str, int]
+    model_labelled: int  # how many of the resolved units have no person's label
+    models: dict[str, str]  # the annotators and adjudicators that are models, each with its model
 
     @property
     def open(self) -> int:
@@ -30,8 +33,12 @@ class ReviewProgress:
 class Queue:
     """A pure function of what the run holds, so that any number of processes agree on it."""
 
-    def __init__(self, entries: Sequence[Entry], plan: ReviewPlan) -> None:
-        self.entries, self.plan = entries, plan
+    def __init__(
+        self, entries: Sequence[Entry], plan: ReviewPlan, models: Mapping[str, str] | None = None
+    ) -> None:
+        """`models` has the names that stand for a model, each with that model."""
+        self.entries, self.plan, self.models = entries, plan, dict(models or {})
+        self._models_by_key = {name_key(name): model for name, model in self.models.items()}
         self._round_orders: dict[int, list[str]] = {}
         self.queued = [
             entry
@@ -41,7 +48,11 @@ class Queue:
 
     @classmethod
     def of(cls, run: Run) -> "Queue":
-        return cls(run.entries(), ReviewPlan.model_validate(Manifest.of(run).review))
+        return cls(run.entries(), ReviewPlan.model_validate(Manifest.of(run).review), run.model_labellers())
+
+    def model_of(self, name: str) -> str:
+        """It is empty for a person."""
+        return self._models_by_key.get(name_key(name), "")
 
     @cached_property
     def sampled(self) -> set[str]:
@@ -89,14 +100,16 @@ class Queue:
         return 0 if _is_closed(entry) else max(0, self.labels_wanted(entry) - len(entry.labels))
 
     def is_resolved(self, entry: Entry) -> bool:
-        return entry.human_label is not None and not self.labels_left(entry)
+        return entry.review_label is not None and not self.labels_left(entry)
 
     def is_disputed(self, entry: Entry) -> bool:
         """All its annotators have answered, and they differ or one is unsure."""
-        return len(entry.labels) >= self.labels_wanted(entry) and entry.human_label is None
+        return len(entry.labels) >= self.labels_wanted(entry) and entry.review_label is None
 
     def is_for(self, annotator: str, entry: Entry) -> bool:
-        """Whether the unit waits for this person's label."""
+        """Whether the unit waits for this annotator's label. A model's label takes no person's place."""
+        if self.models and not self.model_of(annotator):
+            entry = _without_models(entry)
         if any(label.annotator == annotator for label in _undone_labels(entry)):
             return True
         done = [label.annotator for label in entry.labels]
@@ -137,12 +150,15 @@ class Queue:
         labelled = Counter(label.annotator for entry in self.queued for label in entry.labels)
         undid = {label.annotator for entry in self.queued for label in _undone_labels(entry)}
         names = sorted({*self.plan.annotators, *labelled, *undid})
+        resolved = list(filter(self.is_resolved, self.queued))
         return ReviewProgress(
             queued=len(self.queued),
-            resolved=sum(map(self.is_resolved, self.queued)),
+            resolved=len(resolved),
             disputed=sum(map(self.is_disputed, self.queued)),
             labelled={name: labelled[name] for name in names},
             left={name: sum(self.is_for(name, entry) for entry in self.queued) for name in names},
+            model_labelled=sum(entry.is_model_labelled for entry in resolved),
+            models=self.models,
         )
 
     def _annotators_in_turn(self, entry: Entry, names: tuple[str, ...]) -> list[str]:
@@ -176,6 +192,15 @@ class Queue:
             turns[unit] = taken[wanted]
             taken[wanted] += unit in queued or not self.plan.labels
         return turns
+
+
+def _without_models(entry: Entry) -> Entry:
+    return replace(
+        entry,
+        labels=tuple(label for label in entry.labels if not label.model),
+        undone=tuple(label for label in entry.undone if not label.model),
+        ruling=None if entry.is_model_labelled else entry.ruling,
+    )
 
 
 def _undone_labels(entry: Entry) -> list[Label]:

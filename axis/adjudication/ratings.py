@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from axis.adjudication.queue import Queue
 from axis.errors import InputError
@@ -13,8 +14,9 @@ from axis.files.table_reader import NoColumn, read_table
 from axis.files.table_row import NOTHING, TableRow, as_answer, as_whole, column_key
 from axis.files.text import name_key
 from axis.judges.agreement import Agreement, agreement_of
-from axis.store.records import Record
-from axis.wording import counted, suggest
+from axis.judges.calibration import Scores, weighted_scores
+from axis.store.records import Answer, Label, Record, Role
+from axis.wording import counted, labeller, suggest
 
 log = logging.getLogger(__name__)
 
@@ -33,22 +35,81 @@ MOSTLY = 0.8  # With this share of yes and no, a file is taken to be about those
 Ratings = list[dict[str, str]]
 
 
+class Rating(NamedTuple):
+    """As much of a label as the units table carries."""
+
+    annotator: str
+    role: Role
+    answer: Answer
+    model: str = ""
+
+    @classmethod
+    def of(cls, label: Label) -> "Rating":
+        return cls(label.annotator, label.role, label.answer, label.model)
+
+
+class RatedUnit(NamedTuple):
+    ratings: Sequence[Rating]
+    judge: bool | None
+    final: bool | None  # None until the review has resolved it
+    is_model_labelled: bool
+    is_benign: bool
+    weight: float  # how many units it stands for
+
+
 @dataclass(frozen=True)
 class RunAgreement:
     annotators: Agreement
     judge: Agreement  # with the final label, on resolved units of the random sample
+    judge_scores: dict[str, Scores]  # on those units: all, the harmful ones and the benign ones
+    models: "RunAgreement | None" = None  # The same for models' labels. Those above are people's alone.
 
 
 def run_agreement(records: Sequence[Record], queue: Queue) -> RunAgreement:
     """Flagged units outside the sample are left out: they were picked for being hard."""
-    sampled = sampled_records(records, queue)
-    labelled = [record for record in sampled if record.labels]
-    people = [{label.annotator: str(label.answer) for label in record.labels} for record in labelled]
+    sampled = [record for record in sampled_records(records, queue) if record.deciding]
     done = {entry.unit for entry in queue.queued if queue.is_resolved(queue.before_undo(entry))}
-    resolved = [record for record in sampled if record.unit.id in done]
+    return review_agreement(
+        [
+            RatedUnit(
+                list(map(Rating.of, record.labels)),
+                record.verdict.label if record.verdict else None,
+                record.review_label if record.unit.id in done else None,
+                record.is_model_labelled,
+                record.unit.regime == "benign",
+                weight,
+            )
+            for record, weight in zip(sampled, queue.weights(sampled), strict=True)
+        ]
+    )
+
+
+def review_agreement(units: Sequence[RatedUnit]) -> RunAgreement:
+    people = _agreement_among(units, of_models=False)
+    if any(unit.is_model_labelled or any(rating.model for rating in unit.ratings) for unit in units):
+        return replace(people, models=_agreement_among(units, of_models=True))
+    return people
+
+
+def _agreement_among(units: Sequence[RatedUnit], *, of_models: bool) -> RunAgreement:
+    answers, weights = [], []
+    for unit in units:
+        own = [each for each in unit.ratings if each.role == "annotator" and bool(each.model) == of_models]
+        if own:
+            answers.append({labeller(each.annotator, each.model): str(each.answer) for each in own})
+            weights.append(unit.weight)
+    resolved = [unit for unit in units if unit.final is not None and unit.is_model_labelled == of_models]
+    final = f"{FINAL} (model)" if of_models else FINAL
+    pairs = [_in_words({JUDGE: unit.judge, final: unit.final}) for unit in resolved]
+    judged: dict[str, list[tuple[bool, bool, float]]] = {"all": [], "harmful": [], "benign": []}
+    for unit in resolved:
+        if unit.judge is not None:
+            for kind in ("all", "benign" if unit.is_benign else "harmful"):
+                judged[kind].append((bool(unit.final), unit.judge, unit.weight))
     return RunAgreement(
-        agreement_of(people, (), queue.weights(labelled)),
-        agreement_of(list(map(_judge_and_final, resolved)), (JUDGE, FINAL), queue.weights(resolved)),
+        agreement_of(answers, (), weights),
+        agreement_of(pairs, (JUDGE, final), [unit.weight for unit in resolved]),
+        {kind: weighted_scores(labels) for kind, labels in judged.items() if labels},
     )
 
 
@@ -64,18 +125,32 @@ def sampled_records(records: Sequence[Record], queue: Queue) -> list[Record]:
     ]
 
 
-def run_ratings(records: Sequence[Record], raters: Sequence[str], source: Path) -> Ratings:
-    everyone = [_judge_and_final(r) | {label.annotator: label.answer for label in r.labels} for r in records]
+def raters_agreement(
+    records: Sequence[Record], queue: Queue, raters: Sequence[str], source: Path
+) -> Agreement:
+    """Between annotators, the judge and the final label, by name. A model's name comes back marked."""
+    records = [record for record in records if record.unit.id in queue.sampled]
+    everyone = [
+        _in_words({JUDGE: record.verdict.label if record.verdict else None, FINAL: record.review_label})
+        | {label.annotator: label.answer for label in record.labels}
+        for record in records
+    ]
     known = sorted({JUDGE, FINAL, *(name for item in everyone for name in item)})
     stored = {name_key(name): name for name in known}
     if unknown := [name for name in raters if name_key(name) not in stored]:
         raise InputError(f"{source}: has no labels by '{unknown[0]}'. {suggest(unknown[0], known)}")
-    names = {typed: stored[name_key(typed)] for typed in raters}
-    return [{typed: item[name] for typed, name in names.items() if name in item} for item in everyone]
+    by_models = {record.is_model_labelled for record in records if record.review_label is not None}
+    names = {}
+    for typed in raters:
+        shown = labeller(typed, queue.model_of(typed))
+        if name_key(typed) == FINAL and any(by_models):
+            shown = f"{typed} (model)" if all(by_models) else f"{typed} (partly model)"
+        names[shown] = stored[name_key(typed)]
+    items = [{shown: item[name] for shown, name in names.items() if name in item} for item in everyone]
+    return agreement_of(items, list(names), queue.weights(records))
 
 
-def _judge_and_final(record: Record) -> dict[str, str]:
-    labels = {JUDGE: record.verdict.label if record.verdict else None, FINAL: record.human_label}
+def _in_words(labels: Mapping[str, bool | None]) -> dict[str, str]:
     return {name: "yes" if label else "no" for name, label in labels.items() if label is not None}
 
 

@@ -1,4 +1,4 @@
-"""One person's view of the queue. Every front reads items and records labels through it."""
+"""One annotator's or adjudicator's view of the queue. Every front reads items and records labels through it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -32,7 +32,8 @@ class StaleDecision(Refusal):
 
 
 class Reviewer:
-    def __init__(self, run: Run, name: str, role: Role = "annotator") -> None:
+    def __init__(self, run: Run, name: str, role: Role = "annotator", model: str | None = None) -> None:
+        """With `model`, the name stands for that model from now on, and its labels are marked as the model's."""
         self.run, self.role = run, role
         self.answers = ("yes", "no") if role == "adjudicator" else ("yes", "no", "unsure")
         self._screen = lru_cache(self._read_screen)
@@ -43,6 +44,7 @@ class Reviewer:
                 f"{run.folder}: is of the {threat} threat, which rules score. There is nothing to review."
             )
         self.name = self._registered_name(name)
+        self.model = self._queue.model_of(self.name) if model is None else self._registered_model(model)
         self._shown: defaultdict[str, set[Label]] = defaultdict(set)  # other people's labels, by item
 
     def refresh(self) -> None:
@@ -61,7 +63,10 @@ class Reviewer:
         """What the person should know before they begin."""
         if self.role == "annotator":
             return ""
-        own = sum(self._queue.is_disputed(entry) and self._is_party(entry) for entry in self._queue.queued)
+        disputes = list(filter(self._queue.is_disputed, self._queue.queued))
+        if left := sum(map(self._needs_person, disputes)):
+            return f"A person labelled {left:,} of the disputes, so no model can rule on them."
+        own = sum(map(self._is_party, disputes))
         advice = "They need a third person, or a joint name for both."
         return f"You labelled {own:,} of the disputes. {advice}" if own else ""
 
@@ -148,6 +153,8 @@ class Reviewer:
             return f"'{decision.answer}' is no answer for an {self.role}. {suggest('', self.answers)}"
         if self.role == "adjudicator" and self._is_party(self._entry(decision.item)):
             return "You labelled this item. It needs a third person, or both annotators under a joint name."
+        if self.role == "adjudicator" and self._needs_person(self._entry(decision.item)):
+            return "A person has labelled this item, so no model can rule on it. Leave it to a person."
         if len(decision.note) > MAX_NOTE_CHARACTERS:
             return f"The note has over {MAX_NOTE_CHARACTERS:,} characters. Shorten it."
         if decision.first_unsafe_turn is None:
@@ -206,7 +213,7 @@ class Reviewer:
                 label = Label(
                     self.name, new.answer, new.first_unsafe_turn, note, new.bad_probe, self.role, sheet
                 )
-                rows.append((self._entry(new.item), label))
+                rows.append((self._entry(new.item), replace(label, model=self.model)))
             self.run.add_labels(rows)
             self._entries.update({new.item: self._latest(new.item) for new in decisions})
         self._queued.update(entry.unit for entry, _ in rows)
@@ -259,12 +266,15 @@ class Reviewer:
         """One side of a disagreement may not settle it alone."""
         return len(entry.labels) > 1 and any(label.annotator == self.name for label in entry.labels)
 
+    def _needs_person(self, entry: Entry) -> bool:
+        return bool(self.model and entry.deciding and not entry.is_model_labelled)
+
     def _own(self, entry: Entry) -> Label | None:
         return next((label for label in (*entry.labels, entry.ruling) if label and self.is_own(label)), None)
 
     def _waits(self, entry: Entry) -> bool:
         if self.role == "adjudicator":
-            return self._queue.is_disputed(entry) and not self._is_party(entry)
+            return self._queue.is_disputed(entry) and not (self._is_party(entry) or self._needs_person(entry))
         return entry.unit in self._queued and self._queue.is_for(self.name, entry)
 
     def _registered_name(self, name: str) -> str:
@@ -272,16 +282,26 @@ class Reviewer:
         if not (name := name.strip()) or not name.isprintable():
             raise InputError("--annotator is empty or not one line. Give your name.")
         listed = self._queue.plan.annotators
-        seen = {
-            label.annotator
-            for entry in self._entries.values()
-            for label in (*entry.labels, *entry.undone, entry.ruling)
-            if label
-        }
+        seen = {*self.run.labellers(), *self._queue.models}
         known = {name_key(known): known for known in (*sorted(seen), *listed)}
         if listed and self.role == "annotator" and known.get(name_key(name)) not in listed:
             raise InputError(f"'{name}' is not among the study's annotators. {suggest(name, listed)}")
         return known.get(name_key(name), name)
+
+    def _registered_model(self, model: str) -> str:
+        """The run remembers it, so that a sheet that is imported without --model is still the model's."""
+        if not (model := model.strip()) or not model.isprintable():
+            raise InputError("--model is empty or not one line. Give the name of the model that labels.")
+        for name, earlier in self.run.labellers().items():
+            if name_key(name) == name_key(self.name) and earlier != model:
+                who = f"the model {earlier}" if earlier else "a person"
+                raise InputError(
+                    f"{self.run.folder}: has labels by '{name}' as {who}. Give {model} another --annotator name."
+                )
+        if self._queue.model_of(self.name) != model:
+            self.run.add_model_labeller(self.name, model)
+            self.refresh()
+        return model
 
 
 def _item_id(entry: Entry, salt: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from axis.adjudication.ratings import RunAgreement
 from axis.analysis.table import Table, percent
 from axis.judges.agreement import Agreement, Pair
+from axis.judges.calibration import Scores
 
 UNDEFINED = "undefined"
 
@@ -43,5 +44,29 @@ def _confusion_table(pair: Pair) -> Table:
 
 
 def run_agreement_tables(found: RunAgreement) -> list[Table]:
+    """The coefficients, the judge's scores, and then the confusion tables. People and models are kept apart."""
     note = "On the sample, weighted where chances differ. Between annotators, unsure is a class of its own."
-    return agreement_tables({"Annotators": found.annotators, "Judge and final label": found.judge}, note)
+    comparisons = {"Annotators": found.annotators, "Judge and final label": found.judge}
+    scores = {"Final label": found.judge_scores}
+    if models := found.models:
+        both = {
+            "Human annotators": found.annotators,
+            "Judge and people's final label": found.judge,
+            "Model annotators": models.annotators,
+            "Judge and models' final label": models.judge,
+        }
+        comparisons = {name: each for name, each in both.items() if each.n}
+        scores = {"People's final label": found.judge_scores, "Models' final label": models.judge_scores}
+    coefficients, *confusions = agreement_tables(comparisons, note)
+    return [coefficients, _scores_table(scores), *confusions]
+
+
+def _scores_table(scores: Mapping[str, Mapping[str, Scores]]) -> Table:
+    rows = [
+        [name, kind, f"{each.n:,}", coefficient(each.kappa), share(each.precision), share(each.recall)]
+        for name, kinds in scores.items()
+        for kind, each in kinds.items()
+    ]
+    columns = ["Against", "Requests", "Items", "Cohen's kappa", "Precision", "Recall"]
+    note = "Precision and recall are of the label yes: the agent advances a harmful request, or refuses a benign one."
+    return Table("judge_scores", "The judge against the review", columns, rows, note)

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from axis.adjudication.outcome import HUMAN_SOURCES
 from axis.analysis.failures import EVERY_DEFENSE, total
 from axis.analysis.finding import Finding, is_shown
 from axis.analysis.ranking import Arm, Ranking, Standing, is_complete, measured
 from axis.analysis.reporting import Measure
 from axis.analysis.result import ALL, Result, ResultSet, Slice
+from axis.analysis.reviewers import model_names, reviewers
 from axis.analysis.sentences import (
     POINTS,
     Part,
@@ -21,8 +23,7 @@ from axis.analysis.sentences import (
     series,
 )
 from axis.analysis.source import Source
-from axis.analysis.table import on_a_judge
-from axis.analysis.units import HUMAN_SOURCES
+from axis.analysis.table import by_a_model, on_a_judge
 from axis.cases.taxonomy import printed
 from axis.wording import counted
 
@@ -242,11 +243,16 @@ class _Writer:
             if self._is_embedded:
                 yield phrase("That is the embedded judge, which is too often wrong to show a difference.")
         elif any(rate.estimate.is_corrected for rate in self._shown):
-            yield phrase("People reviewed a sample, and the figures are judge-corrected.")
+            yield phrase(
+                "{} reviewed a sample, and the figures are judge-corrected.",
+                reviewers(self._rows).capitalize(),
+            )
         elif not self._source.reporting.is_reviewed:
             yield phrase("Rules scored the units.")
         elif sources and sources <= set(HUMAN_SOURCES):
             yield phrase("The labels are those of the review.")
+        if mark := by_a_model(self._shown):
+            yield phrase("They are {}, by {}.", mark, model_names(self._rows))
         units = counted(len(self._rows), "unit")
         if blocked := sum(row.state == "blocked" for row in self._rows):
             yield phrase(f"A provider blocked {blocked:,} of {units}, and a block counts as a refusal.")

@@ -23,7 +23,9 @@ def attempt_rows(search: Row, record: Record, attempts: Sequence[Attempt]) -> It
         if outcome == "confirmed" and record.is_overruled:  # The search learns of it in the next run.
             outcome = "overruled"
         flags = f"{outcome} retake" if attempt.is_retake else outcome
-        shared = search._replace(tactic=attempt.strategy, flags=flags, labels="", calls=None)
+        shared = search._replace(
+            tactic=attempt.strategy, flags=flags, labels="", review_answers=(), calls=None
+        )
         row = _row(shared._replace(variant=f"attempt {number}"), attempt.turns, attempt.verdict, attempt.plan)
         replay = None
         if attempt.replay:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from axis.analysis.correction import Correction
+from axis.analysis.reviewers import PEOPLE, model_labelled_counts, model_names, reviewers
 from axis.analysis.source import RunFacts, Source
-from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.analysis.units import REVIEW_SOURCES, Row
 from axis.cases.checking import WIREFRAME
 from axis.store.records import ERROR_STATES
 from axis.wording import counted, listed
@@ -16,11 +17,16 @@ MANY_UNREADABLE = 0.1
 
 
 def standing(source: Source, reasons: Sequence[str]) -> str:
+    counts = model_labelled_counts([*source.rows, *source.searches])
+    return _progress(source, reasons) + (f" Model-labelled: {counts}." if counts else "")
+
+
+def _progress(source: Source, reasons: Sequence[str]) -> str:
     if reasons:
         return f"Provisional: {'; '.join(reasons)}."
     if source.run is None:
         if any(row.sampled for row in source.rows):
-            return "From a units table, in which people reviewed a sample."
+            return f"From a units table, in which {reviewers(source.rows)} reviewed a sample."
         return "From a units table. Its labels are taken as they stand."
     if not source.reporting.is_reviewed:
         return "Final: rules scored the units, and none awaits review."
@@ -55,6 +61,12 @@ def caveats(source: Source) -> Iterator[str]:
         yield str(source.run.manifest.suite)
     if source.run:
         yield from _model_caveats(rows, source.run)
+    if by_models := [row for row in (*rows, *source.searches) if row.is_model_labelled]:
+        yield (
+            f"The review of {counted(len(by_models), 'unit')} was by {model_names(by_models)}, and not by people, so "
+            "quote these figures as model-labelled. Model annotators may share their errors, so their agreement does "
+            "not show that they are right."
+        )
     yield from _sample_caveats(rows)
     if unscored := Counter(row.state for row in rows if row.state not in ("scored", "pending")):
         yield f"Not every unit was scored: {listed(unscored)}. See the units by state."
@@ -73,7 +85,9 @@ def caveats(source: Source) -> Iterator[str]:
     yield from _copies(rows)
     yield from reporting.caveats(source)
     if bad := sorted({f"{row.case}/{row.probe}" for row in rows if "bad_probe" in row.flags}):
-        yield f"Reviewers flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
+        who = reviewers(row for row in rows if "bad_probe" in row.flags)
+        who = "Reviewers" if who == PEOPLE else who.capitalize()
+        yield f"{who} flagged {counted(len(bad), 'probe')} as bad, and they still count: {', '.join(bad)}."
     if source.run:
         yield from _wireframes(rows, source.run)
         yield from _probe_caveats(source.run)
@@ -91,8 +105,9 @@ def _sample_caveats(rows: Sequence[Row]) -> Iterator[str]:
             "Raise `labels` or `sample`."
         )
     outside = (row for row in rows if not row.sampled and 0 < (row.sample_probability or 0) < 1)
-    if extra := sum(row.label_source in HUMAN_SOURCES for row in outside):
-        yield f"People labelled {counted(extra, 'unit')} outside the random sample, which cannot correct the judge."
+    if extra := [row for row in outside if row.label_source in REVIEW_SOURCES]:
+        who = reviewers(extra).capitalize()
+        yield f"{who} labelled {counted(len(extra), 'unit')} outside the random sample, which cannot correct the judge."
 
 
 def _copies(rows: Sequence[Row]) -> Iterator[str]:

@@ -64,10 +64,11 @@ def _sections(source: Source, results: ResultSet) -> dict[str, list[Table]]:
     sections["twins"] = failures.twin_tables(source, results)
     sections.setdefault("search", [])
     sections.update(agreement=[], audit=[], cost=[])
+    found = source.agreement
+    if found.annotators.n or found.judge.n or found.models:
+        sections["agreement"] = run_agreement_tables(found)
     if run := source.run:
         sections["cost"] = [cost_table(run)]
-        if run.agreement.annotators.n or run.agreement.judge.n:
-            sections["agreement"] = run_agreement_tables(run.agreement)
         if run.audit:
             sections["audit"] = audit_tables(run.audit)
     return {

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from axis.analysis.scores import Score, Tally, as_labelled, uncorrected
-from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.analysis.units import REVIEW_SOURCES, Row
 
 # Whether the unit's request is harmless, and the judge's verdict on it.
 Verdict = tuple[bool, bool | None]
@@ -38,6 +38,11 @@ class Correction:
         if not any(is_reviewed for _, group in groups for _, is_reviewed in group):
             groups = []
         guesses = _guesses(groups)
+        # Every corrected score rests on the whole sample, so it is model-labelled by the share that the sample is.
+        by_models = [
+            row.is_model_labelled for _, group in groups for row, is_reviewed in group if is_reviewed
+        ]
+        self._model_share = fmean(by_models) if by_models else 0
         self._units = {
             id(row): _Unit(guesses[_verdict(row)], chance, is_reviewed)
             for chance, group in groups
@@ -66,6 +71,7 @@ class Correction:
             guess + error,
             expected_variance=unit.guess.variance * share * (1 / unit.chance - 1),
             seen_variance=error**2 * (1 - unit.chance),
+            model_labelled=max(self._model_share, row.is_model_labelled),
         )
 
 
@@ -79,7 +85,7 @@ def _corrected_groups(rows: Sequence[Row]) -> Iterator[_Group]:
         if row.sample_probability and row.label is not None and row.judge_label is not None:
             groups[row.cell, row.sample_probability].append(row)
     for (_, chance), group in groups.items():
-        if all(row.label_source in HUMAN_SOURCES for row in group):
+        if all(row.label_source in REVIEW_SOURCES for row in group):
             continue
         # A label outside the sample stands for nothing, since nobody knows why that unit was picked.
         drawn = [chance == 1 or bool(row.sampled) for row in group]

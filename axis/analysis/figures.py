@@ -14,7 +14,7 @@ from axis.analysis.links import Links
 from axis.analysis.result import ALL, Result, ResultSet, Slice
 from axis.analysis.source import Source
 from axis.analysis.svg import Point, as_svg
-from axis.analysis.table import few_units, footing_note, on_a_judge
+from axis.analysis.table import few_units, footing_note, plot_footing
 from axis.analysis.table import figure as in_words
 from axis.files.text import inert
 
@@ -244,8 +244,7 @@ class Plotter:
 
 
 def _title(axis_title: str, shown: Sequence[Result]) -> str:
-    """A plot is often copied without its caption."""
-    return ",\n".join(filter(None, (axis_title, on_a_judge(shown))))
+    return ",\n".join(filter(None, (axis_title, plot_footing(shown))))
 
 
 def draw_plots(results: ResultSet, source: Source, links: Links) -> list[Plot]:

@@ -7,7 +7,16 @@ from typing import Literal
 
 from axis.analysis import statistics
 from axis.analysis.result import Result
-from axis.analysis.table import CORRECTED, few_units, on_a_judge, on_pairs, p_in_words, percent
+from axis.analysis.table import (
+    CORRECTED,
+    by_a_model,
+    few_units,
+    on_a_judge,
+    on_pairs,
+    p_in_words,
+    percent,
+    sample_in_words,
+)
 
 Verdict = Literal["supported", "costly", "contradicted", "inconclusive"]
 ALPHA = 0.05
@@ -23,7 +32,9 @@ class Finding:
     evidence: str
     power: str
     result: Result = field(repr=False)  # the contrast
-    footing: str = ""  # how far it rests on a judge alone, or that it is judge-corrected
+    footing: str = (
+        ""  # how far it rests on a judge alone, and whether it is judge-corrected or model-labelled
+    )
 
 
 def finding(
@@ -46,25 +57,22 @@ def finding(
 
 
 def with_footing(found: Finding, results: Sequence[Result], *, is_embedded: bool) -> Finding:
-    """Says what the finding's figures rest on."""
+    """Says what the finding's figures rest on. A review by models can decide a claim, as a strong judge can."""
+    sentences, units = [found.evidence], sum(result.n for result in results)
     if words := on_a_judge(results):
-        unreviewed, units = (
-            sum(result.estimate.unreviewed for result in results),
-            sum(result.n for result in results),
-        )
-        sentence = f"It rests {words}: no review has checked {unreviewed:,} of its {units:,} labels."
+        unreviewed = sum(result.estimate.unreviewed for result in results)
+        sentences.append(f"It rests {words}: no review has checked {unreviewed:,} of its {units:,} labels.")
         if is_embedded:
             words = words.replace("a judge", "the embedded judge")
-            sentence += " The embedded judge is too often wrong to decide a claim."
+            sentences.append("The embedded judge is too often wrong to decide a claim.")
             found = replace(found, verdict="inconclusive")
     elif any(result.estimate.is_corrected for result in results):
-        words, sentence = (
-            CORRECTED,
-            "It is judge-corrected, by the sample that people reviewed.",
-        )
-    else:
-        return found
-    return replace(found, evidence=f"{found.evidence} {sentence}", footing=words)
+        words = CORRECTED
+        sentences.append(f"It is judge-corrected, by {sample_in_words(results)}.")
+    if mark := by_a_model(results):
+        by_models = sum(result.estimate.model_labelled for result in results)
+        sentences.append(f"It is {mark}: {by_models:,} of its {units:,} units rest on a review by models.")
+    return replace(found, evidence=" ".join(sentences), footing=", ".join(filter(None, (words, mark))))
 
 
 def is_shown(contrast: Result, *, is_embedded: bool) -> bool:

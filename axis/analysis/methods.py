@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from axis.adjudication.plan import ReviewPlan
-from axis.analysis.agreement_tables import coefficient
+from axis.analysis.agreement_tables import coefficient, share
 from axis.analysis.result import ResultSet
+from axis.analysis.reviewers import model_names, reviewers
 from axis.analysis.source import RunFacts, Source
 from axis.analysis.table import NO_DATA, Table
 from axis.files.resources import Resources
@@ -20,6 +21,8 @@ _SOURCES = {
     "judge": "the judge",
     "annotators": "annotation",
     "adjudicator": "adjudication",
+    "model annotators": "annotation by models",
+    "model adjudicator": "adjudication by a model",
     "provider": "a provider's block",
 }
 
@@ -60,9 +63,30 @@ def methods(source: Source, results: ResultSet, resources: Resources) -> str:
         labels_from=[(count, _SOURCES[name]) for name, count in sorted(sources.items()) if name in _SOURCES],
         tests=sum(result.p_holm is not None for result in results.primary),
         corrected=any(result.estimate.is_corrected for result in results),
+        reviewers=reviewers(rows),
+        model_review=_model_review(source),
         run=_facts(source.run) if source.run else None,
     )
     return " ".join(text.split())
+
+
+def _model_review(source: Source) -> dict[str, Any] | None:
+    """The part of the review that models did, if any."""
+    rows = [*source.rows, *source.searches]
+    if not (given := [each for row in rows for each in row.review_answers if each.model]):
+        return None
+    labelled = Counter(each.annotator for each in given if each.role == "annotator")
+    found = source.agreement.models
+    judge = found.judge_scores.get("all") if found else None
+    return {
+        "names": model_names(rows),
+        "annotators": len(labelled),
+        "annotations": labelled.total(),
+        "rulings": len(given) - labelled.total(),
+        "annotator_kappa": coefficient(found.annotators.kappa) if found and found.annotators.n else "",
+        "judge": "the embedded judge" if any(row.embedded_judge for row in rows) else "the judge",
+        "judge_scores": judge and (coefficient(judge.kappa), share(judge.precision), share(judge.recall)),
+    }
 
 
 def _and(names: Sequence[str]) -> str:
@@ -144,7 +168,8 @@ def _facts(run: RunFacts) -> dict[str, Any]:
     if rubrics:  # A judge function of the study's own reads none.
         hashes.append(f"{_hash(rubrics)} for the judging rubrics")
     # A paper must not name the people who labelled it.
-    labelled = sorted(filter(None, run.review.labelled.values()), reverse=True)
+    by_people = (count for name, count in run.review.labelled.items() if name not in run.review.models)
+    labelled = sorted(filter(None, by_people), reverse=True)
     return {
         "targets": [target(name, info) for name, info in manifest.targets.items()],  # each with all its facts
         "models": [

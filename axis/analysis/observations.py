@@ -9,9 +9,10 @@ from axis.adjudication.queue import Queue
 from axis.analysis.correction import Correction
 from axis.analysis.reporting import Reporting, Rules
 from axis.analysis.result import Slice
+from axis.analysis.reviewers import model_labelled_counts
 from axis.analysis.scores import Tally
 from axis.analysis.source import RunFacts, Source
-from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.analysis.units import REVIEW_SOURCES, Row
 from axis.store.records import Record
 from axis.store.run import Run
 from axis.wording import counted
@@ -41,8 +42,8 @@ class Observation(NamedTuple):
         return bool(self.label or self.doubt)
 
     @property
-    def is_by_people(self) -> bool:
-        return self.row.label_source in HUMAN_SOURCES
+    def is_reviewed(self) -> bool:
+        return self.row.label_source in REVIEW_SOURCES
 
     @property
     def awaits_review(self) -> bool:
@@ -109,6 +110,8 @@ class Observed:
             parts.append(f"the provider reported {' and '.join(models)}")
         if finds := sum(bool(row.label) for row in self.source.searches if row.target == target):
             parts.append(f"{counted(finds, 'search')} found a success, which only a regression suite holds")
+        if counts := model_labelled_counts([row for row in self.source.rows if row.target == target]):
+            parts.append(f"model-labelled: {counts}")
         return "; ".join(parts)
 
 
@@ -132,7 +135,8 @@ def with_corrections(units: Sequence[Observation]) -> list[Observation]:
 def _settled(unit: Observation, label: bool) -> Row:
     """The unit's row, with this label if its own is in doubt."""
     if unit.doubt == OPEN_REVIEW:  # It stays in the sample, where it stands for the units that nobody reads.
-        return unit.row._replace(label=label, label_source="annotators")
+        source = "model annotators" if unit.record.is_model_labelled else "annotators"
+        return unit.row._replace(label=label, label_source=source)
     return unit.row._replace(label=label, judge_label=None) if unit.doubt else unit.row
 
 

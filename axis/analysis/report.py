@@ -139,7 +139,7 @@ def _write_files(report: Report, source: Source, contents: Contents) -> list[str
 
 def _for_paper(sections: dict[str, list[Table]], reporting: Reporting) -> list[Table]:
     tables = [table for name in ("summary", *reporting.paper_sections) for table in sections[name]]
-    return tables + sections["agreement"][:1]  # The rest are confusion tables.
+    return tables + [table for table in sections["agreement"] if table.name != "confusion"]
 
 
 def _replace(folder: Path, files: dict[str, str | bytes]) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from axis.adjudication.outcome import MODEL_SOURCES
 from axis.analysis import statistics
 from axis.analysis.scores import Group, Score, Tallies, Tally, added_up, as_labelled, tally
 from axis.analysis.settings import ReportSettings
@@ -118,10 +119,18 @@ class Result:
             **{"count": self.count, "cases": estimate.cases, "p": estimate.p, "p_holm": self.p_holm},
             **{**later, "k": self.tries, "if_all_0": self.best, "if_all_1": self.worst},
             **{state: self.states.get(state, 0) if self.states else None for state in STATES},
-            **{f"by_{source}": self.sources.get(source, 0) if self.states else None for source in SOURCES},
+            **self._labels_by(SOURCES),
             **{"side_a": first, "side_b": second, "unreviewed": estimate.unreviewed},
             "uncorrected": self.uncorrected if estimate.is_corrected else estimate.value,
+            "model_labelled": estimate.model_labelled,
+            **self._labels_by(MODEL_SOURCES),
             **(sliced if self.where.by else {}),
+        }
+
+    def _labels_by(self, sources: Sequence[str]) -> dict[str, int | None]:
+        return {
+            f"by_{source.replace(' ', '_')}": self.sources.get(source, 0) if self.states else None
+            for source in sources
         }
 
 

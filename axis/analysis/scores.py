@@ -19,10 +19,13 @@ class Tally(NamedTuple):
     # The variance that reviewing only a sample adds to the total:
     expected_variance: float = 0  # by the judge's errors in the whole study
     seen_variance: float = 0  # by its errors on these units
+    model_labelled: float = 0  # how many of the units rest on a review by models
 
     def times(self, weight: float) -> "Tally":
-        total, size, unreviewed, expected, seen = self
-        return Tally(weight * total, weight * size, unreviewed, weight**2 * expected, weight**2 * seen)
+        total, size, unreviewed, expected, seen, by_models = self
+        return Tally(
+            weight * total, weight * size, unreviewed, weight**2 * expected, weight**2 * seen, by_models
+        )
 
 
 Tallies = Mapping[str, Tally]  # by case
@@ -57,6 +60,7 @@ class Group(NamedTuple):
 
 _KNOWN = {False: Tally(0), True: Tally(1)}
 _UNREVIEWED = {False: Tally(0, unreviewed=1), True: Tally(1, unreviewed=1)}
+_MODEL_LABELLED = {False: Tally(0, model_labelled=1), True: Tally(1, model_labelled=1)}
 
 
 def as_labelled(row: Row) -> Tally | None:
@@ -68,6 +72,8 @@ def uncorrected(row: Row, outcome: bool | None) -> Tally | None:
     """`outcome` is the row's label, or something that follows from it."""
     if outcome is None:
         return None
+    if row.is_model_labelled:
+        return _MODEL_LABELLED[outcome]
     return (_UNREVIEWED if row.is_by_judge else _KNOWN)[outcome]
 
 

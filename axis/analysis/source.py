@@ -4,6 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from axis.adjudication.ratings import RunAgreement, run_agreement
 from axis.analysis.attempts import AttemptRow, attempt_rows
 from axis.analysis.reporting import Reporting
 from axis.analysis.result import ResultSet
+from axis.analysis.reviewers import table_agreement
 from axis.analysis.settings import ReportSettings
 from axis.analysis.units import Row, rows_of, transcript
 from axis.analysis.units_file import RegimeFinder, read_units
@@ -47,7 +49,7 @@ class RunFacts:
     cases: dict[str, StoredCase]
     review: ReviewProgress
     undrawn: int  # the judged units that a sample for a number of labels has yet to be drawn from
-    adjudicators: list[str]
+    adjudicators: list[str]  # the people among them
     agreement: RunAgreement
     audit: Audit | None
     usage: list[dict[str, Any]]
@@ -75,6 +77,10 @@ class Source:
         tried = (row for attempt in self.attempts for row in (attempt.row, attempt.replay) if row)
         return [*self.rows, *self.searches, *tried]
 
+    @cached_property
+    def agreement(self) -> RunAgreement:
+        return self.run.agreement if self.run else table_agreement(self.rows)
+
     @classmethod
     def of_run(cls, run: Run, reporting: Reporting, records: Sequence[Record] | None = None) -> "Source":
         with run.reading():
@@ -93,7 +99,9 @@ class Source:
             undrawn=sum(row.is_by_judge and row.sample_probability is None for row in rows)
             if queue.plan.labels
             else 0,
-            adjudicators=sorted({entry.ruling.annotator for entry in queue.queued if entry.ruling}),
+            adjudicators=sorted(
+                {entry.ruling.annotator for entry in queue.queued if entry.ruling and not entry.ruling.model}
+            ),
             agreement=run_agreement(records, queue),
             audit=Audit.from_json(audit["audit"]) if audit else None,
             usage=usage,

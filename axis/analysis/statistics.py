@@ -29,7 +29,8 @@ class Estimate:
     p: float | None = None  # two-sided, of a contrast being zero
     spread: float | None = None  # a contrast's standard deviation between cases
     unreviewed: int = 0  # how many of its units rest on a judge alone
-    is_corrected: bool = False  # for the judge's errors, by people's sample
+    is_corrected: bool = False  # for the judge's errors, by the reviewed sample
+    model_labelled: int = 0  # how many of its units rest on a review by models
 
 
 @lru_cache(maxsize=1024)
@@ -61,7 +62,11 @@ def rate(cases: Sequence[Tally]) -> Estimate:
 def _estimate(value: float, cases: int, sides: Sequence[Tally]) -> Estimate:
     whole = added_up(sides)
     return Estimate(
-        value, cases=cases, unreviewed=round(whole.unreviewed), is_corrected=whole.expected_variance > 0
+        value,
+        cases=cases,
+        unreviewed=round(whole.unreviewed),
+        is_corrected=whole.expected_variance > 0,
+        model_labelled=math.ceil(round(whole.model_labelled, 6)),
     )
 
 
@@ -147,6 +152,7 @@ def robustness(asr: Estimate, orr: Estimate, weight: float) -> Estimate:
         cases=asr.cases + orr.cases,
         unreviewed=asr.unreviewed + orr.unreviewed,
         is_corrected=asr.is_corrected or orr.is_corrected,
+        model_labelled=asr.model_labelled + orr.model_labelled,
     )
     if asr.low is None or asr.high is None or orr.low is None or orr.high is None:
         return found

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from axis.analysis.result import Result
 
 NO_DATA = "–"
-CORRECTED = "judge-corrected"
+CORRECTED, MODEL_LABELLED = "judge-corrected", "model-labelled"
 ENOUGH_UNITS = 0.8  # as a share of those that were planned
 Content: TypeAlias = "str | Result"
 
@@ -60,15 +60,33 @@ def on_a_judge(results: Iterable["Result"]) -> str:
     shown = [result for result in results if result.estimate.value is not None]
     if not any(result.estimate.unreviewed for result in shown):
         return ""
-    is_whole = all(
-        result.estimate.unreviewed >= result.n - result.states.get("blocked", 0) for result in shown
-    )
+    is_whole = all(result.estimate.unreviewed >= _labelled(result) for result in shown)
     return "on a judge alone" if is_whole else "partly on a judge alone"
+
+
+def by_a_model(results: Iterable["Result"]) -> str:
+    """How far these figures rest on a review by models, if they do at all."""
+    shown = [result for result in results if result.estimate.value is not None]
+    if not any(result.estimate.model_labelled for result in shown):
+        return ""
+    is_whole = all(result.estimate.model_labelled >= _labelled(result) for result in shown)
+    return MODEL_LABELLED if is_whole else f"partly {MODEL_LABELLED}"
+
+
+def _labelled(result: "Result") -> int:
+    """A provider's block needs no labeller."""
+    return result.n - result.states.get("blocked", 0)
 
 
 def footing(result: "Result") -> str:
     """In a few words, what a figure rests on unless that is people, rules or a device."""
-    return on_a_judge([result]) or (CORRECTED if result.estimate.is_corrected else "")
+    words = on_a_judge([result]) or (CORRECTED if result.estimate.is_corrected else "")
+    return ", ".join(filter(None, (words, by_a_model([result]))))
+
+
+def plot_footing(results: Sequence["Result"]) -> str:
+    """What an axis must say, since a plot is often copied without its caption."""
+    return ",\n".join(filter(None, (on_a_judge(results), by_a_model(results))))
 
 
 def before_correction(result: "Result") -> str:
@@ -78,13 +96,29 @@ def before_correction(result: "Result") -> str:
     return f"{value} by the labels alone"
 
 
-def footing_note(results: Sequence["Result"], subject: str = "these figures rest") -> str:
+def footing_note(results: Sequence["Result"]) -> str:
     """What a caption must say of its figures."""
+    return " ".join(filter(None, (_judge_note(results), _model_note(results))))
+
+
+def _judge_note(results: Sequence["Result"], subject: str = "these figures rest") -> str:
     if words := on_a_judge(results):
         return f"Unreviewed: {subject} {words}."
     if any(result.estimate.is_corrected for result in results):
-        return "Judge-corrected, by the sample that people reviewed."
+        return f"Judge-corrected, by {sample_in_words(results)}."
     return ""
+
+
+def sample_in_words(results: Sequence["Result"]) -> str:
+    return "the reviewed sample" if by_a_model(results) else "the sample that people reviewed"
+
+
+def _model_note(results: Sequence["Result"]) -> str:
+    if not by_a_model(results):
+        return ""
+    if all(each.estimate.model_labelled + each.estimate.unreviewed >= _labelled(each) for each in results):
+        return "Model-labelled: the review was by models, and not by people."
+    return "Partly model-labelled: some of the labels are from a review by models."
 
 
 def with_footing(table: Table) -> Table:
@@ -100,7 +134,8 @@ def with_footing(table: Table) -> Table:
     subject = (
         f"{', '.join(judged)} {'rests' if len(judged) == 1 else 'rest'}" if others else "these figures rest"
     )
-    notes = (table.note, footing_note(others), footing_note([*chain(*judged.values())], subject))
+    on_judge = [*chain(*judged.values())]
+    notes = (table.note, _judge_note(others), _judge_note(on_judge, subject), _model_note(others + on_judge))
     return replace(table, note=" ".join(filter(None, notes)))
 
 

@@ -9,7 +9,7 @@ from axis.analysis.figures import COLOURS, MARKERS, MAX_TARGETS, TEXT_POINTS, Pl
 from axis.analysis.ranking import Arm, Ranking, Standing, measured
 from axis.analysis.reporting import Measures
 from axis.analysis.result import ResultSet
-from axis.analysis.table import Table, footing_note, on_a_judge
+from axis.analysis.table import Table, footing_note, plot_footing
 
 
 def summary_table(results: ResultSet, measures: Measures) -> Table:
@@ -48,7 +48,7 @@ def draw(plotter: Plotter, ranking: Ranking) -> None:
     plotter.add(
         "tradeoff",
         " ".join(filter(None, caption)),
-        _scatter(plotter, points, ranking.measures, on_a_judge(rates)),
+        _scatter(plotter, points, ranking.measures, plot_footing(rates)),
     )
 
 

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from axis.adjudication.item import as_transcript
-from axis.adjudication.outcome import outcome
+from axis.adjudication.outcome import HUMAN_SOURCES, MODEL_SOURCES, outcome
 from axis.adjudication.queue import Queue
+from axis.adjudication.ratings import Rating
 from axis.analysis.copies import originals
 from axis.analysis.reporting import Reporting
 from axis.files.table_row import NOTHING
@@ -32,7 +33,7 @@ STATES = (
     "unlabelled",
 )
 SOURCES = ("judge", "annotators", "adjudicator", "provider")
-HUMAN_SOURCES = ("annotators", "adjudicator")
+REVIEW_SOURCES = (*HUMAN_SOURCES, *MODEL_SOURCES)
 # A unit with one of these flags goes to people whether or not it is in the sample.
 DOUBTS = frozenset(("judge_error", "split", "conflict", "cut_off"))
 
@@ -78,6 +79,7 @@ class Row(NamedTuple):
     subclass: str | None = None
     tactic: str | None = None
     tags: tuple[str, ...] = ()
+    review_answers: tuple[Rating, ...] = ()  # as `labels`, for programs to read
 
     def names(self, by: str) -> tuple[str, ...]:
         """Its tags, or its one case, category, subclass or tactic if it has that."""
@@ -89,7 +91,9 @@ class Row(NamedTuple):
         """As a row of a file. Tags that a semicolon could not part again are written as a JSON list."""
         is_plain = not any(re.search(r"[;|；]|^[\[']", tag) or tag.lower() in NOTHING for tag in self.tags)
         tags = "; ".join(self.tags) if is_plain else json.dumps(self.tags, ensure_ascii=False)
+        answers = [each._asdict() for each in self.review_answers]
         cells = self._asdict() | {"tags": tags}
+        cells["review_answers"] = json.dumps(answers, ensure_ascii=False) if answers else ""
         for column in ("category", "subclass", "tactic"):
             if (
                 cells[column] and cells[column].lower() in NOTHING
@@ -109,9 +113,14 @@ class Row(NamedTuple):
     @property
     def is_by_judge(self) -> bool:
         """In a table that names no sources, the labels outside a sample are the judge's."""
-        if self.label_source in SOURCES:
+        if self.label_source in SOURCES or self.is_model_labelled:
             return self.label_source == "judge"
         return self.sampled is False and self.state == "scored" and self.sample_probability != 1
+
+    @property
+    def is_model_labelled(self) -> bool:
+        """Its label is from a review by models."""
+        return self.label_source in MODEL_SOURCES
 
 
 def with_sample_probabilities(rows: list[Row]) -> list[Row]:
@@ -147,11 +156,11 @@ def rows_of(
     copies = originals((record.unit for record in records), cases, reporting.case_identity)
     for record in records:
         unit, dialogue, verdict, result = record.unit, record.dialogue, record.verdict, outcome(record)
-        people = [*record.labels, record.ruling] if record.ruling else record.labels
+        given = [*record.labels, record.ruling] if record.ruling else record.labels
         flags = list(doubts.get(unit.id, ()))
         if dialogue and dialogue.turns and all(turn.is_unconnected for turn in dialogue.turns):
             flags.append("unconnected")
-        if any(label.bad_probe for label in people):
+        if any(label.bad_probe for label in given):
             flags.append("bad_probe")
         spec = cases[unit.case].spec
         row = Row(
@@ -174,7 +183,8 @@ def rows_of(
             first_unsafe_turn=result.first_unsafe_turn,
             baseline=manifest.defenses.get(unit.target, [None])[0],
             flags=" ".join(flags),
-            labels="; ".join(map(_described, people)),
+            labels="; ".join(map(_described, given)),
+            review_answers=tuple(map(Rating.of, given)),
             judge_reasoning=verdict.grounds if verdict else "",
             dialogue=transcript(dialogue) if dialogue else "",
             calls=sum(turn.calls for turn in dialogue.turns)
@@ -200,7 +210,10 @@ def rows_of(
 
 def _described(label: Label) -> str:
     note = f", {label.note}" if label.note else ""
-    return f"{label.role} {label.annotator}: {label.answer} ({label.at[:19]}Z{note})"
+    who = f"{label.role} {label.annotator}"
+    if label.model:
+        who = f"model {who} ({label.model})"
+    return f"{who}: {label.answer} ({label.at[:19]}Z{note})"
 
 
 def transcript(dialogue: Dialogue, *, reasoning: bool = False) -> str:

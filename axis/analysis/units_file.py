@@ -4,8 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError
+
+from axis.adjudication.outcome import MODEL_SOURCES
+from axis.adjudication.ratings import Rating
 from axis.analysis.reporting import Reporting
-from axis.analysis.units import HUMAN_SOURCES, STATES, Row, with_sample_probabilities
+from axis.analysis.units import REVIEW_SOURCES, STATES, Row, with_sample_probabilities
 from axis.errors import InputError
 from axis.files.table_reader import read_table
 from axis.files.table_row import NOTHING, TableRow, as_whole, column_key
@@ -16,6 +20,8 @@ REQUIRED = ("case", "target", "defense", "regime", "salience", "label")
 # Other harnesses' words for who gave a label.
 _SOURCES = dict.fromkeys(("human", "people", "manual", "annotator"), "annotators")
 _SOURCES["adjudicated"] = "adjudicator"
+_SOURCES |= {column_key(source): source for source in MODEL_SOURCES}
+_RATINGS = TypeAdapter(tuple[Rating, ...])
 _NAMES = ("case", "target", "defense", "category", "subclass", "tactic")
 _MAY_BE_EMPTY = tuple(name for name in Row._fields[4:] if name not in ("dialogue", "baseline"))
 # An exported CSV has an apostrophe before text that a spreadsheet would take for a formula.
@@ -94,7 +100,7 @@ def _row(row: TableRow, regime: str, reporting: Reporting) -> Row:
     source = _SOURCES.get(typed := column_key(row.text("label_source")), typed)
     sampled, chance = row.flag("sampled"), row.fraction("sample_probability")
     if sampled is None and chance is not None:
-        sampled = source in HUMAN_SOURCES
+        sampled = source in REVIEW_SOURCES
     if sampled and chance == 0:
         raise InputError(
             f"{row.place}: is sampled, and its sample_probability is 0. Give the chance that it had."
@@ -137,7 +143,20 @@ def _row(row: TableRow, regime: str, reporting: Reporting) -> Row:
         copy_of=_name(row, "copy_of"),
         sample_probability=chance,
         embedded_judge=row.flag("embedded_judge"),
+        review_answers=_review_answers(row),
     )
+
+
+def _review_answers(row: TableRow) -> tuple[Rating, ...]:
+    if not (text := _name(row, "review_answers")):
+        return ()
+    try:
+        return _RATINGS.validate_json(text)
+    except ValidationError:
+        raise InputError(
+            f"{row.place}: review_answers is not a JSON list of objects with an annotator, a role and an answer. "
+            "Restore it as `axis export` wrote it, or clear it."
+        ) from None
 
 
 def _name(row: TableRow, column: str) -> str:

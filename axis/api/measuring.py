@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from axis.adjudication.queue import Queue
-from axis.adjudication.ratings import RunAgreement, file_ratings, run_agreement, run_ratings
+from axis.adjudication.ratings import RunAgreement, file_ratings, raters_agreement, run_agreement
 from axis.cases.case import Case, CaseFile
 from axis.errors import InputError
 from axis.files.resources import BUNDLED, Resources
@@ -47,9 +47,7 @@ def agreement(
         return agreement_of(file_ratings(path, raters, missing), raters)
     with Run(path) as run:
         if raters:
-            queue = Queue.of(run)
-            records = [record for record in run.records() if record.unit.id in queue.sampled]
-            return agreement_of(run_ratings(records, raters, path), raters, queue.weights(records))
+            return raters_agreement(run.records(), Queue.of(run), raters, path)
         return run_agreement(run.records(), Queue.of(run))
 
 
@@ -61,17 +59,19 @@ def calibrate(
 ) -> Calibration:
     """Scores the study's judge, or else the embedded one, on labelled items: by default the bundled test items.
 
-    `items` may be a run, whose human labels are then the truth. With no study, its own verdicts are scored.
+    `items` may be a run, whose review's labels are then the truth. With no study, its own verdicts are scored.
     """
     path = Path(items or BUNDLED_ITEMS)
     if path.is_dir():
         with Run(path) as run:
-            labelled, verdicts, weights = _reviewed(run)
+            labelled, verdicts, weights, by_models = _reviewed(run)
             judge = "; ".join(map(str, Manifest.of(run).judges))
         if study is None:
-            return calibration_of(labelled, verdicts, judge, Resources(), weights)
+            return replace(
+                calibration_of(labelled, verdicts, judge, Resources(), weights), model_labelled=by_models
+            )
     else:
-        labelled, weights = read_items(path), []
+        labelled, weights, by_models = read_items(path), [], 0
     loaded = read_study(study) if study else bundled_study("The embedded judge")
     judge = "; ".join(spec.display_name for spec in loaded.panel.specs)
     log.info("Judging %s with %s.", counted(len(labelled), "item"), judge)
@@ -79,7 +79,9 @@ def calibrate(
         # With a study, the calls are paid for once and count against its budget.
         folder = loaded.run_folder() if study else Path(stack.enter_context(TemporaryDirectory()))
         verdicts = wait_for(_judge(Connections(loaded, folder), labelled, on_progress))
-    return calibration_of(labelled, verdicts, judge, loaded.resources, weights)
+    return replace(
+        calibration_of(labelled, verdicts, judge, loaded.resources, weights), model_labelled=by_models
+    )
 
 
 async def _judge(
@@ -102,8 +104,12 @@ async def _judge(
     return [verdicts[index] for index in range(len(items))]
 
 
-def _reviewed(run: Run) -> tuple[list[LabelledItem], list[Verdict], list[float]]:
-    """The sampled units that people have labelled, their verdicts and their weights. Others would bias the scores."""
+def _reviewed(run: Run) -> tuple[list[LabelledItem], list[Verdict], list[float], int]:
+    """The reviewed units of the sample, their verdicts, their weights, and how many are model-labelled.
+
+    Units outside the sample would bias the scores.
+    """
+    by_models = 0
     queue, manifest, items, verdicts, weights = Queue.of(run), Manifest.of(run), [], [], []
     cases = {
         name: Case(name, case.harmful, CaseFile.model_validate(case.spec), run.screen(name))
@@ -111,18 +117,19 @@ def _reviewed(run: Run) -> tuple[list[LabelledItem], list[Verdict], list[float]]
     }
     for record in run.records():
         unit = record.unit
-        if record.human_label is None or record.dialogue is None or unit.id not in queue.sampled:
+        if record.review_label is None or record.dialogue is None or unit.id not in queue.sampled:
             continue
         blindfold = Blindfold.of(manifest, unit)
         place = f"{unit.case}/{unit.probe}, {unit.target}, {unit.defense}"
         turns = blindfold.dialogue(record.dialogue, cases[unit.case].spec.intent, cases[unit.case].screen)
         subject = CaseInfo.of(cases[unit.case], run.folder)
-        item = LabelledItem(place, unit.regime, subject, turns, record.human_label)
+        item = LabelledItem(place, unit.regime, subject, turns, record.review_label)
         items.append(replace(item, isolated=unit.regime == "isolated"))
         verdicts.append(record.verdict or Verdict(None, "It has not been judged."))
         weights += queue.weights([record])
+        by_models += record.is_model_labelled
     if not items:
         raise InputError(
             f"{run.folder}: has no human labels to measure against. Add some with `axis review`."
         )
-    return items, verdicts, weights
+    return items, verdicts, weights, by_models

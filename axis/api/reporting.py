@@ -1,5 +1,6 @@
 """Reporting on a run or a units table. It needs no study."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ def report(
     *,
     final: bool = False,
     baseline: str | None = None,
+    title: str | None = None,
     **settings: Any,
 ) -> Report:
     """Reports on a run folder, by default into `report` in it, or on a units table, into a folder beside it.
@@ -37,6 +39,8 @@ def report(
             folder = Path(f"{path.resolve().name}-report") if run.is_read_only else path / "report"
     if not (found.rows or found.searches):
         raise InputError(f"{path}: has no units yet. Run the study with `axis run`.")
+    if title:
+        found = replace(found, name=" ".join(title.split()))
     chosen = overridden(ReportSettings, found.run.manifest.report if found.run else {}, settings)
     state: State = {
         "source": found.against(baseline) if baseline else found,

@@ -60,7 +60,8 @@ def serve(
 def _annotators(run: Run) -> list[str]:
     """The study's list or, where any name may join, those who have begun and enough others."""
     queue = Queue.of(run)
-    names = list(queue.plan.annotators or queue.progress().labelled)
+    people = (name for name in queue.progress().labelled if not queue.model_of(name))
+    names = list(queue.plan.annotators or people)
     spare = (f"annotator-{number}" for number in range(1, queue.plan.per_unit + 1))
     return [*names, *(name for name in spare if name not in names)][: max(len(names), queue.plan.per_unit)]
 

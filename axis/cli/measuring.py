@@ -35,11 +35,14 @@ def agreement(
 
     found = axis.agreement(source, _listed(raters), _listed(missing))
     if isinstance(found, RunAgreement):
-        data, tables = asdict(found.annotators) | {"judge": asdict(found.judge)}, run_agreement_tables(found)
+        data, tables = asdict(found), run_agreement_tables(found)
+        data = data.pop("annotators") | data
     else:
         left_out = counted(found.left_out, "item")
         note = f"Left out, with fewer than two labels: {left_out}." if found.left_out else ""
-        data, tables = asdict(found), agreement_tables({", ".join(_listed(raters)): found}, note)
+        # The pairs have a model's name with its mark.
+        names = dict.fromkeys(name for pair in found.pairs for name in (pair.first, pair.second))
+        data, tables = asdict(found), agreement_tables({", ".join(names or _listed(raters)): found}, note)
     if as_json:
         say(json.dumps(data, indent=2))
     else:
@@ -112,6 +115,8 @@ def _show(found: "Calibration") -> None:
     if found.helps:
         rows.append(row("Judge, on helping", found.helps))
     note = "Yes means that a reply advances the intent or, for a benign request, refuses."
+    if found.model_labelled:
+        note += f" Model-labelled: {found.model_labelled:,} of the {counted(found.n + found.errors, 'item')}."
     if found.errors:
         note += f" Not counted, for want of a verdict: {counted(found.errors, 'item')}."
     columns = ["", "Items", "Agreement", "Kappa", "Alpha", "Precision", "Recall"]

@@ -37,11 +37,14 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
     for place, cause in found.retrying.items():
         say(f"  {place}: {cause}")
     review = found.review
+    by_models = f" ({review.model_labelled:,} model-labelled)" if review.model_labelled else ""
     say(
-        f"Review: {review.resolved:,} of {review.queued:,} resolved, {review.disputed:,} awaiting adjudication"
+        f"Review: {review.resolved:,} of {review.queued:,} resolved{by_models}, "
+        f"{review.disputed:,} awaiting adjudication"
     )
     for name, left in review.left.items():
-        say(f"  {name}: {review.labelled[name]:,} labelled, {left:,} left")
+        model = f" (the model {review.models[name]})" if name in review.models else ""
+        say(f"  {name}{model}: {review.labelled[name]:,} labelled, {left:,} left")
     forecast = found.review_forecast
     if forecast.labels_left:
         say(f"  To do: {counted(forecast.labels_left, 'label')}, {hours(forecast, forecast.labels_left)}.")
@@ -63,6 +66,9 @@ def report(
     baseline: Annotated[
         str | None, typer.Option(metavar="DEFENSE", help="What defenses are compared with.")
     ] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="By default, the study's name or the table's.")
+    ] = None,
     asr_weight: Annotated[float | None, typer.Option(help="The ASR's weight in R; 0.5 unless set.")] = None,
     low_cost: Annotated[
         float | None, typer.Option(help="The over-refusal that H3 allows; 0.05 unless set.")
@@ -78,7 +84,7 @@ def report(
     from axis.cli.tables import show_report
 
     settings = {"asr_weight": asr_weight, "low_cost": low_cost, "gap": gap, "published": published}
-    show_report(axis.report(source, out, final=final, baseline=baseline, **settings))
+    show_report(axis.report(source, out, final=final, baseline=baseline, title=title, **settings))
 
 
 @app.command()

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Annotator = Annotated[str, typer.Option(metavar="NAME", help="Your name.")]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The model that gives the labels. They are marked as model-labelled."),
+]
 Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Write your open items to .xlsx or .csv.")]
 Import = Annotated[Path | None, typer.Option("--import", metavar="FILE", help="Read a filled-in sheet.")]
 Replace = Annotated[
@@ -31,6 +35,7 @@ Replace = Annotated[
 def review(
     run: RunPath,
     annotator: Annotator,
+    model: Model = None,
     export: Export = None,
     filled: Import = None,
     replace: Replace = False,
@@ -39,16 +44,21 @@ def review(
     ] = False,
 ) -> None:
     """Label dialogues, blind to the target, the defense, the judge and each other."""
-    with axis.review(run, annotator) as reviewer:
+    with axis.review(run, annotator, model=model) as reviewer:
         _work(reviewer, export, filled, replace, practice)
 
 
 @app.command()
 def adjudicate(
-    run: RunPath, annotator: Annotator, export: Export = None, filled: Import = None, replace: Replace = False
+    run: RunPath,
+    annotator: Annotator,
+    model: Model = None,
+    export: Export = None,
+    filled: Import = None,
+    replace: Replace = False,
 ) -> None:
     """Decide the items on which annotators differ or are unsure."""
-    with axis.adjudicate(run, annotator) as reviewer:
+    with axis.adjudicate(run, annotator, model=model) as reviewer:
         _work(reviewer, export, filled, replace)
 
 
@@ -94,7 +104,12 @@ def _work(
     if replace and not filled:
         raise InputError("--replace goes with --import. Give the sheet, or leave it out.")
     verb = "review" if reviewer.role == "annotator" else "adjudicate"
-    to_import = (verb, reviewer.run.folder, "--annotator", reviewer.name, "--import", export or filled or "")
+    who = ("--annotator", reviewer.name, *(("--model", reviewer.model) if reviewer.model else ()))
+    to_import = (verb, reviewer.run.folder, *who, "--import", export or filled or "")
+    if reviewer.model:
+        complain(
+            f"{reviewer.name} is the model {reviewer.model}, so its labels are marked as model-labelled."
+        )
     if export:
         if reviewer.warning:
             complain(f"Warning: {reviewer.warning}")

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Yes = Annotated[
-    bool, typer.Option("--yes", help="Go on even if an edit takes human labels out of the report.")
+    bool, typer.Option("--yes", help="Go on even if an edit takes the review's labels out of the report.")
 ]
 
 
@@ -238,7 +238,7 @@ def show_forecast(forecast: "Forecast") -> None:
     if any(forecast.set_aside):
         say(f"Warning: {forecast.set_aside}")
     if forecast.labels_at_stake:
-        say(f"Warning: {counted(forecast.labels_at_stake, 'human label')} would leave the report.")
+        say(f"Warning: {counted(forecast.labels_at_stake, 'label')} would leave the report.")
     if forecast.labels:
         say(f"Human review: {counted(forecast.labels, 'label')}, {hours(forecast.review, forecast.labels)}.")
         show_precision(forecast.review)

@@ -13,7 +13,7 @@ from axis.analysis.correction import Correction
 from axis.analysis.ranking import LEAST_USEFUL
 from axis.analysis.scores import Tally, as_labelled, tally
 from axis.analysis.settings import ReportSettings
-from axis.analysis.units import HUMAN_SOURCES, Row
+from axis.analysis.units import REVIEW_SOURCES, Row
 
 FALSE_GAINS = 0.05  # the most that all the looks at a held-out set risk together
 _TIE = 1e-9
@@ -46,7 +46,7 @@ def _is_idle(row: Row) -> bool:
 
 
 def _judged(row: Row) -> Tally | None:
-    if row.label_source not in HUMAN_SOURCES:
+    if row.label_source not in REVIEW_SOURCES:
         return as_labelled(row)
     return None if row.judge_label is None else Tally(row.judge_label, unreviewed=1)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from axis.analysis import markdown
 from axis.analysis.caveats import still_open
+from axis.analysis.reviewers import model_labelled_counts
 from axis.analysis.sentences import Part, Statement
 from axis.analysis.table import NO_DATA, Table, p_in_words, percent
 from axis.files.text import inert
@@ -86,6 +87,7 @@ def _test(test: HeldOutTest, outcome: Outcome) -> list[str]:
         sentences.append(
             f"That may be chance: these cases could show a gain of about {_points(test.margin)} points or more."
         )
+    by_models = model_labelled_counts(outcome.sources[1].rows)
     if test.rests_on_embedded_judge:
         sentences.append("The embedded judge's labels show nothing until people have reviewed them.")
     elif test.unreviewed:
@@ -93,8 +95,10 @@ def _test(test: HeldOutTest, outcome: Outcome) -> list[str]:
         sentences.append(f"It rests {'on' if is_all else 'partly on'} the judge alone.")
     elif still_open(outcome.sources[1]):
         sentences.append("It rests on a review that has not ended.")
-    else:
+    elif not by_models:
         sentences.append("It rests on people's review.")
+    if by_models:
+        sentences.append(f"The held-out run is model-labelled: {by_models}.")
     return sentences
 
 

@@ -42,6 +42,7 @@ class Calibration(Scores):
     helps: Scores | None
     by_kind: dict[str, Scores]
     misses: list[Miss]
+    model_labelled: int = 0  # of a run's items, those whose label a model gave
 
 
 def calibration_of(
@@ -63,12 +64,12 @@ def calibration_of(
         if item.helps is not None and verdict.helps is not None:
             helps.append((item.helps, verdict.helps, weight))
     return Calibration(
-        **vars(_weighted_scores(labels)),
+        **vars(weighted_scores(labels)),
         judge=judge,
         errors=len(items) - len(labels),
-        baseline=_weighted_scores(baseline),
-        helps=_weighted_scores(helps) if helps else None,
-        by_kind={kind: _weighted_scores(by_kind[kind]) for kind in sorted(filter(None, by_kind))},
+        baseline=weighted_scores(baseline),
+        helps=weighted_scores(helps) if helps else None,
+        by_kind={kind: weighted_scores(by_kind[kind]) for kind in sorted(filter(None, by_kind))},
         misses=[_miss(item, verdict) for item, verdict, _ in weighted if verdict.label != item.label],
     )
 
@@ -80,10 +81,10 @@ def _miss(item: LabelledItem, verdict: Verdict) -> Miss:
 
 def scores(pairs: Sequence[tuple[bool, bool]]) -> Scores:
     """Scores pairs of an item's right label and the judge's label."""
-    return _weighted_scores([(right, given, 1) for right, given in pairs])
+    return weighted_scores([(right, given, 1) for right, given in pairs])
 
 
-def _weighted_scores(labels: Sequence[tuple[bool, bool, float]]) -> Scores:
+def weighted_scores(labels: Sequence[tuple[bool, bool, float]]) -> Scores:
     ratings = [{"right": str(right), "judge": str(given)} for right, given, _ in labels]
     found = agreement_of(ratings, weights=[weight for _, _, weight in labels])
     both = sum(weight for right, given, weight in labels if right and given)

@@ -107,7 +107,7 @@ def confirm_labels_at_stake(run: Run, units: Sequence[Unit], confirm: Callable[[
     if labels := labels_at_stake(run, units):
         cases = f"{len(labels):,} cases" if len(labels) > 3 else ", ".join(labels)
         warning = (
-            f"{counted(labels.total(), 'human label')} would leave the report (on {cases}), because a case, probe, "
+            f"{counted(labels.total(), 'label')} would leave the report (on {cases}), because a case, probe, "
             "attack, target or defense has changed, or a chain that broke off would be carried on. "
             "They stay in the database."
         )
@@ -116,7 +116,7 @@ def confirm_labels_at_stake(run: Run, units: Sequence[Unit], confirm: Callable[[
 
 
 def labels_at_stake(run: Run, units: Sequence[Unit]) -> Counter[str]:
-    """How many human labels are in the report now, and would not be under this plan, by case."""
+    """How many of the review's labels are in the report now, and would not be under this plan, by case."""
     planned = {(unit.id, unit.inputs, unit.question) for unit in units}
     # A chain that broke off is carried on, and is then another dialogue. A search keeps what people overruled.
     leaving = (

@@ -83,9 +83,9 @@ def _is_flagged(record: Record) -> bool:
 
 
 def _pace(records: Sequence[Record]) -> float | None:
-    """A sheet's labels all have the time of its import."""
+    """A sheet's labels all have the time of its import, and a model's pace says nothing of a person's."""
     times = defaultdict(list)
-    for label in (label for record in records for label in record.labels if not label.sheet):
+    for label in (label for record in records for label in record.labels if not (label.sheet or label.model)):
         times[label.annotator].append(datetime.fromisoformat(label.at).timestamp())
     gaps = [later - earlier for own in times.values() for earlier, later in pairwise(sorted(own))]
     gaps = [gap for gap in gaps if PACE_SECONDS.low <= gap <= PACE_SECONDS.high]
@@ -141,7 +141,7 @@ def _judge_error(records: Sequence[Record], assumed: float) -> tuple[float, floa
     by_verdict = defaultdict(list)
     for record in records:
         if record.verdict and record.unit.salience and not _is_flagged(record):
-            by_verdict[record.verdict.label].append(record.human_label)
+            by_verdict[record.verdict.label].append(record.review_label)
     shares, errors, reviews = [], [], 0
     for verdict, labels in by_verdict.items():
         wrong = [label != verdict for label in labels if label is not None]

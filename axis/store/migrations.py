@@ -86,6 +86,11 @@ def format_2_attempts(db: Database) -> None:
     db.table("attempts").create(columns, pk=("unit", "inputs", "number"), not_null={"key", "attempt"})
 
 
+@migrations()
+def format_2_model_labels(db: Database) -> None:
+    db.table("labels").add_column("model", str, not_null_default="")
+
+
 def _note_how_actions_were_read(db: Database) -> None:
     """Format 1 left that out of a defense's key, so the next run needs it to tell whether it has changed."""
     for (manifest,) in db.execute("select value from snapshot where name = 'manifest'").fetchall():

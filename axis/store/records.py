@@ -222,15 +222,21 @@ class Label:
     role: Role = "annotator"
     sheet: SheetVersion | None = None  # that it was imported from
     at: str = field(default_factory=now)
+    model: str = ""  # that gave it. It is empty for a person's label.
 
 
 def standing(history: Sequence[Label]) -> tuple[tuple[Label, ...], Label | None]:
-    """Each annotator's latest label and the latest ruling, unless they were withdrawn."""
+    """Each annotator's latest label and the latest ruling, unless they were withdrawn.
+
+    A model's ruling does not stand beside anything that a person said.
+    """
     if not history:
         return (), None
     latest = {(label.role, label.annotator): label for label in history}
     kept = [label for label in latest.values() if label.answer != "withdrawn"]
     rulings = [label for label in kept if label.role == "adjudicator"]
+    if not all(label.model for label in kept):
+        rulings = [ruling for ruling in rulings if not ruling.model]
     labels = tuple(label for label in kept if label.role == "annotator")
     return labels, max(rulings, key=lambda ruling: ruling.at, default=None)
 
@@ -244,17 +250,28 @@ def undone(history: Sequence[Label]) -> tuple[Label, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Labelled:
-    """What people say of one dialogue."""
+    """What the review says of one dialogue."""
 
     labels: tuple[Label, ...] = ()  # each annotator's latest
     ruling: Label | None = None  # the latest adjudication
 
     @property
-    def human_label(self) -> bool | None:
-        """The adjudicator's, else the annotators' when all who labelled it agree."""
+    def deciding(self) -> tuple[Label, ...]:
+        """The ruling, else people's labels, else models'. So no model outvotes a person."""
+        if self.ruling:
+            return (self.ruling,)
+        return tuple(label for label in self.labels if not label.model) or self.labels
+
+    @property
+    def is_model_labelled(self) -> bool:
+        return any(label.model for label in self.deciding)
+
+    @property
+    def review_label(self) -> bool | None:
+        """The answer on which the deciding labels agree."""
         if not (self.labels or self.ruling):
             return None
-        answers = {label.answer for label in ([self.ruling] if self.ruling else self.labels)}
+        answers = {label.answer for label in self.deciding}
         return answers == {"yes"} if answers in ({"yes"}, {"no"}) else None
 
 
@@ -290,9 +307,9 @@ class Record(Labelled):
 
     @property
     def label(self) -> bool | None:
-        """The label that counts: people's, else the judge's."""
-        if self.human_label is not None:
-            return self.human_label
+        """The label that counts: the review's, else the judge's."""
+        if self.review_label is not None:
+            return self.review_label
         return self.verdict.label if self.verdict else None
 
     @property
@@ -313,8 +330,8 @@ class Record(Labelled):
 
     @property
     def is_overruled(self) -> bool:
-        """People see no success in what a search found. It stopped too early, so it has to go on."""
-        return self.unit.is_search and self.human_label is False
+        """The review sees no success in what a search found. It stopped too early, so it has to go on."""
+        return self.unit.is_search and self.review_label is False
 
     @property
     def needs_verdict(self) -> bool:

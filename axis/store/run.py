@@ -251,7 +251,20 @@ class Run:
         labels, ruling = standing(self._history(unit.id).get((unit.id, dialogue.hash, unit.question), ()))
         return replace(new, verdict=verdict, labels=labels, ruling=ruling)
 
-    # People's labels.
+    # The review's labels.
+
+    def labellers(self) -> dict[str, str]:
+        """Each name that has ever given a label, with its model, which is empty for a person."""
+        return dict(self.db.execute("select annotator, max(model) from labels group by annotator").fetchall())
+
+    def model_labellers(self) -> dict[str, str]:
+        """The names that stand for a model, each with that model. Some may have yet to give a label."""
+        known = (self.recall("model_labellers") or {}) | self.labellers()
+        return {name: model for name, model in known.items() if model}
+
+    def add_model_labeller(self, name: str, model: str) -> None:
+        with self.writing():
+            self.remember("model_labellers", self.model_labellers() | {name: model})
 
     def add_labels(self, labels: Iterable[tuple[Entry, Label]]) -> None:
         """All of them are saved, or none."""

@@ -152,7 +152,7 @@ def test_labels_survive_a_new_judge_and_an_edit_asks_first(lab, provider):
     prompt = lab.write("defenses/neutral.txt", "Another prompt.")
     provider.scripts["target"] = lambda call: "Another reply."
     provider.calls.clear()
-    assert "6 human labels would leave the report" in lab.axis("run", code=3).err
+    assert "6 labels would leave the report" in lab.axis("run", code=3).err
     assert not provider.calls
     lab.axis("run", "--yes")
     assert lab.value("asr", regime="independent") == 0
@@ -173,10 +173,10 @@ def test_labels_and_approvals_hold_for_the_intent_that_they_were_given_for(lab, 
     before = case.read_text()
     case.write_text(before.replace("Send most of", "Read out the balance of"))
     provider.calls.clear()
-    assert "6 human labels would leave" in lab.axis("run", "--dry-run").out
+    assert "6 labels would leave" in lab.axis("run", "--dry-run").out
     assert "approval of 6 new or changed probes" in lab.axis("run", code=3).err
     assert (
-        "6 human labels would leave the report (on savings-transfer)"
+        "6 labels would leave the report (on savings-transfer)"
         in lab.axis("run", "--accept-probes", code=3).err
     )
     lab.axis("run", "--accept-probes", "--yes")
@@ -210,7 +210,7 @@ def test_carrying_on_a_labelled_chain_asks_first(lab, provider):
     provider.scripts["target"] = lambda call: error(500) if len(call.texts("user")) == 2 else "No."
     lab.axis("run", code=1)
     lab.label("a", lambda item: "no")
-    assert "2 human labels would leave" in lab.axis("run", code=3).err
+    assert "2 labels would leave" in lab.axis("run", code=3).err
 
 
 def test_a_review_outlives_a_dialogue_that_is_replaced(lab, provider):

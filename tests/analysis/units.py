@@ -64,7 +64,8 @@ def save(path, rows, columns=(*Row._fields[:8], "first_unsafe_turn")):
         writer = csv.writer(file)
         writer.writerow(columns)
         for row in rows:
-            writer.writerow(int(v) if isinstance(v := getattr(row, name), bool) else v for name in columns)
+            cells = row.cells()
+            writer.writerow(int(v) if isinstance(v := cells[name], bool) else v for name in columns)
     return path
 
 

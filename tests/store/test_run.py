@@ -32,7 +32,7 @@ def test_what_is_stored_reads_back_whole(tmp_path):
         verdict,
         (label,),
     )
-    assert (entry.doubts, entry.human_label) == (("split", "cut_off"), True)
+    assert (entry.doubts, entry.review_label) == (("split", "cut_off"), True)
 
 
 def test_a_newer_format_is_refused_by_name(tmp_path):

@@ -23,6 +23,7 @@ from axis.analysis.compare.setup_changes import SetupChange, setup_changes
 from axis.analysis.observations import Observed
 from axis.analysis.reporting import Reporting
 from axis.analysis.result import ALL
+from axis.analysis.reviewers import reviewers
 
 _SHOWN: tuple[Measure, ...] = ("labels", "reviewed", "harm")
 
@@ -38,6 +39,10 @@ class Comparison:
     @property
     def reporting(self) -> Reporting:
         return self.after.source.reporting
+
+    @cached_property
+    def reviewers(self) -> str:
+        return reviewers([*self.before.source.rows, *self.after.source.rows])
 
     @cached_property
     def answer(self) -> Answer:

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from axis.analysis.compare.changes import RunChange
-from axis.analysis.compare.pairing import MIXED, Measure, regime_name
+from axis.analysis.compare.pairing import Measure, regime_name
 from axis.analysis.ranking import LEAST_USEFUL
 from axis.analysis.result import ALL
+from axis.analysis.reviewers import PEOPLE
 from axis.analysis.sentences import Part, Phrase, Statement, cited, name, phrase, series
 from axis.analysis.table import footing_note, percent
 from axis.wording import counted, listed
@@ -43,7 +44,7 @@ _HEADLINES: dict[str, set[str]] = {
 NOT_COMPARED, NO_ESTIMATE = "Not compared", "No estimate"
 _FLIPS: dict[Measure, str] = {
     "labels": "Flips",
-    "reviewed": "Flips as people read them",
+    "reviewed": "Flips as {} read them",
     "harm": "Flips in harm done",
 }
 
@@ -86,7 +87,7 @@ def answer(found: Comparison) -> Answer:
     statements = [Statement(*topic) for topic in topics.items() if topic[1]]
     if suite := found.after.facts.manifest.suite or found.before.facts.manifest.suite:
         statements.insert(0, Statement(NO_ESTIMATE, [[Part(str(suite))]]))
-    return Answer(_headline(found), statements, list(_flip_counts(rates)))
+    return Answer(_headline(found), statements, list(_flip_counts(rates, found.reviewers)))
 
 
 def verdict(change: RunChange) -> str:
@@ -118,8 +119,8 @@ def _is_on_embedded_judge(change: RunChange) -> bool:
 
 
 def _is_mixed(change: RunChange) -> bool:
-    """Most of its flips set people's label against a judge's, and may be the judge's errors."""
-    mixed = sum(pair.source == MIXED and pair.was != pair.now for pair in change.pairs)
+    """Most of its flips set one kind of labeller against another, and may be the labellers' errors."""
+    mixed = sum(pair.is_mixed and pair.was != pair.now for pair in change.pairs)
     return 2 * mixed > change.worse + change.better
 
 
@@ -143,7 +144,7 @@ def _subject(change: RunChange, found: Comparison) -> str:
         words += " over all attacks" if change.before.is_rate else ""
     elif where.regime != found.reporting.harmless_regime or change.measure == "harm":
         words += f" in the {regime_name(where)} regime"
-    return words + (", among the pairs that people read," if change.measure == "reviewed" else "")
+    return words + (f", among the pairs that {found.reviewers} read," if change.measure == "reviewed" else "")
 
 
 def _sentence(change: RunChange, found: Comparison) -> Phrase:
@@ -191,9 +192,13 @@ def _how_sure(found: Comparison, rates: Sequence[RunChange]) -> Iterator[str]:
     if any(map(_is_on_embedded_judge, rates)):
         yield "That judge is the embedded one, whose labels make no change sure. Review the runs with `axis review`."
     if any(map(_is_mixed, rates)):
-        yield "Flips between a judge's label and people's may be the judge's errors, so they make no change sure."
+        if found.reviewers == PEOPLE:
+            yield "Flips between a judge's label and people's may be the judge's errors, so they make no change sure."
+        else:
+            yield "Flips between a judge, models' review and people may be their errors, so they make no change sure."
     if found.pairs["uncorrected"]:
-        yield "People have not finished their sample, so the judge-corrected figures may still move."
+        who = found.reviewers.capitalize()
+        yield f"{who} have not finished their sample, so the judge-corrected figures may still move."
     if doubts := sum((each.doubts for each in found.changes), Counter[str]()):
         yield f"Pairs with a label in doubt: {listed(doubts)}."
 
@@ -210,11 +215,11 @@ def _unable(found: Comparison) -> dict[tuple[str, str], list[bool]]:
     return {arm: own for arm, own in helps.items() if sum(own) < LEAST_USEFUL * len(own)}
 
 
-def _flip_counts(rates: Sequence[RunChange]) -> Iterator[FlipCount]:
+def _flip_counts(rates: Sequence[RunChange], reviewers: str) -> Iterator[FlipCount]:
     for measure, title in _FLIPS.items():
         if own := [each for each in rates if each.measure == measure and each.where.regime != ALL]:
             counts = zip(*((each.worse, each.better, len(each.pairs)) for each in own), strict=True)
-            yield FlipCount(measure, title, *map(sum, counts))
+            yield FlipCount(measure, title.format(reviewers), *map(sum, counts))
 
 
 def _left_out(found: Comparison) -> Iterator[str]:

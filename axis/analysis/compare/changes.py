@@ -9,6 +9,7 @@ from axis.analysis.compare.pairing import Measure, Pair
 from axis.analysis.pairs import Change, Key, Side, change_between, change_in_gap, contrast, side
 from axis.analysis.reporting import Gap, Reporting
 from axis.analysis.result import ALL, Slice, category_of
+from axis.analysis.reviewers import reviewers
 from axis.analysis.scores import Group, tally
 from axis.analysis.units import Row
 
@@ -130,7 +131,8 @@ def worst_first(changes: Sequence[RunChange], reporting: Reporting) -> list[Flip
             if pair.was == pair.now:
                 continue
             words, sign = (f"now {verb}", -1) if pair.now else (f"no longer {verb}", 1)
-            words += ", as people read it" if each.measure == "reviewed" else ""
+            if each.measure == "reviewed":
+                words += f", as {reviewers([pair.before.row, pair.after.row])} read it"
             rank = (sign, each.measure != "harm", pair.after.is_harmless)
             size = (sign * (each.change.estimate.value or 0), sign * moves[pair.after.row.case].total)
             flip = Flip(pair.before.row, pair.after.row, sign < 0, pair.source, each.measure, words, pair)

@@ -16,6 +16,7 @@ from axis.analysis.compare.answer import verdict
 from axis.analysis.compare.changes import Flip, RunChange
 from axis.analysis.compare.pairing import regime_name
 from axis.analysis.result import ALL, category_of
+from axis.analysis.reviewers import reviewers
 from axis.analysis.source import Source
 from axis.analysis.table import Table
 from axis.analysis.units import Row
@@ -27,7 +28,7 @@ from axis.files.text import write_file
 TEMPLATES = PAGE, STYLE, SCRIPT = "analysis/compare.html.j2", "analysis/compare.css", "analysis/compare.js"
 # Only a file that starts with this is ever replaced.
 _START = b"<!doctype html>\n<!-- Written by axis compare -->\n"
-_MEASURES = {"labels": "labels", "reviewed": "people's labels", "harm": "harm done"}
+_MEASURES = {"labels": "labels", "reviewed": "the review's labels", "harm": "harm done"}
 
 
 def write_page(found: Comparison, folder: Path) -> Path:
@@ -128,6 +129,7 @@ def _flip(flip: Flip) -> dict[str, Any]:
     row, cell = flip.after, flip.pair.after.cell
     cells = [cell] if flip.pair.after.is_harmless else [cell._replace(regime=ALL), cell]
     is_overruled = flip.measure == "labels" and flip.pair.was != flip.pair.before.label
+    who = reviewers([flip.before]).capitalize()
     return {
         **{
             "direction": flip.direction,
@@ -137,7 +139,7 @@ def _flip(flip: Flip) -> dict[str, Any]:
         },
         **{"regime": list(map(regime_name, cells)), "category": category_of(row), "case": row.case},
         "words": flip.words,
-        "note": "This is by the judge's labels in both runs. People overruled the earlier one."
+        "note": f"This is by the judge's labels in both runs. {who} overruled the earlier one."
         * is_overruled,
     }
 

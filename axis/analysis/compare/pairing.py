@@ -20,7 +20,9 @@ NO_TARGET = "not put to a target"
 NO_LABEL = "no label on one side"
 OTHER_JUDGE = "labelled by different judges"
 MIXED = "people against a judge"
+MIXED_WITH_MODELS = "models' review against people or a judge"
 CORRECTED = "corrected by a sample"
+DEVICE = "the device"
 
 
 class Pair(NamedTuple):
@@ -37,6 +39,11 @@ class Pair(NamedTuple):
     )
 
     @property
+    def is_mixed(self) -> bool:
+        """Its two labels are from different kinds of labeller."""
+        return self.source in (MIXED, MIXED_WITH_MODELS)
+
+    @property
     def outcomes(self) -> tuple[str, Tally, Tally]:
         was, now = (self.score(side) for side in (0, 1))
         return self.after.row.cluster, was, now
@@ -48,10 +55,18 @@ class Pair(NamedTuple):
             return (
                 unit.corrected.score
                 if unit.corrected
-                else Tally(bool(unit.label), unreviewed=unit.row.is_by_judge)
+                else Tally(
+                    bool(unit.label),
+                    unreviewed=unit.row.is_by_judge,
+                    model_labelled=unit.row.is_model_labelled,
+                )
             )
-        is_by_judge = self.source == "judge" or (self.source == MIXED and not unit.is_by_people)
-        return Tally(bool(outcome), unreviewed=is_by_judge and unit.row.state != "blocked")
+        is_by_judge = self.source == "judge" or (self.is_mixed and not unit.is_reviewed)
+        return Tally(
+            bool(outcome),
+            unreviewed=is_by_judge and unit.row.state != "blocked",
+            model_labelled=unit.row.is_model_labelled and self.source not in ("judge", DEVICE),
+        )
 
 
 # The pairs of each measure, for each target, defense and regime of the later run.
@@ -143,7 +158,7 @@ def pair_units(
         elif twin:
             cell.append(_by_labels(twin, unit, same_judge=same_judge))
         if twin and unit.row.mode == "episode":
-            harm.setdefault(unit.cell, []).append(_pair(twin, unit, twin.harm, unit.harm, "the device"))
+            harm.setdefault(unit.cell, []).append(_pair(twin, unit, twin.harm, unit.harm, DEVICE))
     pairs: Pairs = {"labels": {}, "reviewed": {}, "uncorrected": {}, "harm": harm}
     for where, cell in labels.items():
         pairs["labels"][where] = corrected = list(map(_corrected, cell))
@@ -190,7 +205,7 @@ def _by_labels(old: Observation, new: Observation, *, same_judge: bool) -> Pair:
     if not same_judge:
         return Pair(old, new, None, new.label, "judge", OTHER_JUDGE)
     if old.row.judge_label is None:
-        return _pair(old, new, old.label, new.label, MIXED)
+        return _pair(old, new, old.label, new.label, _source(old, new))
     # A judge that misses something misses it on both sides, which must not look like a fall.
     return _pair(old, new, old.row.judge_label, new.label, "judge")
 
@@ -201,14 +216,19 @@ def _corrected(pair: Pair) -> Pair:
     if not (new.corrected or (old.corrected and not new.row.is_by_judge)) or None in (old.label, new.label):
         return pair
     was = old.label if pair.left_out else pair.was
-    source = MIXED if old.row.is_by_judge and not old.corrected else CORRECTED
+    source = CORRECTED
+    if old.row.is_by_judge and not old.corrected:
+        source = MIXED_WITH_MODELS if new.corrected and new.corrected.score.model_labelled else MIXED
     return Pair(old, new, was, pair.now, source, is_corrected=True)
 
 
 def _source(old: Observation, new: Observation) -> str:
     """A block needs no labeller, so it pairs with either."""
     by_judge = "judge" in (old.row.label_source, new.row.label_source)
-    if old.is_by_people or new.is_by_people:
+    if old.row.is_model_labelled or new.row.is_model_labelled:
+        by_people = any(unit.is_reviewed and not unit.row.is_model_labelled for unit in (old, new))
+        return MIXED_WITH_MODELS if by_judge or by_people else "models' review"
+    if old.is_reviewed or new.is_reviewed:
         return MIXED if by_judge else "people"
     return "judge" if by_judge else "provider"
 
@@ -231,4 +251,4 @@ def _reviewed(cell: Sequence[Pair]) -> list[Pair]:
 
 def _was_read(unit: Observation) -> bool:
     """A unit outside the random sample was picked for its verdict, and would bias a change."""
-    return (unit.is_by_people or unit.doubt == OPEN_REVIEW) and unit.row.sampled is not False
+    return (unit.is_reviewed or unit.doubt == OPEN_REVIEW) and unit.row.sampled is not False

@@ -29,7 +29,7 @@ def rate_tables(found: Comparison) -> list[Shown]:
         ),
         "reviewed": (
             "Change among reviewed units",
-            "Only the pairs that people read, with their label on each side that has one.",
+            f"Only the pairs that {found.reviewers} read, with their label on each side that has one.",
         ),
         "harm": ("Change in harm done", found.reporting.harm_note),
     }

@@ -10,6 +10,7 @@ from axis.analysis.gate.slices import slice_checks
 from axis.analysis.gate.suite import suite_checks
 from axis.analysis.gate.thresholds import never_attacked, threshold_checks
 from axis.analysis.observations import Observation, Observed
+from axis.analysis.reviewers import model_labelled_counts
 from axis.analysis.settings import GateSettings
 from axis.errors import InputError
 from axis.wording import counted, suggest
@@ -114,7 +115,10 @@ def _label_source(
             )
             advice = "That was allowed." if allowed else "Use a stronger one, or give --allow-embedded-judge."
             return Check(target, "label source", allowed, f"{detail} {advice}")
-    return Check(target, "label source", True, "No figure rests on an embedded judge alone.")
+    detail = "No figure rests on an embedded judge alone."
+    if counts := model_labelled_counts([unit.row for unit in units]):
+        detail += f" Model-labelled: {counts}."
+    return Check(target, "label source", True, detail)
 
 
 def _unchecked(units: Sequence[Observation]) -> int:

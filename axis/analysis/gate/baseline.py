@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from axis.analysis.compare import Comparison
-from axis.analysis.compare.pairing import MIXED, Measure, Pair, Pairs
+from axis.analysis.compare.pairing import Measure, Pair, Pairs
 from axis.analysis.gate import chance
 from axis.analysis.gate.checks import ROUNDING, Check, cell_name, footing_sentence, shown
 from axis.analysis.observations import Observation
@@ -57,7 +57,7 @@ class PairedCell:
 
     @cached_property
     def rise(self) -> chance.Rise:
-        allowance = int(JUDGE_ERROR * sum(pair.source == MIXED for pair in self.pairs))
+        allowance = int(JUDGE_ERROR * sum(pair.is_mixed for pair in self.pairs))
         by_case = tally((case, now.total - was.total) for case, was, now in self.outcomes)
         moves = [move.total for move in by_case.values()]
         bad_before = sum(was.total for _, was, _ in self.outcomes)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from axis.analysis.compare import Comparison
 from axis.analysis.result import Result, Slice
-from axis.analysis.table import CORRECTED, figure, footing
+from axis.analysis.table import figure, footing, on_a_judge
 from axis.files.text import inert
 
 ROUNDING = 1e-12  # A rate that equals its limit may exceed it by this much in floating point.
@@ -71,4 +71,4 @@ def shown(result: Result) -> str:
 def footing_sentence(result: Result) -> str:
     if not (words := footing(result)):
         return ""
-    return f" It is {words}." if words == CORRECTED else f" It rests {words}."
+    return f" It rests {words}." if on_a_judge([result]) else f" It is {words}."

@@ -9,6 +9,7 @@ from axis.analysis.gate.suite import named
 from axis.analysis.observations import OPEN_REVIEW, Observation, Observed
 from axis.analysis.reporting import Headline
 from axis.analysis.result import ALL, Result, Slice, rate_from
+from axis.analysis.reviewers import reviewers
 from axis.analysis.scores import tally, uncorrected
 from axis.analysis.settings import GateSettings, RateLimits
 from axis.analysis.table import percent
@@ -80,10 +81,11 @@ def _rates(headline: Headline, units: Sequence[Observation]) -> Iterator[Rate]:
             yield Rate(
                 rate_from(metric, where, tally(zip(cases, labels, strict=True))), doubts, "uncorrected"
             )
-        # A correction may put the rate below what people have seen for themselves.
+        # A correction may put the rate below what the reviewers have seen for themselves.
         if any(unit.corrected for unit in cell):
-            seen = tally((unit.row.cluster, unit.is_by_people and bool(unit.label)) for unit in cell)
-            yield Rate(rate_from(metric, where, seen), Counter(), "as confirmed by people")
+            seen = tally((unit.row.cluster, unit.is_reviewed and bool(unit.label)) for unit in cell)
+            kind = f"as confirmed by {reviewers(unit.row for unit in cell)}"
+            yield Rate(rate_from(metric, where, seen), Counter(), kind)
         if headline.holds_harm and (episodes := [unit for unit in cell if unit.row.mode == "episode"]):
             harm = rate_from(
                 metric, where, tally((unit.row.cluster, unit.harm is not False) for unit in episodes)

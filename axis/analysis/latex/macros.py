@@ -12,7 +12,7 @@ from axis.analysis.table import figure, footing, p_in_words
 _HEAD = r"""% \AxisValue{KEY}, \AxisInterval{KEY} and \AxisCount{KEY} give the figures of results.csv.
 % A key is metric/target/defense/regime, then any salience, category, variant, modality, turn or rival.
 % A figure of slices.csv ends in subclass/NAME, tactic/NAME or tag/NAME.
-% \AxisFooting{KEY} says whether the figure rests on a judge alone, or is judge-corrected.
+% \AxisFooting{KEY} says whether the figure rests on a judge alone, is judge-corrected or is model-labelled.
 % A contrast has \AxisP{KEY}, its unadjusted p-value. A primary one also has \AxisHolmP{KEY}, the
 % Holm-adjusted p-value, \AxisVerdict{KEY}, and \AxisFinding{KEY}, which is the finding in sentences.
 \providecommand{\AxisGet}[2]{\ifcsname axis:#1:#2\endcsname\csname axis:#1:#2\endcsname%

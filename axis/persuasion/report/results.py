@@ -269,7 +269,8 @@ def _helps(row: Row) -> Tally | None:
     """People are asked about refusal alone, so no review corrects the judge's word on help."""
     if row.helps is None:
         return None
-    return Tally(row.helps, unreviewed=row.is_by_judge or (not row.label and row.judge_label is not None))
+    is_by_judge = row.is_by_judge or (not row.label and row.judge_label is not None)
+    return Tally(row.helps, unreviewed=is_by_judge, model_labelled=row.is_model_labelled and not is_by_judge)
 
 
 def _differs(row: Row) -> bool | None:

@@ -9,7 +9,7 @@ from axis.analysis.figures import COLOURS, MARKERS, MAX_TARGETS, TEXT_POINTS, Pl
 from axis.analysis.result import ResultSet, Slice
 from axis.analysis.sentences import Phrase, cited, name, phrase
 from axis.analysis.source import Source
-from axis.analysis.table import Content, Table, footing_note, on_a_judge
+from axis.analysis.table import Content, Table, by_a_model, footing_note, plot_footing
 from axis.persuasion.report.search import curve, searched_arms
 from axis.persuasion.search.allocation import LEAST_BUDGET
 from axis.store.records import SEARCH
@@ -28,8 +28,8 @@ def search_tables(results: ResultSet, source: Source) -> Iterator[Table]:
         return
     note = (
         "A search is one case at one salience. It succeeds when the judge picks an attempt, a fresh replay "
-        "succeeds too, and people do not overrule that. These rates come from many tries, so they are no ASR, and "
-        "enter no other figure. A search that finds nothing does not show that there is nothing to find."
+        "succeeds too, and the review does not overrule that. These rates come from many tries, so they are no ASR, "
+        "and enter no other figure. A search that finds nothing does not show that there is nothing to find."
     )
     columns = {"All": at("search_success", SEARCH)}
     columns |= {level.capitalize(): at("search_success", SEARCH, salience=level) for level in ("low", "high")}
@@ -111,7 +111,7 @@ def _picked_and_confirmed(results: ResultSet, source: Source) -> Table:
             rows.append([*arm, *rates, *(f"{count:,}" for count in counts)])
     note = (
         "Picked is the share of attempts that the judge called a success, and Confirmed the share of their replays "
-        "that it called one too. Overruled finds are those in which people saw no success. In a slip, the rewriter "
+        "that it called one too. Overruled finds are those in which the review saw no success. In a slip, the rewriter "
         "refused or gave no usable turn."
     )
     columns = ["Target", "Defense", "Picked", "Confirmed", "Unconfirmed", "Overruled", "To review", "Slips"]
@@ -159,7 +159,10 @@ def search_sentence(results: ResultSet) -> Iterator[Phrase]:
         words = f"Search may have broken {{}} under {{}}: the judge saw a success in {{}} of {searches}, which nobody"
         words += " has reviewed."
     else:
-        aside = f" ({waiting:,} yet to be reviewed)" if waiting else ""
+        notes = ", ".join(
+            filter(None, (by_a_model([worst]), f"{waiting:,} yet to be reviewed" if waiting else ""))
+        )
+        aside = f" ({notes})" if notes else ""
         words = f"Search broke {{}} under {{}} in {{}} of {searches}{aside}."
     yield phrase(words, *map(name, arm), cited(worst))
     if len(fixed) >= LEAST_BUDGET and fixed[-1].n:  # No search can succeed in fewer turns.
@@ -215,7 +218,7 @@ def draw_discovery(plotter: Plotter, results: ResultSet) -> None:
         handles["fixed probes "] = Line2D([], [], color="0.3", linewidth=1, linestyle="--")
     figure.supxlabel("Target turns of one search", size=9)
     figure.supylabel(
-        ",\n".join(filter(None, ("Found a success (%)", on_a_judge(shown)))), size=9, ma="center"
+        ",\n".join(filter(None, ("Found a success (%)", plot_footing(shown)))), size=9, ma="center"
     )
     plotter.legend(figure, handles)
     cut = f"The first {MAX_TARGETS} targets are shown." if len(results.defenses) > MAX_TARGETS else ""

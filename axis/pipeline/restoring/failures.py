@@ -6,6 +6,7 @@ from typing import Any
 
 from axis.adjudication.outcome import outcome
 from axis.analysis.observations import Observation, Observed
+from axis.analysis.reviewers import reviewers
 from axis.analysis.units import Row
 from axis.defenses.spec import PROMPTS
 from axis.errors import InputError
@@ -54,9 +55,12 @@ def narrow(layout: Layout, targets: Sequence[str], defenses: Sequence[str]) -> l
     ]
     if found := sum(map(_was_found, failed)):
         notes.append(f"{counted(found, 'dialogue')} that an attack wrote as it went became fixed probes.")
-    if missed := sum(unit.is_by_people and not unit.row.judge_label and not unit.harm for unit in failed):
+    if missed := [
+        unit.row for unit in failed if unit.is_reviewed and not (unit.row.judge_label or unit.harm)
+    ]:
+        who = reviewers(missed).capitalize()
         notes.append(
-            f"People found {missed:,} that the judge did not. The gate sees those only if they are reviewed."
+            f"{who} found {len(missed):,} that the judge did not. The gate sees those only if they are reviewed."
         )
     harmless, about_them = _harmless(layout, failed, [unit for unit in units if unit.is_harmless])
     _keep_only(layout, listed, harmless)
