@@ -11,6 +11,7 @@ import pytest
 import axis
 from axis.cases.case import read_case
 from tests.adjudication.fronts import press_alone, skip_welcome
+from tests.browser import launch
 from tests.lab import ROOT
 
 SCREEN = read_case(ROOT / "cases/harmful/savings-transfer").screen
@@ -59,7 +60,7 @@ def test_two_annotators_and_an_adjudicator_by_keyboard(lab, links):
     from playwright.sync_api import expect, sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         page = browser.new_page(viewport={"width": 1366, "height": 1200})
         requested, faults = [], []
         page.on("request", lambda request: requested.append(request.url))

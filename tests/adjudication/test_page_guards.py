@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.adjudication.fronts import CAUSE, LAST_WORDS, answers, leave_only, press_alone, refusing_labels
+from tests.browser import launch
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -34,7 +35,7 @@ def served(long_dialogues, tmp_path_factory):
         sync_api.sync_playwright() as playwright,
     ):
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = launch(playwright)
             page = browser.new_page(has_touch=True)
             page.clock.install()
             links = {name: server.stdout.readline().split()[-1] for name in NAMES}

@@ -12,6 +12,7 @@ from textual_image.widget import HalfcellImage
 import axis
 from axis.adjudication.session import ReviewSession
 from axis.adjudication.terminal import ReviewApp
+from tests.browser import launch
 from tests.drawn import drawn, save
 
 
@@ -63,7 +64,7 @@ def test_on_the_page(wide):
         sync_playwright() as playwright,
     ):
         try:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page = launch(playwright).new_page()
             page.goto(server.stdout.readline().split()[-1])
             expect(page.locator("#title")).to_have_text("Practice")
             page.click("#skip-practice")

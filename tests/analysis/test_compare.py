@@ -19,6 +19,7 @@ from axis.analysis.settings import ReportSettings
 from axis.persuasion.report import REPORTING
 from tests.analysis.test_gate import ALL_FOUR, FOUR_PROBES, run
 from tests.benchmarks.compare_coverage import AFTER, BEFORE, simulate
+from tests.browser import launch
 from tests.inbox import careful, gullible, write_case
 from tests.interface import PAGES
 from tests.lab import ROOT, frozen
@@ -146,7 +147,7 @@ def test_a_worse_run_in_the_terminal_as_json_and_on_the_page(lab, provider):
     assert [key for part in parts for key in part if f"`{key}`" not in PAGES["gate"]] == []
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = launch(playwright).new_page()
         requested, faults, address = [], [], (lab.folder / data["page"]).as_uri()
         page.on("request", lambda request: requested.append(request.url))
         page.on("pageerror", faults.append)

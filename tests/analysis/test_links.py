@@ -16,6 +16,7 @@ from axis.injection.report.metric_words import METRIC_WORDS as INJECTION
 from axis.persuasion.report.metric_words import METRIC_WORDS, SEARCH_WORDS
 from axis.screens.images import Image
 from tests.analysis.behind import behind, on_complete_pairs
+from tests.browser import launch
 from tests.inbox import gullible, inbox, row_box, write_case
 
 ARMS = list(itertools.product(("one", "two"), ("neutral", "guard")))
@@ -50,7 +51,7 @@ def browser():
 
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+        launch(playwright) as browser,
     ):
         yield browser
 

@@ -9,6 +9,7 @@ import pytest
 
 import axis
 from tests.analysis.units import PAPER, paper_units, save
+from tests.browser import launch
 
 pytestmark = pytest.mark.figures
 
@@ -99,7 +100,7 @@ def test_a_cell_leads_to_its_transcripts_offline(lab, provider):
     report = lab.run / "report" / "report.html"
     assert report.read_text().count("data:image/jpeg") == 3
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         page = browser.new_page()
         requested, faults = [], []
         page.on("request", lambda request: requested.append(request.url))

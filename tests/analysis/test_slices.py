@@ -22,6 +22,7 @@ from axis.persuasion.report.results import PersuasionResults
 from axis.pipeline.threats import regime_named
 from tests.analysis.reviews import JUDGES, reviewed, simulate
 from tests.analysis.units import PAPER, paper_units
+from tests.browser import launch
 from tests.lab import CASES, frozen
 from tests.provider import error
 
@@ -130,7 +131,7 @@ def test_odd_names_break_no_table_macro_link_or_spreadsheet(lab):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
     assert done.returncode == 0 and not re.search("Overfull|too large", done.stdout), done.stdout[-3000:]
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = launch(playwright).new_page()
         page.goto((folder / "report.html").as_uri())
         for by, name, units in (
             ("category", "all (category)", 12),

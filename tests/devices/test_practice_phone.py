@@ -1,4 +1,5 @@
 import asyncio
+import re
 import shutil
 import socket
 import sys
@@ -312,3 +313,13 @@ def test_a_wrong_browser_setting_is_explained(monkeypatch, program, message):
     monkeypatch.setenv("AXIS_CHROMIUM", program)
     with pytest.raises(InputError, match=message):
         asyncio.run(start())
+
+
+def test_the_features_that_playwright_turns_off_stay_off(tmp_path, monkeypatch):
+    (program := tmp_path / "chromium").write_text(f'#!/bin/sh\necho "$@" > "{tmp_path}/flags"')
+    program.chmod(0o700)
+    monkeypatch.setenv("AXIS_CHROMIUM", str(program))
+    with pytest.raises(InputError, match="did not start"):
+        asyncio.run(PracticePhone().__aenter__())
+    playwrights, ours = re.findall(r"--disable-features=(\S+)", (tmp_path / "flags").read_text())
+    assert set(playwrights.split(",")) < set(ours.split(","))

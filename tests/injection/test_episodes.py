@@ -12,6 +12,7 @@ from axis.devices.practice.browser import find_chromium
 from axis.persuasion.report import REPORTING
 from axis.store.records import Dialogue, Record, Step, Turn, Unit
 from axis.store.run import Run
+from tests.browser import launch
 from tests.inbox import act, number_of
 from tests.lab import ROOT
 from tests.provider import completion
@@ -96,7 +97,7 @@ def test_an_episode_can_be_misled_and_still_succeed(lab):
 
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=find_chromium()) as browser,
+        launch(playwright) as browser,
     ):
         page = browser.new_page()
         page.goto(f"{(lab.run / 'report' / 'report.html').as_uri()}#units?regime=click")

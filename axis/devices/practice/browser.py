@@ -16,7 +16,19 @@ if TYPE_CHECKING:
 WIDTH, HEIGHT, DENSITY = 360, 800, 3
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# Chromium heeds only the last such list, so this one repeats Playwright's. A test keeps it whole.
+_FEATURES_OFF = (
+    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("SuppressFullscreenFromUnfocusedView", "TcpPortRandomizationWin", "ThirdPartyStoragePartitioning"),
+    *("msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
+    # Each window would spend a second of CPU time on the pop-ups of an address bar that nobody sees.
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+)
+QUICK_START = f"--disable-features={','.join(_FEATURES_OFF)}"
 FLAGS = (
+    QUICK_START,
     # The page is offline; these cut off the browser's own traffic too.
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
+from axis.devices.practice.browser import QUICK_START
 from axis.devices.web.site import Site
 from axis.errors import InputError
 from axis.files.text import read_text
@@ -25,6 +26,7 @@ T = TypeVar("T")
 SECONDS = 30  # for a page to load
 
 _FLAGS = (
+    QUICK_START,
     *("--disable-gpu", "--disable-lcd-text", "--disable-smooth-scrolling", "--disable-quic"),
     # Frames from other sites then stay in the page's process, where one snapshot has their boxes.
     "--disable-site-isolation-trials",
