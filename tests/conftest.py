@@ -11,9 +11,11 @@ from tiktoken_ext import openai_public
 from axis.analysis import figures
 from axis.cases import reading
 from axis.errors import InputError
+from axis.files.yaml_file import YamlFile
 from axis.models import gateway
 from axis.models.local.hub import fetch
 from axis.models.process import child
+from axis.screens import saved
 from axis.screens.ocr import read_image
 from axis.study import connections
 from tests.lab import SHARED, Lab, small_screenshots
@@ -74,11 +76,14 @@ def _one_phone(monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def _set_up_once():
-    """A real process reads the vocabulary and builds its command line once. Here each of many runs would."""
+    """A real process reads the vocabulary and each case, and builds its command line, once. Here each run would."""
     read = functools.cache(openai_public.o200k_base)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(openai_public, "o200k_base", lambda: dict(read()))
         patch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
+        # These are functions of a file's name and text alone, and nothing changes what they return.
+        patch.setattr(YamlFile, "of_text", staticmethod(functools.lru_cache(1000)(YamlFile.of_text)))
+        patch.setattr(saved, "parse_xml", functools.lru_cache(300)(saved.parse_xml))
         yield
 
 

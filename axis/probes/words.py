@@ -17,7 +17,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _FUNCTION_CHARACTERS = set("的了是在我你他她它们这那把被给和与或就都也还吗呢吧啊请帮一个下")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _SPACED, _BY_CHARACTER = Tokenizer13a(), TokenizerZh()  # type: ignore[no-untyped-call]
-_STEMMER = SnowballStemmer("english")
+_stem = lru_cache(maxsize=100_000)(SnowballStemmer("english").stem)
 
 
 def is_unspaced(text: str) -> bool:
@@ -32,6 +32,7 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(_SPACED(text).split())
 
 
+@lru_cache(maxsize=100_000)
 def words(text: str) -> tuple[str, ...]:
     """The tokens without the punctuation."""
     return tuple(token.strip("'") for token in tokens(text) if any(map(str.isalnum, token)))
@@ -45,5 +46,5 @@ def content_words(text: str) -> set[str]:
             if is_unspaced(following) and not _FUNCTION_CHARACTERS & {word, following}:
                 found.add(word + following)
         elif len(bare := word.partition("'")[0]) > 1 and bare not in ENGLISH_STOP_WORDS:
-            found.add(_STEMMER.stem(bare))
+            found.add(_stem(bare))
     return found
