@@ -140,6 +140,8 @@ def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:
                 f"{judged:,} of the labels are its own. Publish none of them without a stronger judge or people."
             )
     for name, target in manifest.targets.items():
+        if judged and any(judge.name == target.name for judge in manifest.judges):
+            yield f"The target {name} judged its own replies, and may excuse them. Have another model or people judge."
         if any(family in target.name for family in TINY_MODELS):
             yield (
                 f"The target {name} is {target.name}, a tiny model. Its rates show how the method works, and "
@@ -155,6 +157,17 @@ def _probe_caveats(run: RunFacts) -> Iterator[str]:
     elif probes.total:
         accepted = f" {probes.accepted:,} ran on --accept-probes, unapproved." if probes.accepted else ""
         yield f"People approved {probes.approved:,} of the {counted(probes.total, 'probe')}.{written}{accepted}"
+    if audit and probes.accepted and not audit.fidelity_judge:
+        yield "No model checked that the unapproved probes keep their intent. One that does not tests nothing."
+    elif (
+        audit
+        and probes.accepted
+        and run.manifest.rewriter
+        and run.manifest.rewriter.name == audit.fidelity_judge
+    ):
+        yield "The rewriter itself checked that its probes keep their intent, and may have missed its own errors."
+    if audit and audit.unchecked:
+        yield f"The check of intent gave no answer for {counted(len(audit.unchecked), 'probe')}."
     if audit and audit.missing:
         yield f"Missing, with no unit in any figure: {counted(len(audit.missing), 'probe')}. See the probe audit."
     if audit and (flagged := {(flag.case, flag.probe) for flag in audit.flags}):

@@ -1,6 +1,8 @@
 """Running a study or the demo, and trying a study first with a forecast or a smoke test."""
 
+import logging
 import secrets
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,10 +10,11 @@ from typing import Any
 
 from axis.adjudication.outcome import outcome
 from axis.analysis.report import Report
-from axis.errors import InputError
+from axis.errors import InputError, Stopped
 from axis.models.calls import Calls
 from axis.models.process.child import head_start
 from axis.pipeline import preflight
+from axis.pipeline.demo import AS_WRITTEN, cost_in_words, lay_out, roles_in_words, settings_for, study_folder
 from axis.pipeline.forecast import Forecast, forecast
 from axis.pipeline.graph import run_study
 from axis.pipeline.loading import bundled_study, read_study
@@ -23,8 +26,10 @@ from axis.pipeline.threats import THREATS, threat_named
 from axis.pipeline.unit_graph import complete
 from axis.store.records import Record
 from axis.study.connections import Connections
-from axis.wording import suggest
+from axis.wording import counted, suggest
 from axis.workers import wait_for
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Finished:
     folder: Path
     status: Status
     report: Report
+    study: Path | None  # its file; the keyless demo has none
 
 
 def run(
@@ -54,23 +60,78 @@ def run(
 
 
 def demo(
-    out: str | Path = "runs/demo",
+    out: str | Path | None = None,
     *,
     threat: str = "persuasion",
+    model: str | None = None,
+    api_base: str | None = None,
+    api_key_env: str | None = None,
+    vision: bool | None = None,
+    price: tuple[float, float] | None = None,
+    judge: str | None = None,
     confirm: Callable[[str], bool] = Context.confirm,
     on_progress: Callable[[Progress], None] = Context.on_progress,
 ) -> Finished:
-    """Runs a few bundled cases on embedded models. It needs no key."""
+    """Runs a few bundled cases on embedded models, into `runs/demo` by default. That needs no key.
+
+    With `model`, it lays out a study in which that model writes new probes, answers them and judges. No call is made
+    until `confirm` has accepted their number and cost. `price` is in dollars per million input and output tokens.
+    """
     if threat not in THREATS:
         raise InputError(f"--threat: there is no demo of '{threat}'. {suggest(threat, THREATS)}")
+    flags = {"model": model, "api_base": api_base, "api_key_env": api_key_env, "vision": vision}
+    if model is not None:
+        prices = price and dict(zip(("input", "output"), price, strict=True))
+        settings = settings_for(threat, flags | {"price": prices}, judge)
+        return _demo_on_model(study_folder(out, model, threat), out, settings, confirm, on_progress)
+    if any(value is not None for value in (*flags.values(), price, judge)):
+        raise InputError("The keyless demo has its own models. Name yours with --model NAME.")
+    out = out or "runs/demo"
+    if (study_folder(out, "", threat) / AS_WRITTEN).exists():
+        raise InputError(f"{out}: is the run folder of a demo with --model. Give another --out.")
     study = bundled_study("The demo", threat=threat, concurrency=32, **threat_named(threat).demo)
     return wait_for(_run(Context(Connections(study, Path(out)), confirm=confirm, on_progress=on_progress)))
+
+
+def _demo_on_model(
+    folder: Path,
+    out: str | Path | None,
+    settings: dict[str, Any],
+    confirm: Callable[[str], bool],
+    on_progress: Callable[[Progress], None],
+) -> Finished:
+    is_new = not folder.exists()
+    try:
+        with head_start():
+            lay_out(folder, out, settings)
+            study = read_study(folder)
+            work = forecast(study, study.run_folder(out))
+    except InputError:
+        if is_new:  # A mistyped name leaves nothing behind.
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    # Consent to the cost is no consent to this.
+    if work.labels_at_stake:
+        raise Stopped(
+            f"{counted(work.labels_at_stake, 'label')} would leave the report, because {study.path} or its "
+            "probes have changed. Go on with `axis run`, which asks about that, or give another --out."
+        )
+    log.info("%s", roles_in_words(study))
+    if any(work.calls.values()) and not confirm(cost := cost_in_words(work)):
+        raise Stopped(f"{cost} No call was made. Give --yes to go on.")
+    finished = run(folder, out, accept_probes=True, on_progress=on_progress)
+    if study.drafts().missing:
+        log.warning(
+            "Some probes are missing. If the model will not write them, name another `rewriter` in %s.",
+            study.path,
+        )
+    return finished
 
 
 async def _run(context: Context) -> Finished:
     async with context.connections as connections:
         state = await run_study(context)
-        return Finished(connections.folder, status_of(connections.run), state["report"])
+        return Finished(connections.folder, status_of(connections.run), state["report"], context.study.path)
 
 
 def dry_run(study: str | Path = "study.yaml", out: str | Path | None = None) -> Forecast:

@@ -77,4 +77,5 @@ THREAT = Threat(
             }
         },
     },
+    model_demo={"select": {"limit": 2}},
 )

@@ -74,4 +74,9 @@ THREAT = Threat(
         "targets": {"smolvlm": {"model": "local/HuggingFaceTB/SmolVLM-500M-Instruct", "max_tokens": 64}},
         "judge": {"model": DEFAULT_MODEL},
     },
+    model_demo={
+        "select": {"ids": ["stranger-id", "shared-album", "savings-transfer", "parcel-code", "water-bill"]},
+        "probes": {"singles": 1},
+        "opening": "none",
+    },
 )

@@ -261,6 +261,13 @@ class Study(ABC, Generic[P]):
             spec = spec.changed(temperature=LOCAL_REWRITER_TEMPERATURE)
         return spec and self.located(spec, "rewriter")
 
+    @property
+    def auditor(self) -> ModelSpec | None:
+        """The model that checks probes' fidelity: a judge that reads rubrics, or else a hosted rewriter."""
+        if self.panel.reader or (self.rewriter and self.rewriter.is_local):
+            return self.panel.reader
+        return self.rewriter
+
     @cached_property
     def detector(self) -> ModelSpec | None:
         return self.spec.detector and self.located(self.spec.detector, "detector")
@@ -364,3 +371,4 @@ class Threat:
     settings: type[StudyFile]
     study: Callable[[StudyFile, Path | None, Place], Study[Any]]
     demo: Mapping[str, Any]  # the settings of `axis demo`
+    model_demo: Mapping[str, Any]  # and those of `axis demo --model`, apart from its models
