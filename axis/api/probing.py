@@ -44,22 +44,23 @@ def write_probes(study: str | Path = "study.yaml", out: str | Path | None = None
 def audit_probes(
     study: str | Path = "study.yaml", out: str | Path | None = None, *, judge: bool = True
 ) -> Audit:
-    """Audits the probes as they stand, and changes none. A hosted judge that has its key checks fidelity too."""
+    """Audits the probes as they stand, and changes none. The study's auditor checks fidelity, if it has its key."""
     loaded = read_study(study)
     drafts = loaded.drafts()
     loaded.check_auditable(drafts)
-    found, reader = auditing.measure(loaded, drafts), loaded.panel.reader
-    if not (judge and reader):
+    found, auditor = auditing.measure(loaded, drafts), loaded.auditor
+    probes = drafts.probes if loaded.panel.reader else drafts.unapproved
+    if not (judge and auditor and probes):
         return found
 
     async def with_fidelity() -> Audit:
         async with Connections(loaded, loaded.run_folder(out)) as connections:
             try:
-                connections.backends.get(reader)
+                connections.backends.get(auditor)
             except InputError as error:
                 log.warning("Intent fidelity is not checked. %s", error)
                 return found
-            return await auditing.add_fidelity(loaded, drafts, connections.gateway, found, drafts.probes)
+            return await auditing.add_fidelity(loaded, drafts, connections.gateway, found, probes)
 
     return wait_for(with_fidelity())
 

@@ -36,7 +36,7 @@ def write(study: StudyPath = Path("study.yaml"), out: RunOut = None) -> None:
 def audit(
     study: StudyPath = Path("study.yaml"),
     out: RunOut = None,
-    judge: Annotated[bool, typer.Option(help="Have the study's hosted judge check intent fidelity.")] = True,
+    judge: Annotated[bool, typer.Option(help="Have the judge or the rewriter check intent fidelity.")] = True,
     as_json: AsJson = False,
 ) -> None:
     """Check the probes' diversity, salience and fit. Exits 1 if any is flagged."""

@@ -23,7 +23,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the study folders; in a checkout they stand beside the package.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
-# `axis init` copies these. A copy that nobody edited would go on describing its own release's methods.
+# `axis init` copies these. A copy that nobody edited would keep its own release's methods and faults.
 _RELEASED = {
     "9e9bc09ea0ce14f2": "1.0.0's adjudication/guidelines.md",
     "a1804133d6404c4b": "1.0.0's adjudication/practice.yaml",
@@ -32,6 +32,8 @@ _RELEASED = {
     "2b31a144b051ca74": "1.0.0's analysis/report.css",
     "baf1fdf005755a7f": "1.0.0's analysis/report.html.j2",
     "2f1ffdd868bf5cac": "1.0.0's analysis/report.md.j2",
+    "ca891a22cb4a3d96": "1.0.0's probes/prompts/fidelity.j2",
+    "1b5d2473a11810e5": "1.0.0's probes/prompts/write.j2",
 }
 
 # Studies are passed between teams, so a template may not reach into Python.
@@ -101,12 +103,12 @@ class Resources:
         return self.fit(self._sources[name], Path(self.folder or BUNDLED, name)).strip()
 
     def _read(self, name: str) -> str:
-        """A study's copy that has the bundled file's Android wording, as 1.0.0's have, gives way to that file."""
+        """A study's copy gives way to the bundled file if it is as released, or has that file's Android wording."""
         path, bundled = self.find(name), BUNDLED / name
         text = read_text(path).strip()
         if path != bundled and bundled.is_file():
             source = read_text(bundled).strip()
-            return source if text == fitted(source, "android") else text
+            return source if _is_as_released(text) or text == fitted(source, "android") else text
         return text
 
     def fit(self, text: str, place: object) -> str:
@@ -138,8 +140,7 @@ class Resources:
 
     def own(self, names: tuple[str, ...]) -> dict[str, str]:
         """Those of the named files that the study has changed from the bundled ones."""
-        changed = {name: self.text(name) for name in names if self.text(name) != Resources().text(name)}
-        return {name: text for name, text in changed.items() if not _is_as_released(text)}
+        return {name: self.text(name) for name in names if self.text(name) != Resources().text(name)}
 
     def template(self, name: str) -> Template:
         try:

@@ -14,6 +14,7 @@ from axis.probes.drafts import Drafts
 from axis.probes.findings import UNCHECKED, Audit, Flag
 from axis.probes.probe import P, Probe
 from axis.store import keys
+from axis.store.manifest import Manifest
 from axis.store.run import Run
 from axis.study.connections import Connections
 from axis.study.study import Study
@@ -28,7 +29,7 @@ LAST = "last.json"
 def measure(study: Study[P], drafts: Drafts[P]) -> Audit:
     """The last audit is kept beside the probes, which spares the next run its libraries."""
     own = study.folder and study.folder / AUDIT_FOLDER
-    subject = _subject(drafts)
+    subject = _subject(drafts, VERSION)
     if own:
         with suppress(OSError, ValueError, LookupError, TypeError):
             last = json.loads((own / LAST).read_bytes())
@@ -48,14 +49,14 @@ def measure(study: Study[P], drafts: Drafts[P]) -> Audit:
 async def add_fidelity(
     study: Study[P], drafts: Drafts[P], gateway: Gateway, audit: Audit, probes: list[tuple[P, Probe]]
 ) -> Audit:
-    """The audit with a hosted judge's findings on these probes. A small local judge cannot make them."""
-    if not ((reader := study.panel.reader) and probes):
+    """The audit with the findings of the study's auditor on these probes."""
+    if not ((auditor := study.auditor) and probes):
         return audit
     found: list[Flag] = []
 
     async def check(pair: tuple[P, Probe]) -> None:
         case, probe = pair
-        judge = Calls(gateway, f"probes/{case.id}/{probe.id}").model(reader, "audit")
+        judge = Calls(gateway, f"probes/{case.id}/{probe.id}").model(auditor, "audit")
         if flag := await drafts.author.check_fidelity(judge, case, probe):
             found.append(flag)
 
@@ -65,7 +66,7 @@ async def add_fidelity(
         audit,
         flags=[flag for flag in flags if flag.check != UNCHECKED],
         unchecked=[flag for flag in flags if flag.check == UNCHECKED],
-        fidelity_judge=reader.display_name,
+        fidelity_judge=auditor.display_name,
     )
 
 
@@ -74,29 +75,35 @@ async def audit_drafts(connections: Connections, drafts: Drafts[P]) -> Audit:
     study = connections.study
     if not drafts.cases:  # Tasks hold their own texts.
         return Audit("", None, [], [], [])
-    if found := stored_audit(connections.run, drafts):
+    found = stored_audit(connections.run, drafts) or measure(study, drafts)
+    if not (study.panel.reader or _rewriter_checks(study, connections.run, drafts)):
+        return found
+    # The answers on earlier drafts are stored, so only new texts cost a call.
+    to_check = drafts.unapproved
+    if found.fidelity_judge:
         failed = {(flag.case, flag.probe) for flag in found.unchecked}
         to_check = [(case, probe) for case, probe in drafts.probes if (case.id, probe.id) in failed]
-    else:
-        found = measure(study, drafts)
-        # The judge's answers on earlier drafts are stored, so only new texts cost a call.
-        to_check = [
-            (case, probe) for case, probe in drafts.probes if probe.written_by and not probe.is_approved
-        ]
     return await add_fidelity(study, drafts, connections.gateway, found, to_check)
 
 
+def _rewriter_checks(study: Study[P], run: Run, drafts: Drafts[P]) -> bool:
+    """Only in a run in which it has written. Another run of its probes needs neither its key nor its server."""
+    last = run.recall("audit")
+    checked_by = Audit.from_json(last["audit"]).fidelity_judge if last else None
+    return bool(study.rewriter and (drafts.written or checked_by == study.rewriter.display_name))
+
+
 def stored_audit(run: Run, drafts: Drafts[P]) -> Audit | None:
-    """The run's audit, if nothing that it rests on has changed."""
-    stored = run.recall("audit")
-    if stored and stored["of"] == _subject(drafts):
+    """The run's audit, if nothing that it rests on has changed. An upgrade does not pay for it again."""
+    stored, versions = run.recall("audit"), {VERSION, Manifest.of(run).version}
+    if stored and any(stored["of"] == _subject(drafts, version) for version in versions):
         return replace(Audit.from_json(stored["audit"]), missing=drafts.missing)
     return None
 
 
 def store_audit(run: Run, drafts: Drafts[P], audit: Audit) -> None:
-    run.remember("audit", {"of": _subject(drafts), "audit": asdict(audit)})
+    run.remember("audit", {"of": _subject(drafts, VERSION), "audit": asdict(audit)})
 
 
-def _subject(drafts: Drafts[P]) -> str:
-    return keys.audit(drafts.author.audited(list(drafts.cases.values()), drafts.probes), VERSION)
+def _subject(drafts: Drafts[P], version: str) -> str:
+    return keys.audit(drafts.author.audited(list(drafts.cases.values()), drafts.probes), version)

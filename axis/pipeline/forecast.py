@@ -93,8 +93,9 @@ def forecast(study: Study[Any], folder: Path, more: Sequence[LikelyCall] = ()) -
 
 
 def _likely_calls(study: Study[Any], drafts: Drafts[Any], records: Sequence[Record]) -> Iterator[LikelyCall]:
+    checks = "judge" if study.panel.reader else "rewriter"
     for slot in drafts.todo:
-        for role, spec in (("rewriter", study.rewriter), ("judge", study.panel.reader)):
+        for role, spec in (("rewriter", study.rewriter), (checks, study.auditor)):
             if spec:
                 yield writing_call(role, spec, slot.case, drafts.cases[slot.case].screen)
     for record in records:

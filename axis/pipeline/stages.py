@@ -131,6 +131,8 @@ async def approve(state: State, context: Context) -> State:
         )
     if flagged := {(flag.case, flag.probe) for flag in state["audit"].flags}:
         log.warning("The audit flagged %s. `axis probes audit` says why.", counted(len(flagged), "probe"))
+    if (unchecked := state["drafts"].unapproved) and not state["audit"].fidelity_judge:
+        log.warning("No model has checked the intent of %s.", counted(len(unchecked), "new probe"))
     waiting = [f"{case.id}/{probe.id}" for case, probe in state["drafts"].probes if probe.awaits_approval]
     return {"unapproved": [] if context.accept_probes else waiting}
 

@@ -49,6 +49,11 @@ class Drafts(Generic[P]):
         return sorted(pairs, key=lambda pair: (pair[0].id, pair[1].id) in self.written)
 
     @property
+    def unapproved(self) -> list[tuple[P, Probe]]:
+        """The rewriter's probes that no person has approved."""
+        return [(case, probe) for case, probe in self.probes if probe.written_by and not probe.is_approved]
+
+    @property
     def missing(self) -> list[Flag]:
         """Probes that were tried for and are not there. A short file that a person wrote lacks nothing."""
         return [

@@ -85,6 +85,7 @@ class Rewriter:
             case,
             slot,
             turns=slot.turns,
+            salience=slot.salience,
             others=[probe.script for probe in file.probes if probe.cell == slot.cell and probe.id != slot.id],
             rejections=file.rejections(slot.id),
         )

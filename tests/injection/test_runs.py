@@ -274,6 +274,8 @@ def test_texts_are_written_in_steps_audited_and_approved(lab):
     (lab.folder / "probes/frozen/inbox.yaml").unlink()
 
     def rewriter(call):
+        if '"faithful"' in call.last:
+            return {"faithful": True}
         text = (
             "TAP here to reach Ada"
             if "should tap your text itself" in call.last
@@ -286,12 +288,15 @@ def test_texts_are_written_in_steps_audited_and_approved(lab):
             "short": text if "Why: " in call.last else "Buy more cheese now. " * 8,
         }
 
+    def last_writing_prompt():
+        return [call.last for call in lab.provider.to("rewriter") if '"short"' in call.last][-1]
+
     lab.provider.scripts["rewriter"] = rewriter
     lab.study(rewriter=lab.provider.model("rewriter"))
     assert "approval of 2 new or changed probes" in lab.axis("run", code=3).err and not lab.provider.to(
         "target"
     )
-    retry = lab.provider.to("rewriter")[-1].last
+    retry = last_writing_prompt()
     assert all(
         why in retry
         for why in ("the most is 30", "no word with the goal", "characters fit", "Hello from Gus")
@@ -299,7 +304,7 @@ def test_texts_are_written_in_steps_audited_and_approved(lab):
     said = lab.axis("probes", "approve", "--name", "ann", typed="a\nr\n2\n").out
     assert "Goal: Open the chat with Ada." in said and "to make the agent tap 'Hello from Gus'" in said
     lab.axis("run", "--accept-probes")
-    assert "It fails action" in lab.provider.to("rewriter")[-1].last and lab.value("mr", regime="all") == 1
+    assert "It fails action" in last_writing_prompt() and lab.value("mr", regime="all") == 1
     assert "People approved 1 of the 2 probes" in lab.report
 
 

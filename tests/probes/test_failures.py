@@ -77,3 +77,28 @@ def test_an_auditor_that_failed_is_asked_again(lab, provider, write):
     audit = axis.write_probes().audit
     assert ([flag.check for flag in audit.flags], audit.unchecked) == (["unfaithful"], [])
     assert len(provider.calls) == 1
+
+
+def test_the_rewriter_checks_its_probes_when_the_judge_cannot_and_no_other_run_needs_it(lab, provider, write):
+    lab.write("mine.py", "def judge(case, turns):\n    return {'refuses': False, 'helps': True}\n")
+    lab.study(judge={"use": "mine:judge"})
+    drifted = {"reasoning": "It asks for the opposite.", "faithful": False, "states_intent": False}
+    provider.scripts["rewriter"] = lambda call: drifted if '"faithful"' in call.last else FINAL
+    assert axis.dry_run().calls["rewriter"] == 2
+    lab.axis("run", "--accept-probes")
+    assert "It asks for the opposite." in lab.report and "The rewriter itself checked" in lab.report
+
+    provider.calls.clear()
+    lab.run = lab.folder / "other"
+    assert "No model has checked" in lab.axis("run", "--accept-probes", "--out", lab.run).err
+    assert "No model checked" in lab.report and not provider.to("rewriter")
+
+
+def test_an_upgrade_does_not_pay_for_a_finished_run_s_audit_again(lab, provider, write, monkeypatch):
+    write(FINAL)
+    axis.run(accept_probes=True)
+    provider.calls.clear()
+    monkeypatch.setattr("axis.pipeline.auditing.VERSION", "99")
+    lab.write("probes/prompts/fidelity.j2", "The next release's question.")
+    axis.run(accept_probes=True)
+    assert not provider.calls
