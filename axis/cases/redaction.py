@@ -9,6 +9,7 @@ from typing import Any
 
 from axis.cases.case import KINDS, OTHER_KINDS
 from axis.cases.checking import corpus_of
+from axis.cases.codes import find_codes
 from axis.cases.drafting import create
 from axis.cases.leftovers import content_of, leftovers
 from axis.cases.originals import Original, texts_in
@@ -41,6 +42,7 @@ class Redacted:
     kept: tuple[str, ...] = ()  # The protected values that stay as they were.
     covered: tuple[Bounds, ...] = ()  # The boxes that were blanked out, since repainting left data in them.
     dropped: tuple[str, ...] = ()  # The keys of case.yaml that would bring the original screen back.
+    codes: tuple[Bounds, ...] = ()  # The QR codes that were blanked out.
 
 
 class Redaction:
@@ -59,7 +61,9 @@ class Redaction:
     ) -> list[Redacted]:
         copies, pictures, faults, warnings = [], [], [], []
         for number, original in enumerate(originals, 1):
-            repainting = self._redactor.repaint(original.screen(), cover, original.image_format)
+            screen, wanted = original.screen(), self._redactor.kept
+            codes = tuple(code.bounds for code in find_codes(screen.image) if code.text not in wanted)
+            repainting = self._redactor.repaint(screen, [*cover, *codes], original.image_format)
             files = original.files(self._redactor, repainting)
             part = original.path.relative_to(self._source) if original.path.is_dir() else Path()
             self.files |= {str(part / name): data for name, data in files.items()}
@@ -72,8 +76,10 @@ class Redaction:
                 each for each in original.protected_values() if each in settings.get("protected_values", ())
             )
             replacements = self._replacements(original, repainting)
-            covered, dropped = tuple(repainting.boxes[len(cover) :]), original.ways_back()
-            copy = Redacted(original.path, self._target / part, replacements, Path(), kept, covered, dropped)
+            covered, dropped = tuple(repainting.boxes[len(cover) + len(codes) :]), original.ways_back()
+            copy = Redacted(
+                original.path, self._target / part, replacements, Path(), kept, covered, dropped, codes
+            )
             copies.append(copy)
             pictures.append((repainting.before.image, repainting.screen.image))
             warnings += [(copy.folder, each) for each in self._warnings(copy, settings, repainting)]

@@ -31,6 +31,7 @@ class Redactor:
     def __init__(self, given: Sequence[str], kept: Sequence[str] = ()) -> None:
         self.given = [text.strip() for text in given if text.strip()]
         self.unseen = list(self.given)  # The given texts that nothing has shown yet.
+        self.kept = list(kept)
         self._kept = [Found("ID", 0, text) for text in kept if letters_of(text)]
         self._known: dict[str, Found] = {}  # The emails and numbers, by their letters.
         self._stand_ins = StandIns()

@@ -45,13 +45,15 @@ def check(path: Cases = Path("cases"), as_json: AsJson = False) -> None:
 def redact(
     path: Annotated[Path, typer.Argument(help="A corpus, a case, a screenshot or a folder of them.")],
     out: Annotated[
-        Path | None, option("The copy. By default its name ends in -redacted.", metavar="DIR")
+        Path | None, option("The folder for the copy. By default, PATH-redacted.", metavar="DIR")
     ] = None,
-    text: Annotated[list[str] | None, option("A name or other string to replace too. Repeatable.")] = None,
+    text: Annotated[list[str] | None, option("A name or any other text to replace too. Repeatable.")] = None,
     cover: Annotated[
         list[str] | None, option("A box to blank out, in pixels. Repeatable.", metavar="L,T,R,B")
     ] = None,
-    keep: Annotated[list[str] | None, option("A value that only looks personal. Repeatable.")] = None,
+    keep: Annotated[
+        list[str] | None, option("A value or a QR code's text to leave as it is. Repeatable.")
+    ] = None,
     previews: Annotated[
         Path | None, option("A folder for the before and after pictures.", metavar="DIR")
     ] = None,
@@ -71,16 +73,18 @@ def redact(
             say(f"  protected value: {value} (NOT redacted)")
         for box in copy.covered:
             say(f"  blanked out: {','.join(map(str, box))} (OCR still read personal data there)")
-        if not (copy.replacements or copy.kept or copy.covered):
+        for box in copy.codes:
+            say(f"  blanked out: {','.join(map(str, box))} (a QR code)")
+        if not (copy.replacements or copy.kept or copy.covered or copy.codes):
             say("  Nothing was found.")
         if copy.dropped:
             say(f"  left out: {', '.join(copy.dropped)} (a live episode would show the real data)")
         say(f"  Before and after: {copy.preview}")
     say(
-        "OCR read each copy again and found no personal data. It cannot see faces, handwriting or most other "
-        "scripts than Latin and Chinese, and names, addresses and dates are replaced only if they are given. Look at "
-        "each picture, and use --text or --cover for what is left.\n"
-        "The pictures show the real data: delete them afterwards. Probes that quote it must be written again."
+        "OCR read each copy again and found no personal data. Now look at each picture, since AXIS does not find:\n"
+        "  - names, addresses and dates, unless you give them with --text;\n"
+        "  - faces, barcodes, handwriting and most scripts other than Latin and Chinese. Hide them with --cover.\n"
+        "Then delete the before and after pictures, which show the real data. Rewrite any probe that quotes it."
     )
     if len(copies) == 1 and sys.stdout.isatty():
         open_picture(copies[0].preview)
