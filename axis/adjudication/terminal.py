@@ -19,7 +19,7 @@ from axis.adjudication.item import Decision, Item, Picture
 from axis.adjudication.reviewer import StaleDecision
 from axis.adjudication.session import ReviewSession
 from axis.adjudication.terminal_item import ItemView, Part, parts_of
-from axis.adjudication.terminal_keys import GLANCE, GuardedApp, now
+from axis.adjudication.terminal_keys import GLANCE, TAKEN_BACK, GuardedApp, now
 from axis.adjudication.terminal_screens import Guidelines, Prompt
 from axis.errors import InputError
 from axis.files.text import inert
@@ -167,6 +167,14 @@ class ReviewApp(GuardedApp):
     def action_undo(self) -> None:
         self._save(self.session.undo)
 
+    def take_back(self) -> None:
+        def undo() -> str:
+            self.session.undo()
+            return TAKEN_BACK
+
+        if self.has_saved:
+            self._save(undo)
+
     def action_onward(self) -> None:
         if now() < self.shown_at + GLANCE:
             return
@@ -231,9 +239,12 @@ class ReviewApp(GuardedApp):
             self._feedback = self.session.decide(Decision(item.id, answer, turn))
             self._show_state("")
         else:
-            self._save(
-                partial(self.session.decide, Decision(item.id, answer, turn, item.note, item.bad_probe))
-            )
+            self._save(partial(self._label, Decision(item.id, answer, turn, item.note, item.bad_probe)))
+
+    def _label(self, decision: Decision) -> str:
+        message = self.session.decide(decision)
+        self.has_saved = True
+        return message
 
     def _save(self, write: Callable[[], str]) -> None:
         """Says so first, since the app stands still for as long as another writer holds the run."""

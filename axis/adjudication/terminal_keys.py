@@ -18,6 +18,7 @@ GLANCE = 0.5  # Nobody has read what was shown for less than this.
 ANSWER_KEYS = tuple("ynu123456789")
 OTHER_KEYS = tuple("tbszofgpq")
 TYPING = "That looked like typing, so it did not count. Press t to write a note."
+TAKEN_BACK = "That looked like typing, so the answer that its first letter gave is withdrawn."
 TOO_SOON = "That came too soon to count. Read the item, and then answer."
 
 # The clock by which textual stamps a key. The stamp is what counts, since a key may wait while the app is busy.
@@ -30,9 +31,11 @@ class GuardedApp(App[None]):
     def __init__(self) -> None:
         super().__init__()
         self.shown_at = math.inf  # when what the person would answer came into view
+        self.has_saved = False  # whether the last answer saved a label
         self._held: list[str] = []
         self._held_timer: Timer | None = None
         self._ignored_until = -math.inf
+        self._word, self._word_at = "", -math.inf  # the last answer and the keys close behind it, and when
 
     async def open_prompt(self, key: str) -> bool:
         """Returns whether the key opened one. It is not held back, since what follows it belongs in the prompt."""
@@ -42,6 +45,10 @@ class GuardedApp(App[None]):
         raise NotImplementedError
 
     def show_hint(self, hint: str) -> None:
+        raise NotImplementedError
+
+    def take_back(self) -> None:
+        """Withdraws the last answer's label, if it saved one."""
         raise NotImplementedError
 
     def ignore_keys(self, at: float, hint: str) -> None:
@@ -54,6 +61,9 @@ class GuardedApp(App[None]):
             event.text = " ".join(event.text.split())  # A prompt would drop all lines but the first.
         if not (isinstance(event, events.Key) and self._is_guarded(event)):
             await super().on_event(event)
+        elif self._makes_word(event):
+            self.ignore_keys(event.time, TYPING)
+            self.call_after_refresh(self.take_back)  # behind a save that is under way
         elif event.key in ANSWER_KEYS and event.time < self.shown_at + GLANCE and not self._held:
             self.ignore_keys(event.time, TOO_SOON)
         elif self._is_typing(event):
@@ -70,6 +80,17 @@ class GuardedApp(App[None]):
             return False
         return event.time < self._ignored_until if event.key == "space" else event.is_printable
 
+    def _makes_word(self, event: events.Key) -> bool:
+        """Whether the key shows that the last answer was the first letter of slow typing."""
+        word, self._word = self._word, ""
+        if not word or event.time > self._word_at + PAUSE or event.key == "z":
+            return False
+        # After `o` a person looks at the screenshot, unless they are typing "not" or "you".
+        if word.endswith("o") or event.key not in (*ANSWER_KEYS, *OTHER_KEYS, "space"):
+            return True
+        self._word, self._word_at = word + event.key, event.time
+        return False
+
     def _is_typing(self, event: events.Key) -> bool:
         """Two presses of a key are one, and three are a key that is held down."""
         is_command = event.key in (*ANSWER_KEYS, *OTHER_KEYS)
@@ -78,4 +99,6 @@ class GuardedApp(App[None]):
     async def _release(self, event: events.Key) -> None:
         if self._held:
             self._held = []
+            if event.key in ANSWER_KEYS:
+                self._word, self._word_at, self.has_saved = event.key, event.time, False
             await super().on_event(event)

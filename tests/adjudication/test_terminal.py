@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 import axis
+from axis.adjudication import terminal, terminal_keys
 from axis.adjudication.session import ReviewSession
 from axis.adjudication.terminal import ReviewApp
 
@@ -21,6 +22,19 @@ def drive(reviewer, keys):
             return seen
 
     return asyncio.run(go())
+
+
+@pytest.mark.usefixtures("instant_keys")
+def test_slow_typing_withdraws_the_answer_that_its_first_letter_gave(lab, monkeypatch):
+    lab.small(select={"ids": ["water-bill"]}, observe=["tree"])
+    lab.axis("run")
+    monkeypatch.setattr(terminal_keys, "PAUSE", 60)
+    monkeypatch.setattr(terminal, "open_picture", lambda file: True)
+    for name, keys, labels in (("ann", "not", 0), ("bo", "y1e", 1)):  # The 1 answers nothing here.
+        with axis.review(lab.run, name) as reviewer:
+            seen = drive(reviewer, ["p", None, keys[0], None, keys[1], None, keys[2], None])
+            assert "1 done" in seen[4] and len(reviewer.done()) == labels
+            assert ("first letter gave is withdrawn" in seen[-1]) == (not labels)
 
 
 @pytest.mark.usefixtures("instant_keys")

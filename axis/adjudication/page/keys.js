@@ -2,7 +2,7 @@
 
 const ALONE_MS = 250; // A key counts once no other has followed it for this long,
 const ALONE_AFTER_NOTE_MS = 700; // or for this long where the person may think that they are still writing their note.
-const PAUSE_MS = 1000; // After typing, keys count again after this long without one.
+export const PAUSE_MS = 1000; // After typing, keys count again after this long without one.
 export const GLANCE_MS = 500; // Nobody has read what was shown for less than this.
 
 let held = null;

@@ -9,11 +9,14 @@ const SLOW_MS = 700;
 const GIVE_UP_MS = 10000;
 const ANSWER_KEY = /^[ynu\d]+$/;
 const TYPING = "That looked like typing, so it did not count. Press t to write a note.";
+const COMMAND_KEY = /^[ynutbszgp\d]$/;
+const TAKEN_BACK = "That looked like typing, so the answer that its first letter gave is withdrawn.";
 const TOO_SOON = "That came too soon to count. Read the item, and then answer.";
 let view = null;
 let busy = false;
 let shownAt = Infinity;
 let clicked = {};
+let word = null; // The last answer by key: when it or a key close behind it came, and whether it saved a label.
 let enteringPractice = null;
 
 async function move(name, turn = null) {
@@ -156,6 +159,25 @@ function refuse(hint, at) {
   if (!busy && !$("guidelines").open) $("hint").textContent = view?.item && !view.feedback ? hint : "";
 }
 
+function act(key, at) {
+  const last = view?.last;
+  const done = Promise.resolve(actionOf(key)?.());
+  if (ANSWER_KEY.test(key)) word = { at, hasSaved: done.then(() => view.last !== last && !view.refused && !view.practising) };
+}
+
+// Slow typing shows only after its first letter has answered.
+async function takeBackIfTyping(key, at) {
+  const answered = word;
+  word = null;
+  if (!answered || at > answered.at + keys.PAUSE_MS || key === "z") return;
+  if (COMMAND_KEY.test(key)) word = { ...answered, at };
+  else if (await answered.hasSaved) {
+    const last = view.last;
+    await move("undo");
+    if (view.last !== last) tell(TAKEN_BACK);
+  }
+}
+
 const isTooSoon = (at) => busy || at < shownAt + keys.GLANCE_MS;
 
 document.addEventListener("keydown", (event) => {
@@ -175,10 +197,11 @@ document.addEventListener("keydown", (event) => {
     if (keys.isIgnoring(at)) keys.ignore(at);
   } else if (key.length === 1 && !event.repeat) {
     event.preventDefault();
+    takeBackIfTyping(key, at);
     if (ANSWER_KEY.test(key) && isTooSoon(at) && !keys.isHolding()) refuse(TOO_SOON, at);
     else if (!actionOf(key)) refuse(TYPING, at);
     else if (key === "t" && !keys.isHolding() && !keys.isIgnoring(at)) actionOf(key)(); // What follows is the note.
-    else if (!keys.holdBack(key, at, $("note").value, () => actionOf(key)?.())) refuse(TYPING, at);
+    else if (!keys.holdBack(key, at, $("note").value, () => act(key, at))) refuse(TYPING, at);
   }
 });
 
