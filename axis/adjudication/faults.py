@@ -36,6 +36,8 @@ class _LogFile(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
+            if self.path.is_symlink():  # A run may be someone else's, and the link may lead to any file.
+                raise OSError
             with self.path.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC {record.getMessage()}\n")
         except OSError:

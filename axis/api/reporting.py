@@ -9,6 +9,7 @@ from axis.analysis.settings import ReportSettings
 from axis.analysis.source import Source
 from axis.errors import InputError
 from axis.files.schema import overridden
+from axis.files.text import refuse_links
 from axis.pipeline.graph import report_on
 from axis.pipeline.stages import State
 from axis.pipeline.threats import regime_named, reporting_of
@@ -37,6 +38,8 @@ def report(
         with Run(path) as run:
             found = Source.of_run(run, reporting_of(run))
             folder = Path(f"{path.resolve().name}-report") if run.is_read_only else path / "report"
+            if not (out or run.is_read_only):
+                refuse_links(folder, "Delete the link, or name the report's folder with --out.")
     if not (found.rows or found.searches):
         raise InputError(f"{path}: has no units yet. Run the study with `axis run`.")
     if title:

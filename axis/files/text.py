@@ -7,6 +7,7 @@ import os
 import re
 import unicodedata
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from axis.errors import InputError, disk_full
@@ -85,6 +86,15 @@ def write_file(path: Path, content: str | bytes, *, replace_table: bool = False)
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise disk_full(path, error.strerror) from None
         raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from None
+
+
+def refuse_links(folder: Path, fix: str) -> None:
+    """For a folder in a run, which may be someone else's: a link there could turn a write onto any file."""
+    for path in chain([folder], folder.rglob("*")):
+        if path.is_symlink():
+            raise InputError(
+                f"{path}: is a symbolic link, and AXIS does not write through one in a run. {fix}"
+            )
 
 
 def encodable(text: str) -> str:

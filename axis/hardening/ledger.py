@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from axis.errors import InputError
-from axis.files.text import read_text, write_file
+from axis.files.text import read_text, refuse_links, write_file
 from axis.hardening.split import Member
 from axis.store.database import locked
 
@@ -32,6 +32,7 @@ class Ledger(BaseModel):
     @classmethod
     def of(cls, run: Path) -> "Ledger":
         path = run / FOLDER / FILE
+        refuse_links(run / FOLDER, "Put what it points to in its place.")
         if not (path.exists() or look_folders(run)):
             return cls(cases={}, looks=[])
         try:
