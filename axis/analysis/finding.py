@@ -71,7 +71,10 @@ def with_footing(found: Finding, results: Sequence[Result], *, is_embedded: bool
         sentences.append(f"It is judge-corrected, by {sample_in_words(results)}.")
     if mark := by_a_model(results):
         by_models = sum(result.estimate.model_labelled for result in results)
-        sentences.append(f"It is {mark}: {by_models:,} of its {units:,} units rest on a review by models.")
+        share = (
+            f": {by_models:,} of its {units:,} units rest on a review by models" if by_models < units else ""
+        )
+        sentences.append(f"It is {mark}{share}.")
     return replace(found, evidence=" ".join(sentences), footing=", ".join(filter(None, (words, mark))))
 
 
