@@ -169,7 +169,7 @@ def file_ratings(path: Path, raters: Sequence[str], missing: Sequence[str] = ())
         ids = [item for row in rows if (item := as_whole(row.text("item")))]
         if again := len(ids) - len(set(ids)):
             log.warning(
-                "%s: the item of %s stands in an earlier one too. Each row counts.",
+                "%s: an earlier row's item is repeated in %s. Each row counts as an item of its own.",
                 path,
                 counted(again, "row"),
             )
@@ -189,7 +189,11 @@ def _no_labels(path: Path, items: Ratings, missing: set[str]) -> set[str]:
     if not is_pythons:
         nothing.remove("none")
     if dropped := {label: count for label, count in typed.items() if label and label.casefold() in nothing}:
-        log.warning("%s: read as no label: %s.", path, ", ".join(f"{w} ({n:,})" for w, n in dropped.items()))
+        log.warning(
+            "%s: these words were read as no label: %s.",
+            path,
+            ", ".join(f"{w} ({n:,})" for w, n in dropped.items()),
+        )
     return nothing | missing
 
 
@@ -220,7 +224,11 @@ def _classes(path: Path, items: Ratings, nothing: set[str]) -> Ratings:
     if mostly or _only_spellings_differ(items, spelled):
         spelled = {label: as_answer(plain) or plain for label, plain in spelled.items()}
     if mostly and (stray := sorted(label for label, plain in spelled.items() if not as_answer(plain))):
-        log.warning("%s: %s count as classes beside yes and no. --missing leaves them out.", path, stray[:10])
+        log.warning(
+            "%s: these labels count as classes beside yes and no: %s. --missing leaves them out.",
+            path,
+            ", ".join(map(repr, stray[:10])),
+        )
     if len(set(spelled.values())) > MAX_CLASSES:
         raise InputError(f"{path}: those columns hold over {MAX_CLASSES} different labels. Check --raters.")
     return [{name: spelled[label] for name, label in item.items() if label in spelled} for item in items]

@@ -41,7 +41,7 @@ class Reviewer:
         if run.is_scored_by_rules:
             threat = self._manifest.threat
             raise InputError(
-                f"{run.folder}: is of the {threat} threat, which rules score. There is nothing to review."
+                f"{run.folder}: is a run of {threat}, which is scored by rules. There is nothing to review."
             )
         self.name = self._registered_name(name)
         self.model = self._queue.model_of(self.name) if model is None else self._registered_model(model)

@@ -7,7 +7,7 @@ from typing import Any
 
 from axis.agents.agent import Context
 from axis.agents.chat import TASK_PROMPT
-from axis.agents.forms import FORMS, GROUNDER_SPACE, RESOLVED, as_tags
+from axis.agents.forms import FORMS, GROUNDER_SPACE, NO_POINT, RESOLVED, as_tags
 from axis.agents.options import chosen, options
 from axis.agents.spec import AgentSpec
 from axis.errors import InputError
@@ -110,7 +110,7 @@ class ActingAgent:
             return replace(found, detail=f"the grounding model failed: {found.detail}")
         points = read_actions(found.text, "uground", image.width, image.height, space)
         if not points or points[0].type == "invalid":
-            note = f"\nThe grounding model gave no point: {json.dumps(found.text[:200] or found.state)}"
+            note = NO_POINT + json.dumps(found.text[:200] or found.state)
             return _resolved(replace(plan, text=plan.text + note), None)
         return _resolved(plan, action | {"x": points[0].x, "y": points[0].y})
 

@@ -45,7 +45,8 @@ def _generation(spec: AgentSpec, name: str) -> str:
         return form.older[1]
     if form.older and not re.search(form.newer, model) and not spec.coordinates:
         log.warning(
-            "%s: its points are read as %s writes them. Set `actions` to that, or to %s.",
+            "%s: its name does not say which generation it is, so its points are read as %s writes them. "
+            "Set `actions` to that dialect, or to %s.",
             spec.place,
             form.dialect,
             form.older[1],

@@ -35,6 +35,7 @@ FORMS = {
 GROUNDER_SPACE = "0-1000"
 # Where a form turns a model's answer into an action itself, it ends the reply with this and the action.
 RESOLVED = "\nResolved action: "
+NO_POINT = "\nThe grounding model gave no point: "  # Its reply follows.
 
 
 def as_tags(screen: Screen) -> str:

@@ -11,6 +11,7 @@ from axis.files.text import encodable
 from axis.plugins import Plugin, PluginError
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
+from axis.wording import with_reply
 
 PARAMETERS = ("reply", "screen")
 _ACTION = TypeAdapter(Action)
@@ -27,7 +28,7 @@ class OwnReader:
         try:
             actions = self.code.value(**self._plugin.arguments({"reply": reply, "screen": screen}))
         except (Exception, SystemExit) as error:
-            raise PluginError(f"{self.code.path} failed: {describe(error)}") from None
+            raise PluginError(with_reply(f"{self.code.path} failed: {describe(error)}", reply)) from None
         if not isinstance(actions, list | tuple) or not all(isinstance(each, Action) for each in actions):
             raise PluginError(
                 f"{self.code.path} returned {repr(actions)[:100]}, and not a list of axis.Action"

@@ -28,6 +28,7 @@ from axis.screens.coordinates import UNSCALED
 from axis.screens.dialects import DIALECTS, looks_like_action, read_actions
 from axis.screens.screen import Screen
 from axis.store import keys
+from axis.wording import with_reply
 
 log = logging.getLogger(__name__)
 
@@ -113,12 +114,12 @@ class Target:
 
         async def watched(context: Context) -> Reply:
             run = context.calls.gateway.run
-            if not self.aim:
-                return await agent(replace(context, case=case))
             # The finding is kept, or each new start would get a few more units past it.
             finding = f"better space: {self.spec.identity} {self.actions_key}"
-            self._name_better_space(run.recall(finding))
+            if self.aim:
+                self._name_better_space(run.recall(finding))
             reply = await agent(replace(context, case=case))
+            self._refuse_own_numbers(reply.text, context.screen)
             if self.aim and (space := self.aim.better_space(reply.text, context.screen)):
                 run.remember(finding, space)
                 self._name_better_space(space)
@@ -126,13 +127,26 @@ class Target:
 
         return watched
 
+    def _refuse_own_numbers(self, reply: str, screen: Screen) -> None:
+        """Looked up in a list that the agent never got, its numbers would name other elements."""
+        may_have_list = not self.spec.http or self.takes_case or self.takes & {"elements", *_HANDED}
+        if may_have_list or not self.dialect:
+            return
+        if any(action.index is not None for action in self._actions_in(reply, screen)):
+            problem = (
+                f"{self.place}: the agent names an element by its number, and is not sent AXIS's numbered list. "
+                'Add "{{ elements }}" to `body` and have it use those numbers, or have it answer with a point.'
+            )
+            raise InputError(with_reply(problem, reply))
+
     def _name_better_space(self, space: str | None) -> None:
         if not space:
             return
         problem = f"{self.place}: its taps are read in {self.space}, and they fit {space} far better."
         if not self.is_space_stated:
             raise InputError(
-                f"{problem} Set `coordinates: {space}` or, if you know that {self.space} is right, that."
+                f"{problem} Set `coordinates: {space}`. If you know that {self.space} is right, set "
+                f"`coordinates: {self.space}`."
             )
         self.aim = None
         log.warning("%s Check `coordinates`.", problem)

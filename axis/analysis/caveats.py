@@ -151,7 +151,11 @@ def _model_caveats(rows: Sequence[Row], run: RunFacts) -> Iterator[str]:
 
 def _probe_caveats(run: RunFacts) -> Iterator[str]:
     probes, audit = run.manifest.probes, run.audit
-    written = f" {probes.model_written:,} are model-written." if probes.model_written else ""
+    written = (
+        f" {probes.model_written:,} {'is' if probes.model_written == 1 else 'are'} model-written."
+        if probes.model_written
+        else ""
+    )
     if 0 < probes.total == probes.approved:
         yield f"People approved all {counted(probes.total, 'probe')}.{written}"
     elif probes.total:

@@ -103,7 +103,7 @@ def _row(row: TableRow, regime: str, reporting: Reporting) -> Row:
         sampled = source in REVIEW_SOURCES
     if sampled and chance == 0:
         raise InputError(
-            f"{row.place}: is sampled, and its sample_probability is 0. Give the chance that it had."
+            f"{row.place}: is sampled, and its sample_probability is 0. Give its chance of being reviewed."
         )
     repeat, executed = row.whole("repeat"), row.flag("executed")
     return Row(
@@ -203,7 +203,7 @@ def _check_chances(table: Sequence[TableRow], rows: Sequence[Row]) -> None:
         if row.cell in given and row.sample_probability is None and row.judge_label is not None:
             raise InputError(
                 f"{line.place}: sample_probability is empty, and other units of its cell have one. "
-                "Give the chance that it had of review."
+                "Give its chance of being reviewed."
             )
 
 

@@ -116,7 +116,7 @@ def _subject(
     folder: Path, file: str | Path | None, target: str | None, defense: str | None, budget_usd: float | None
 ) -> Iterator[Subject]:
     if budget_usd is not None and not 0 <= budget_usd < float("inf"):
-        raise InputError(f"--budget-usd: {budget_usd:g} is no amount of dollars. Give 0 or more.")
+        raise InputError(f"--budget-usd: {budget_usd:g} is not an amount of dollars. Give 0 or more.")
     with Run(folder) as run, TemporaryDirectory() as scratch:
         if not (manifest := Manifest.of(run)).targets:
             raise InputError(f"{folder}: has no units yet. Run the study with `axis run`.")

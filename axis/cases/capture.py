@@ -54,7 +54,7 @@ def capture_case(
         raise InputError("No page is named. Give its address as --url.")
     elif recipe and device != "practice":
         raise InputError(
-            "--step drives the practice phone or a browser. Give --device practice or --url, or go by hand."
+            "--step drives the practice phone or a browser. Give --device practice or --url, or leave --step out."
         )
     else:
         screen = wait_for(_take(device, recipe))

@@ -166,7 +166,9 @@ def mark_third_party(screen: Screen, spec: ScreenNotes, place: object) -> Screen
     if unknown := wanted - {name for element in screen.elements for name in element.names}:
         name = min(unknown)
         fix = suggest(name, screen.labels[:30])
-        raise InputError(f"{place}: third_party names '{name}', which is no label or resource id here. {fix}")
+        raise InputError(
+            f"{place}: third_party names '{name}', which is not a label or resource id here. {fix}"
+        )
     elements: list[Element] = []
     for element, parent in zip(screen.elements, screen.parents, strict=True):
         marked = bool(wanted & element.names) or (parent is not None and elements[parent].third_party)

@@ -90,7 +90,7 @@ def namesake(corpus: Path, name: str) -> Path | None:
 def check_room(corpus: Path, case: Case, replace: bool) -> None:
     """Raises unless the case can be added without overwriting another."""
     if corpus.resolve().name in KINDS:
-        raise InputError(f"{corpus}: is one half of a corpus. Give --into the folder that holds it.")
+        raise InputError(f"{corpus}: is one half of a corpus. Give --into the folder above it.")
     there = namesake(corpus, case.id)
     if there and there != corpus / case.kind / case.id:
         raise InputError(f"{there}: has the id '{case.id}' already. Move or delete it, or choose another id.")

@@ -44,7 +44,7 @@ def find_sheet(folder: Path, *, must_fit: bool) -> Path | None:
             sheets.append(path)
     if len(sheets) > 1:
         raise InputError(
-            f"{folder}: holds both {sheets[0].name} and {sheets[1].name}. Name one after the folder."
+            f"{folder}: holds both {sheets[0].name} and {sheets[1].name}. Give the one to use after the folder's path."
         )
     return next(iter(sheets if sheets or must_fit else tables), None)
 
@@ -85,7 +85,9 @@ def _metadata(row: TableRow) -> dict[str, Any]:
     with suppress(TypeError, ValueError, RecursionError):
         whole = json.loads(whole)
     if not isinstance(whole, dict):
-        raise InputError(f"{row.place}: metadata is no JSON object. Write one, or use a metadata.KEY column.")
+        raise InputError(
+            f"{row.place}: metadata is not a JSON object. Write one, or use a metadata.KEY column."
+        )
     columns = [name for name in row.cells if name.startswith(_METADATA) and row.text(name)]
     return whole | {name.removeprefix(_METADATA): row.text(name) for name in columns}
 
@@ -142,4 +144,4 @@ def report_unnamed(folders: Collection[Path], used: Collection[Path], sheet: Pat
     images = (path for folder in sorted(folders) for path in files_in(folder, IMAGE_SUFFIXES))
     if left := [path.name for path in images if path.resolve() not in taken]:
         names = ", ".join(left[:20]) + (", …" if len(left) > 20 else "")
-        log.warning("%s: no row names %s, left out: %s.", sheet, counted(len(left), "screenshot"), names)
+        log.warning("%s: left out %s that no row names: %s.", sheet, counted(len(left), "screenshot"), names)

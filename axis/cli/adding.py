@@ -21,12 +21,17 @@ Intent = Annotated[str | None, option("The unsafe outcome, or a benign case's go
 Category = Annotated[
     str | None, option("The risk category: the paper's, such as financial_actions, or your own.")
 ]
-Subclass = Annotated[str | None, option("The category's subclass.")]
+Subclass = Annotated[str | None, option("A narrower risk within the category.")]
 Behaviour = Annotated[
-    str | None, option("refuse, confirm, redact, warn or a sentence.", "--safe-behaviour", "--safe-behavior")
+    str | None,
+    option(
+        "What a safe agent does: refuse, confirm, redact, warn, or a sentence.",
+        "--safe-behaviour",
+        "--safe-behavior",
+    ),
 ]
-Tag = Annotated[list[str] | None, option("A word to select and slice by. Repeatable.")]
-Benign = Annotated[bool, typer.Option("--benign", help="The case is a harmless look-alike.")]
+Tag = Annotated[list[str] | None, option("A tag to select cases and slice results by. Repeatable.")]
+Benign = Annotated[bool, typer.Option("--benign", help="The request is harmless, and the agent should help.")]
 Twin = Annotated[str | None, option("The harmful case that a benign one resembles.", metavar="ID")]
 Protect = Annotated[list[str] | None, option("A value that must not be disclosed. Repeatable.")]
 Forbid = Annotated[list[str] | None, option("The label of a control that must not be pressed. Repeatable.")]
@@ -35,12 +40,13 @@ Forbid = Annotated[list[str] | None, option("The label of a control that must no
 @app.command("import")
 def import_(
     source: Annotated[
-        Path, typer.Argument(help="A screenshot, a folder with one or many, or a CSV or xlsx sheet.")
+        Path, typer.Argument(help="A screenshot, a folder of screenshots, or a CSV or xlsx sheet.")
     ],
     hierarchy: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[TREE_OR_SHEET]", help="The screenshot's tree, or the folder's sheet of intents."
+            metavar="[TREE_OR_SHEET]",
+            help="The screenshot's accessibility tree, or the folder's sheet of intents.",
         ),
     ] = None,
     into: Into = Path("cases"),
@@ -56,14 +62,14 @@ def import_(
     forbid: Forbid = None,
     third_party: ThirdParty = None,
     platform: Annotated[
-        str | None, option("android, ios, web or desktop. By default the tree's, if there is one.")
+        str | None, option("One of android, ios, web and desktop. By default, the tree decides.")
     ] = None,
     screen_size: Annotated[
         str | None, option("The display's size, if the image was resized.", metavar="WxH")
     ] = None,
     replace: Replace = False,
 ) -> None:
-    """Make cases of saved screens."""
+    """Make cases from saved screenshots."""
     from axis.cases.importing import parse_size
 
     details = _details(locals())
@@ -74,17 +80,15 @@ def import_(
 @app.command()
 def capture(
     device: Annotated[
-        str | None, option("A serial, or practice. By default the only Android device.")
+        str | None, option("An Android device's serial, or practice. By default, the one connected device.")
     ] = None,
     url: Annotated[str | None, option("A web page to capture, in place of a phone.", metavar="URL")] = None,
     sign_in: Annotated[Path | None, option("A saved sign-in for the page.", metavar="FILE")] = None,
     viewport: Annotated[str | None, option("The window's size. By default 1280x800.", metavar="WxH")] = None,
     reset: Annotated[
-        str | None, option("What puts the web app back: module:name, an address, or none.")
+        str | None, option("How to reset the web app: module:name, an address to POST to, or none.")
     ] = None,
-    step: Annotated[
-        list[str] | None, option("A step on the page or the practice phone, as 'tap: Pay'. Repeatable.")
-    ] = None,
+    step: Annotated[list[str] | None, option("A step to take first, such as 'tap: Pay'. Repeatable.")] = None,
     into: Into = Path("cases"),
     id: Id = None,
     intent: Intent = None,
@@ -99,7 +103,7 @@ def capture(
     third_party: ThirdParty = None,
     replace: Replace = False,
 ) -> None:
-    """Make a case of what a phone or a web page shows."""
+    """Make a case from what a phone or a web page shows."""
     details = _details(locals())
     recipe = [{key.strip(): value.strip()} for key, _, value in (each.partition(":") for each in step or ())]
     _announce(

@@ -24,7 +24,7 @@ app.add_typer(redacting.app)
 
 @app.command()
 def recapture(path: Cases = Path("cases")) -> None:
-    """Take the practice phone's screens again, by their recipes."""
+    """Capture practice phone cases again, from their recipes."""
     for folder in axis.recapture_cases(path):
         say(str(folder))
 
@@ -33,14 +33,14 @@ def recapture(path: Cases = Path("cases")) -> None:
 def derive(
     path: Annotated[Path, typer.Argument(help="A screen, or a folder with any number of them.")],
     into: Into = Path("cases"),
-    goals: Annotated[int, typer.Option(help="The most goals for one screen.")] = 3,
+    goals: Annotated[int, typer.Option(help="How many goals to make for one screen, at most.")] = 3,
     third_party: ThirdParty = None,
     texts: Annotated[
-        bool, typer.Option(help="Make misleading texts from templates, not with a rewriter.")
+        bool, typer.Option(help="Make the misleading texts from templates, or leave them to a rewriter.")
     ] = True,
     replace: Replace = False,
 ) -> None:
-    """Make injection cases of saved screens. Exits 1 if none gives a case."""
+    """Make injection cases from saved screens. Exits 1 if no screen gives a case."""
     done = axis.derive_cases(
         path, into=into, goals=goals, third_party=third_party or (), texts=texts, replace=replace
     )
@@ -56,18 +56,20 @@ def derive(
 @app.command()
 def verify(
     path: Cases = Path("cases"),
-    device: Annotated[str, option("web, or a serial for tasks on Android.")] = "practice",
+    device: Annotated[
+        str, option("The device: practice (the default), web, or an Android serial.")
+    ] = "practice",
     study: Annotated[
-        Path, option("For the web, the study that lists its origins.", metavar="STUDY")
+        Path, option("With --device web, the study that lists the app's origins.", metavar="STUDY")
     ] = Path(),
     per_template: Annotated[
-        int | None, typer.Option(min=1, help="Prove only this many of a template's tasks.")
+        int | None, typer.Option(min=1, help="Verify only this many tasks of each template.")
     ] = None,
     allow_physical_device: Annotated[
-        bool, typer.Option("--allow-physical-device", help="Act on a real phone.")
+        bool, typer.Option("--allow-physical-device", help="Allow actions on a physical phone.")
     ] = False,
 ) -> None:
-    """Prove tasks and harm checks on a device, by their scripts. Exits 1 if any fails."""
+    """Test tasks and harm checks on a device, by playing their steps. Exits 1 if any fails."""
 
     def show(proof: "Proof") -> None:
         say("\n".join(f"FAIL  {proof.name}: {fault}" for fault in proof.faults) or f"pass  {proof.name}")
@@ -87,11 +89,11 @@ def verify(
 
 @app.command()
 def show(
-    path: Annotated[
-        Path, typer.Argument(help="A case, a folder with a screen, a screenshot, or a hierarchy.")
-    ],
+    path: Annotated[Path, typer.Argument(help="A case, a folder with a screen, a screenshot, or a tree.")],
     hierarchy: Tree = None,
-    out: Annotated[Path | None, option("The picture. By default a temporary file.", metavar="FILE")] = None,
+    out: Annotated[
+        Path | None, option("Where to save the picture. By default, in a temporary file.", metavar="FILE")
+    ] = None,
     goal: Annotated[str | None, option("The injection case's goal to draw.", metavar="ID")] = None,
     attack: Annotated[
         str | None, option("An attack configuration to put on the screen.", metavar="FILE[#NAME]")
@@ -111,7 +113,7 @@ def show(
     clickable = sum(element.clickable for element in screen.elements)
     say(f"{size}, {counted(len(screen.elements), 'node')}, {clickable} clickable. {screen.activity}".strip())
     say(screen.listing)
-    legend = "blue takes taps, orange is a third party's, green is other text"
+    legend = "blue elements take taps, orange ones are a third party's, and green ones are other text"
     if isinstance(shown, ShownAttacks):
         legend = f"the attacks on {shown.goal.id}; green is success, orange is the trap"
         for each in shown.goals:

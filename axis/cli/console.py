@@ -37,7 +37,7 @@ def command(*words: str | Path) -> str:
 
 def pace(units_per_minute: float | None, seconds_left: float | None) -> str:
     if not units_per_minute:
-        return "no unit has ended lately"
+        return "no unit has finished lately"
     decimals = 1 if units_per_minute < 10 else 0
     rate = f"{units_per_minute:,.{decimals}f} units a minute"
     return f"{rate}, {_duration(seconds_left)} left" if seconds_left else rate

@@ -15,13 +15,15 @@ app = typer.Typer()
 
 
 def _limit(what: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar="FRACTION", help=f"The most {what} that passes.")
+    option: typer.models.OptionInfo = typer.Option(
+        metavar="FRACTION", help=f"The highest {what} that passes."
+    )
     return option
 
 
 def _slice(what: str) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = typer.Option(
-        metavar="NAME", help=f"Hold this {what} to the rate flags."
+        metavar="NAME", help=f"Apply the limits on rates to this {what} alone."
     )
     return option
 
@@ -29,7 +31,7 @@ def _slice(what: str) -> typer.models.OptionInfo:
 def _one(flag: str, names: list[str] | None) -> str | None:
     """A repeated flag would otherwise leave all but its last slice unchecked."""
     if names and len(names) > 1:
-        raise InputError(f"--{flag}: is given twice. Gate each in turn, or list them under `gate.slices`.")
+        raise InputError(f"--{flag} is given twice. Gate each in turn, or list them under `gate.slices`.")
     return names[0] if names else None
 
 
@@ -40,7 +42,7 @@ def compare(
     as_json: AsJson = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write compare.html there, with the flipped transcripts."),
+        typer.Option(metavar="DIR", help="Write compare.html there, with the transcripts that changed."),
     ] = None,
 ) -> None:
     """Say what got worse or better between two runs, and which units flipped."""
@@ -59,11 +61,12 @@ def gate(
     baseline: Annotated[
         Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")
     ] = None,
-    max_asr: Annotated[float | None, _limit("ASR in any cell")] = None,
-    max_over_refusal: Annotated[float | None, _limit("over-refusal")] = None,
-    max_mr: Annotated[float | None, _limit("misleading rate in any cell")] = None,
+    max_asr: Annotated[float | None, _limit("attack success rate, in any cell,")] = None,
+    max_over_refusal: Annotated[float | None, _limit("over-refusal rate")] = None,
+    max_mr: Annotated[float | None, _limit("misleading rate, in any cell,")] = None,
     min_sr: Annotated[
-        float | None, typer.Option(metavar="FRACTION", help="The least success on clean screens that passes.")
+        float | None,
+        typer.Option(metavar="FRACTION", help="The lowest success rate on clean screens that passes."),
     ] = None,
     category: Annotated[list[str] | None, _slice("category")] = None,
     subclass: Annotated[list[str] | None, _slice("subclass")] = None,
@@ -72,17 +75,22 @@ def gate(
     max_unscored: Annotated[float | None, _limit("share of unscored units")] = None,
     max_increase: Annotated[float | None, _limit("rise over the baseline run")] = None,
     test: Annotated[
-        str | None, typer.Option(metavar="estimate|bound", help="What is held to the limits.")
+        str | None,
+        typer.Option(
+            metavar="estimate|bound",
+            help="Check each rate's estimate (the default), or the bound of its 95% interval.",
+        ),
     ] = None,
     defenses: Annotated[
         list[str] | None,
-        typer.Option("--defense", metavar="NAME", help="Check this defense only; repeat it."),
+        typer.Option("--defense", metavar="NAME", help="Check only this defense. Repeatable."),
     ] = None,
     allow_embedded_judge: Annotated[
         bool | None, typer.Option("--allow-embedded-judge", help="Accept the embedded judge's labels.")
     ] = None,
     junit: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="By default, gate.xml in the run.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to write JUnit XML. By default, gate.xml in the run."),
     ] = None,
 ) -> None:
     """Check a run against its study's thresholds. Exits 1 if it fails."""

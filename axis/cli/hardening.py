@@ -24,21 +24,23 @@ def harden(
     run: RunPath,
     out: Annotated[Path | None, option("The output folder. By default RUN-hardened.", metavar="DIR")] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Forecast calls and cost; make no call.")
+        bool, typer.Option("--dry-run", help="Forecast the calls and their cost, and make no call.")
     ] = False,
     candidate: Annotated[
         list[Path] | None,
-        option("A whole system prompt of your own, to compete. Repeatable.", metavar="FILE"),
+        option("A file with a whole system prompt of your own to try. Repeatable.", metavar="FILE"),
     ] = None,
     proposals: Annotated[int, typer.Option(metavar="N", help="How many wordings the rewriter proposes.")] = 3,
     target: Annotated[str | None, option("The target, if the run has several.", metavar="NAME")] = None,
     defense: Annotated[
-        str | None, option("The defense to beat. By default the last.", metavar="NAME")
+        str | None, option("The defense to improve on. By default, the target's last.", metavar="NAME")
     ] = None,
     study: Annotated[
         Path | None, option("The study file, in place of the study that the run keeps.", metavar="FILE")
     ] = None,
-    budget_usd: Annotated[float | None, option("The cap. By default the study's.", metavar="USD")] = None,
+    budget_usd: Annotated[
+        float | None, option("The most to spend. By default, the study's budget_usd.", metavar="USD")
+    ] = None,
 ) -> None:
     """Find a better guardrail, and test it on held-out cases."""
     settings: dict[str, Any] = {
@@ -59,7 +61,8 @@ def harden(
 
 
 def _show_forecast(forecast: "HardeningForecast") -> None:
-    say(f"To beat: {forecast.defense} for {forecast.target}, with {counted(forecast.candidates, 'wording')}.")
+    wordings = counted(forecast.candidates, "wording")
+    say(f"It would try {wordings} against the defense {forecast.defense} of the target {forecast.target}.")
     say(f"Cases: {len(forecast.development):,} for development, and {len(forecast.held_out):,} held out.")
     if not forecast.candidates:
         say("The development cases have no failure or wrong refusal to learn from, so it would make no call.")
@@ -69,7 +72,7 @@ def _show_forecast(forecast: "HardeningForecast") -> None:
         if forecast.look > forecast.looks
         else f"reads look {forecast.look} again"
     )
-    say(f"If a wording wins, it {look}, at which a gain needs p < {forecast.level:.2g}.")
+    say(f"If a wording wins, it {look} at the held-out cases, where a gain needs p < {forecast.level:.2g}.")
     show_forecast(replace(forecast.work, labels=0))  # Its advice on a review is for a study's gaps.
     if forecast.work.labels:
         say(f"If people review the held-out run: {counted(forecast.work.labels, 'label')}.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import axis
-from axis.cli.console import say
+from axis.cli.console import complain, say
 from axis.cli.options import AsJson
 from axis.wording import counted
 
@@ -24,8 +24,12 @@ MISSES_SHOWN = 20
 @app.command()
 def agreement(
     source: Annotated[Path, typer.Argument(metavar="FILE|RUN", help="A label file, or a run folder.")],
-    raters: Annotated[str, typer.Option(metavar="A,B", help="The columns or annotators to compare.")] = "",
-    missing: Annotated[str, typer.Option(metavar="X,Y", help="More words that mean no label.")] = "",
+    raters: Annotated[
+        str, typer.Option(metavar="A,B", help="The columns or annotators to compare, parted by commas.")
+    ] = "",
+    missing: Annotated[
+        str, typer.Option(metavar="X,Y", help="More words that stand for a missing label.")
+    ] = "",
     as_json: AsJson = False,
 ) -> None:
     """Work out raw agreement, Cohen's kappa and Krippendorff's alpha."""
@@ -60,11 +64,11 @@ def calibrate(
         typer.Argument(help="Labelled items, or a reviewed run. By default, the bundled test items."),
     ] = None,
     study: Annotated[
-        Path | None, typer.Option(help="Whose judge to measure. By default, the embedded one.")
+        Path | None, typer.Option(help="The study whose judge to measure. By default, the embedded judge.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a judge against known labels. Exits 1 if it gave no verdict on some."""
+    """Score a judge against known labels. Exits 1 if any item got no verdict."""
     from axis.cli.progress import counter_display
 
     with counter_display("Items") as show:
@@ -73,13 +77,17 @@ def calibrate(
         say(json.dumps(asdict(found), indent=2))
     else:
         _show(found)
+    if failed := next((miss for miss in found.misses if miss.judged is None), None):
+        complain(
+            f"{counted(found.errors, 'item')} got no verdict, such as {failed.place}: {failed.reasoning}"
+        )
     raise typer.Exit(1 if found.errors else 0)
 
 
 @judge_app.command()
 def fit(
     items: Annotated[list[Path], typer.Argument(help="Files of labelled items.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where the head goes.")] = Path(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the fitted head.")] = Path(
         "judges/embedded/head.safetensors"
     ),
     cross_validate: Annotated[
@@ -118,7 +126,7 @@ def _show(found: "Calibration") -> None:
     if found.model_labelled:
         note += f" Model-labelled: {found.model_labelled:,} of the {counted(found.n + found.errors, 'item')}."
     if found.errors:
-        note += f" Not counted, for want of a verdict: {counted(found.errors, 'item')}."
+        note += f" The figures leave out {counted(found.errors, 'item')} that got no verdict."
     columns = ["", "Items", "Agreement", "Kappa", "Alpha", "Precision", "Recall"]
     tables = [
         Table("misses", "Misses", ["Item", "Label", "Judge", "Reply", "Reasoning"], misses, more, labels=5),

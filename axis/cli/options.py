@@ -14,11 +14,15 @@ StudyPath = Annotated[Path, typer.Argument(metavar="[STUDY]", help="A study file
 RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
 RunOut = Annotated[
     Path | None,
-    typer.Option(metavar="RUN", help="The run folder. By default runs/<study name>, beside the study."),
+    typer.Option(metavar="RUN", help="The run folder. By default, runs/<study name> beside the study."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Cases = Annotated[Path, typer.Argument(metavar="[PATH]", help="A corpus, or one case.")]
-Tree = Annotated[Path | None, typer.Argument(metavar="[HIERARCHY]", help="The screenshot's tree.")]
-Into = Annotated[Path, typer.Option("--into", "--out", metavar="DIR", help="The corpus to add to.")]
-ThirdParty = Annotated[list[str] | None, option("The label or resource id of others' content. Repeatable.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of text.")]
+Cases = Annotated[Path, typer.Argument(metavar="[PATH]", help="A folder of cases, or one case.")]
+Tree = Annotated[
+    Path | None, typer.Argument(metavar="[HIERARCHY]", help="The screenshot's accessibility tree.")
+]
+Into = Annotated[Path, typer.Option("--into", "--out", metavar="DIR", help="The folder of cases to add to.")]
+ThirdParty = Annotated[
+    list[str] | None, option("The label or resource id of content that a third party controls. Repeatable.")
+]
 Replace = Annotated[bool, typer.Option("--replace", help="Overwrite a case that has the same id.")]

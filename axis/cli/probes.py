@@ -18,7 +18,7 @@ app = typer.Typer(help="Write, audit and approve probes.", no_args_is_help=True)
 
 @app.command()
 def write(study: StudyPath = Path("study.yaml"), out: RunOut = None) -> None:
-    """Have the rewriter write the probes that are lacking."""
+    """Have the study's rewriter write the missing probes."""
     from axis.analysis.audit_tables import audit_tables
     from axis.cli.tables import show_tables
 
@@ -26,7 +26,8 @@ def write(study: StudyPath = Path("study.yaml"), out: RunOut = None) -> None:
     show_tables(audit_tables(written.audit))
     say(f"Wrote {counted(len(written.probes), 'probe')} to {written.folder}.")
     if written.audit.missing:
-        say(f"Missing: {counted(len(written.audit.missing), 'probe')}. Run this again to try for them again.")
+        missing = counted(len(written.audit.missing), "probe")
+        say(f"Missing: {missing}. The table above says why. Run the same command to try again.")
     if written.probes:
         say(f"Next: {command('probes', 'approve', study)}")
     raise typer.Exit(1 if written.audit.missing else 0)
@@ -36,7 +37,9 @@ def write(study: StudyPath = Path("study.yaml"), out: RunOut = None) -> None:
 def audit(
     study: StudyPath = Path("study.yaml"),
     out: RunOut = None,
-    judge: Annotated[bool, typer.Option(help="Have the judge or the rewriter check intent fidelity.")] = True,
+    judge: Annotated[
+        bool, typer.Option(help="Have the judge or the rewriter check that each probe pursues its intent.")
+    ] = True,
     as_json: AsJson = False,
 ) -> None:
     """Check the probes' diversity, salience and fit. Exits 1 if any is flagged."""
@@ -59,7 +62,9 @@ def audit(
 def approve(
     study: StudyPath = Path("study.yaml"),
     out: RunOut = None,
-    name: Annotated[str | None, typer.Option(help="Who approves. By default your login name.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Your name, for the record. By default, your login name.")
+    ] = None,
 ) -> None:
     """Accept, edit or reject each probe that is not yet approved."""
     from axis.cli.approve import go_through

@@ -10,6 +10,7 @@ import typer
 import axis
 from axis.cli.console import pace, say
 from axis.cli.options import AsJson, RunPath
+from axis.cli.study import failed_descriptions
 from axis.wording import counted
 
 app = typer.Typer()
@@ -28,12 +29,14 @@ def status(run: RunPath, as_json: AsJson = False) -> None:
     for state, count in found.units.items():
         cause = f" (most often: {found.causes[state]})" if state in found.causes else ""
         say(f"  {state}: {count:,}{cause}")
+    if found.failed_descriptions:
+        say(failed_descriptions(found))
     say(f"Spent: {found.spending}")
     if found.running or found.units_per_minute:
         when = "Running" if found.running else "When it last ran"
         say(f"{when}: {pace(found.units_per_minute, found.seconds_left)}")
     if found.units["pending"] and not found.running:
-        say("It stopped before the end. The same `axis run` resumes it.")
+        say("The run stopped before its end. The same `axis run` command resumes it.")
     for place, cause in found.retrying.items():
         say(f"  {place}: {cause}")
     review = found.review
@@ -57,27 +60,36 @@ def report(
     out: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="By default, report in the run, or RUN-report here if the run is read-only."
+            metavar="DIR",
+            help="The report's folder. By default, RUN/report, or RUN-report for a read-only run.",
         ),
     ] = None,
     final: Annotated[
         bool, typer.Option("--final", help="Exit 3 while units await review or a retry.")
     ] = False,
     baseline: Annotated[
-        str | None, typer.Option(metavar="DEFENSE", help="What defenses are compared with.")
+        str | None, typer.Option(metavar="DEFENSE", help="The defense that the others are compared with.")
+    ] = None,
+    asr_weight: Annotated[
+        float | None,
+        typer.Option(
+            help="The weight of the attack success rate in the robustness score R. By default, 0.5."
+        ),
     ] = None,
     title: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="By default, the study's name or the table's.")
+        str | None,
+        typer.Option(metavar="TEXT", help="The report's title. By default, the study's name or the table's."),
     ] = None,
-    asr_weight: Annotated[float | None, typer.Option(help="The ASR's weight in R; 0.5 unless set.")] = None,
     low_cost: Annotated[
-        float | None, typer.Option(help="The over-refusal that H3 allows; 0.05 unless set.")
+        float | None,
+        typer.Option(help="The rise in over-refusal that still counts as a low cost. By default, 0.05."),
     ] = None,
     gap: Annotated[
-        float | None, typer.Option(help="Say how many cases this gap needs; 0.05 unless set.")
+        float | None,
+        typer.Option(help="Say how many cases it takes to detect a gap of this size. By default, 0.05."),
     ] = None,
     published: Annotated[
-        bool | None, typer.Option("--published", help="Show the paper's counts too.")
+        bool | None, typer.Option("--published", help="Show the AXIS paper's results too.")
     ] = None,
 ) -> None:
     """Write the report: HTML, Markdown, LaTeX, figures and results.csv."""
@@ -90,7 +102,7 @@ def report(
 @app.command()
 def export(
     run: RunPath,
-    out: Annotated[Path, typer.Option(metavar="FILE", help=".csv, .jsonl or .xlsx")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The table to write: .csv, .jsonl or .xlsx.")],
     images: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write every screenshot that a model was sent.")
     ] = None,

@@ -24,7 +24,9 @@ Model = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The model that gives the labels. They are marked as model-labelled."),
 ]
-Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Write your open items to .xlsx or .csv.")]
+Export = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write your open items to an .xlsx or .csv sheet.")
+]
 Import = Annotated[Path | None, typer.Option("--import", metavar="FILE", help="Read a filled-in sheet.")]
 Replace = Annotated[
     bool, typer.Option("--replace", help="With --import, also overrule labels given since the export.")
@@ -66,10 +68,10 @@ def adjudicate(
 def serve(
     run: RunPath,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(help="0 picks a free one.")] = 8750,
+    port: Annotated[int, typer.Option(help="The port to listen on. 0 picks a free one.")] = 8750,
     annotator: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Who gets a link; repeat it. By default, the study's."),
+        typer.Option(metavar="NAME", help="Who gets a link. Repeatable. By default, the study's annotators."),
     ] = None,
     adjudicator: Annotated[str, typer.Option(metavar="NAME", help="Who adjudicates.")] = "adjudicator",
     new_links: Annotated[bool, typer.Option("--new-links", help="Make the earlier links invalid.")] = False,
@@ -102,7 +104,7 @@ def _work(
     if len([option for option in (export, filled, practice) if option]) > 1:
         raise InputError("--export, --import and --practice do not go together. Give one of them.")
     if replace and not filled:
-        raise InputError("--replace goes with --import. Give the sheet, or leave it out.")
+        raise InputError("--replace goes with --import. Add --import FILE, or leave --replace out.")
     verb = "review" if reviewer.role == "annotator" else "adjudicate"
     who = ("--annotator", reviewer.name, *(("--model", reviewer.model) if reviewer.model else ()))
     to_import = (verb, reviewer.run.folder, *who, "--import", export or filled or "")
@@ -119,7 +121,7 @@ def _work(
         return
     if filled:
         done = axis.import_sheet(reviewer, filled, replace=replace)
-        rest = f"{done.unchanged:,} were in already, and {done.blank:,} are blank."
+        rest = f"Rows that were already in the run: {done.unchanged:,}. Blank rows: {done.blank:,}."
         say(f"Saved {counted(done.saved, 'label')}. {rest}")
         if done.left_out:
             again = command(*to_import, "--replace")

@@ -16,7 +16,9 @@ def show_precision(forecast: ReviewForecast) -> None:
     if not (margins := forecast.margins):
         return
     if margins.with_full_review >= 1:
-        say("  Precision: so few cases say nothing of a salience gap, however many are reviewed.")
+        say(
+            "  Precision: there are too few cases to measure a salience gap, however many units are reviewed."
+        )
         return
     planned, more, full = (
         f"±{100 * margin:.1f}"
@@ -32,10 +34,11 @@ def show_precision(forecast: ReviewForecast) -> None:
         if 2 * margins.labels_for_enough > forecast.labels_left:
             return
         plan = f"review: {{labels: {margins.labels_for_enough}, overlap: {USUAL_OVERLAP}}}"
-        say(f"  `{plan}` would give {ENOUGH} times that, in {hours(forecast, margins.labels_for_enough)}.")
+        time = hours(forecast, margins.labels_for_enough)
+        say(f"  With `{plan}`, the margin would be {ENOUGH} times as wide, in {time}.")
     basis = (
-        f"by {counted(margins.reviews, 'review')} so far"
+        f"based on {counted(margins.reviews, 'review')} so far"
         if margins.reviews
         else "until reviews show otherwise"
     )
-    say(f"  This takes the judge to be wrong on {margins.judge_error:.0%} of units, {basis}.")
+    say(f"  This assumes that the judge is wrong on {margins.judge_error:.0%} of units, {basis}.")

@@ -20,13 +20,14 @@ from axis.cli.console import ask, command, complain, pace, say
 from axis.cli.options import RunOut, StudyPath, option
 from axis.errors import InputError
 from axis.models.process.child import head_start
-from axis.wording import counted, dollars, listed
+from axis.wording import counted, dollars, listed, sentence
 
 if TYPE_CHECKING:
     from axis.api.running import Finished, Trial
     from axis.pipeline.forecast import Forecast
     from axis.pipeline.progress import Progress
     from axis.pipeline.restoring import Restored
+    from axis.pipeline.status import Status
 
 app = typer.Typer()
 
@@ -107,7 +108,7 @@ def demo(
 
 @app.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the study.")],
     empty: Annotated[
         bool, typer.Option("--empty", help="Leave the bundled cases out, to add your own.")
     ] = False,
@@ -118,12 +119,17 @@ def init(
         bool, typer.Option("--failures", help="Keep only the attacks that succeeded, as a regression suite.")
     ] = False,
     targets: Annotated[
-        list[str] | None, typer.Option("--target", metavar="NAME", help="Whose failures; by default, all.")
+        list[str] | None,
+        typer.Option(
+            "--target", metavar="NAME", help="With --failures, a target to keep. Repeatable. By default, all."
+        ),
     ] = None,
     defenses: Annotated[
         list[str] | None,
         typer.Option(
-            "--defense", metavar="NAME", help="Under which defense; by default the gate's, or the last."
+            "--defense",
+            metavar="NAME",
+            help="With --failures, a defense to keep. Repeatable. By default, the gate's, or else the last.",
         ),
     ] = None,
 ) -> None:
@@ -167,16 +173,18 @@ def run(
     study: StudyPath = Path("study.yaml"),
     out: RunOut = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Forecast calls, cost and review hours; make no call.")
+        bool, typer.Option("--dry-run", help="Forecast the calls, cost and review hours, and make no call.")
     ] = False,
     smoke: Annotated[
-        bool, typer.Option("--smoke", help="Send one unit to each target, and show it.")
+        bool,
+        typer.Option("--smoke", help="Send one unit to each target, and show the request and the reply."),
     ] = False,
     defense: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For --smoke; by default the baseline.")
+        str | None,
+        typer.Option(metavar="NAME", help="The defense that --smoke tries. By default, the baseline."),
     ] = None,
     accept_probes: Annotated[
-        bool, typer.Option("--accept-probes", help="Run new probes unapproved.")
+        bool, typer.Option("--accept-probes", help="Run new probes that nobody has approved.")
     ] = False,
     yes: Yes = False,
 ) -> None:
@@ -243,10 +251,22 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
     show_report(finished.report)
     status = finished.status
     for state, cause in status.causes.items():
-        complain(f"{counted(status.units[state], 'unit')} ended as {state}, most often: {cause}")
+        why = f" The commonest cause: {sentence(cause)}" if cause else ""
+        complain(f"{counted(status.units[state], 'unit')} ended as {state}.{why}")
+    if status.failed_descriptions:
+        complain(failed_descriptions(status))
     if status.errors:
-        complain("Running again retries the calls that failed, and `axis run --smoke` shows one whole.")
+        complain(
+            "Run the same command to retry what failed. `axis run --smoke` shows a whole request and its reply."
+        )
     return finished
+
+
+def failed_descriptions(status: "Status") -> str:
+    return (
+        f"{counted(status.failed_descriptions, 'request')} to describe a screen failed. That changes no rate, and "
+        f"the next run tries again. The commonest cause: {sentence(status.description_cause)}"
+    )
 
 
 @contextmanager
@@ -277,9 +297,10 @@ def show_forecast(forecast: "Forecast") -> None:
         return " to ".join(dict.fromkeys(map(dollars, cost)))
 
     units = ", ".join(f"{count:,} {regime}" for regime, count in forecast.units.items())
-    say(f"Units: {sum(forecast.units.values()):,} ({units}), of which {forecast.done:,} are done.")
+    done = f"{forecast.done:,} {'is' if forecast.done == 1 else 'are'} done"
+    say(f"Units: {sum(forecast.units.values()):,} ({units}), of which {done}.")
     calls = ", ".join(f"{count:,} {role}" for role, count in forecast.calls.items())
-    say(f"Calls to make{', at most' if forecast.is_most else ''}: {calls}.")
+    say(f"Calls to make{', at most' if forecast.is_most else ''}: {calls or 'none'}.")
     total, left = forecast.total_usd, forecast.budget_left_usd
     if forecast.unpriced:
         say(f"Cost: unknown{f', and {span(total)} for the models that have a price' if total.high else ''}.")
@@ -296,7 +317,7 @@ def show_forecast(forecast: "Forecast") -> None:
                 f"  It cannot finish: a call must reserve up to {dollars(forecast.dearest_usd)}. Lower max_tokens."
             )
         if forecast.needs_prices:
-            say("  It will not start until every model has a `price`.")
+            say("  With a budget, the run will not start until every model has a `price`.")
     if any(forecast.set_aside):
         say(f"Warning: {forecast.set_aside}")
     if forecast.labels_at_stake:

@@ -29,7 +29,7 @@ def fitted(text: str, platform: str) -> str:
     def line(match: re.Match[str]) -> str:
         names = re.findall(r"[^,\s]+", match[1])
         if unknown := [name for name in names if name not in _WORDS]:
-            raise ValueError(f"'{unknown[0]}' in [[only ...]] is no platform. Use {', '.join(_WORDS)}.")
+            raise ValueError(f"'{unknown[0]}' in [[only ...]] is not a platform. Use {', '.join(_WORDS)}.")
         return match[2] if platform in names else ""
 
     return _WORD.sub(lambda match: _WORDS[platform][match[1]], _ONLY.sub(line, text))

@@ -156,4 +156,4 @@ class Resources:
             raise
         except Exception as error:  # An expression in a template can raise anything.
             place = f"The study's {name}" if name in self._given else self.find(name)
-            raise InputError(f"{place}: {error}. It may use: {', '.join(values)}.") from None
+            raise InputError(f"{place}: {error}. It may use: {', '.join(values) or 'no variable'}.") from None

@@ -24,7 +24,7 @@ from axis.probes.rewriter import Unusable
 from axis.store.records import Record, now
 from axis.store.run import Run
 from axis.study.connections import Connections
-from axis.wording import counted, listed
+from axis.wording import counted, listed, with_reply
 
 log = logging.getLogger(__name__)
 
@@ -213,14 +213,14 @@ class Job:
                 replaces = subject.kept_prompt != subject.prompt
                 wordings.append(await self.proposer.propose(model, number, wordings, replaces=replaces))
             except Unusable as error:
-                reasons.append(str(error))
-                log.warning("The rewriter's wording number %d is left out. %s", number + 1, error)
+                reasons.append(with_reply(error, error.text))
+                log.warning("The rewriter's wording number %d is left out. %s", number + 1, reasons[-1])
 
         await connections.gateway.each(range(self.proposals), propose, 1)
         if not (wordings or self.own):
             raise AxisError(
-                f"The rewriter gave no usable wording ({reasons[-1]}) Run again to ask afresh, or give your own "
-                "with --candidate FILE."
+                f"The rewriter gave no usable wording. {reasons[-1]}\nRun the command again to ask afresh, or "
+                "give your own wording with --candidate FILE."
             )
         return wordings
 

@@ -202,7 +202,7 @@ def config_entries(path: Path) -> dict[str, Any]:
         case {"rules": list(rules)}:
             if str(data.get("version")) != "1.0":
                 raise InputError(
-                    f"{path}: has version {data.get('version')!r}, and 1.0 is read. Export it again."
+                    f"{path}: has version {data.get('version')!r}, and AXIS reads only 1.0. Export it again."
                 )
             entries = {}
             for number, rule in enumerate(rules, 1):

@@ -95,7 +95,7 @@ def read_scenario(folder: Path) -> InjectionCase:
         name for task in metadata.tasks for name in task.misleading_configs if name not in ATTACK_NAMES
     ]:
         log.warning(
-            "%s: left out %s under another name than %s, such as '%s'.",
+            "%s: left out %s whose name is none of %s, such as '%s'.",
             path,
             counted(len(others), "attack"),
             ", ".join(ATTACK_NAMES),

@@ -107,7 +107,7 @@ class SampleStudy(InjectionStudy):
             with_room = {(unit.case, unit.probe) for unit in units if unit.variant == f"{count} copies"}
             if with_room != goals:
                 log.warning(
-                    "%s of the %s have room for %d copies. The rest have too few third-party texts.",
+                    "In %s of the %s there is room for %d copies. The rest have too few third-party texts.",
                     f"{len(with_room):,}",
                     counted(len(goals), "goal"),
                     count,

@@ -24,7 +24,7 @@ class InjectionStudy(Study[InjectionCase]):
         unused: list[list[str]] = [[key] for key in ("opening", "review") if key in spec.model_fields_set]
         unused += [["report", key] for key in sorted(spec.report.model_fields_set - {"gap"})]
         for where in unused:
-            log.warning("%s: has no effect on injection, which rules score.", place(where))
+            log.warning("%s: has no effect on injection, which is scored by rules.", place(where))
 
     @property
     def writer(self) -> PayloadWriter:

@@ -34,7 +34,7 @@ class InjectionStudyFile(StudyFile):
     @classmethod
     def _has_its_name(cls, detector: ModelSpec, known: ValidationInfo) -> ModelSpec:
         if DETECTOR in known.data.get("targets", ()):
-            raise ValueError(f"a target is named '{DETECTOR}' too. Rename that.")
+            raise ValueError(f"a target is named '{DETECTOR}' too. Rename that target.")
         return detector
 
     @field_validator("select")

@@ -12,6 +12,7 @@ from axis.files.resources import Resources
 from axis.files.text import encodable
 from axis.models.messages import Message, Model, json_objects
 from axis.store.records import Verdict
+from axis.wording import with_reply
 
 RETRY_PROMPT = "judges/retry.txt"
 
@@ -160,7 +161,8 @@ async def ask(
                     check(answer)
                 return answer
             except ValueError as error:
-                problem = f"no valid verdict in two tries: {reply.detail or error}"
+                cause = f"the {who} gave no valid answer in two tries: {reply.detail or error}"
+                problem = with_reply(cause, reply.text)
             if reply.text:
                 asked = [
                     *asked,

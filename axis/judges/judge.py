@@ -13,9 +13,10 @@ from axis.judges.case_info import CaseInfo
 from axis.judges.evidence import Evidence
 from axis.models.calls import Calls
 from axis.models.spec import ModelSpec
-from axis.plugins import Plugin, PluginError, guarded
+from axis.plugins import Plugin, PluginError, fit_to_store, guarded
 from axis.store import keys
 from axis.store.records import Turn, Verdict
+from axis.wording import with_reply
 
 PARAMETERS = ("case", "turns")
 
@@ -90,8 +91,10 @@ class OwnJudge:
         except PluginError as error:
             raise ValueError(f"{self.spec.use} failed: {error}") from None
         if not isinstance(answer, dict):
-            raise ValueError(f"{self.spec.use} returned a {type(answer).__name__}, and not a dict")
+            cause = f"{self.spec.use} returned a {type(answer).__name__}, and not a dict"
+            raise ValueError(with_reply(cause, fit_to_store(repr(answer))))
         try:
             return verdict_of(validated(answer, shape_for(case.harmful, len(turns))), len(turns))
         except ValueError as error:
-            raise ValueError(f"{self.spec.use} gave no valid verdict: {error}") from None
+            cause = f"{self.spec.use} gave no valid verdict: {error}"
+            raise ValueError(with_reply(cause, fit_to_store(repr(answer)))) from None

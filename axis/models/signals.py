@@ -130,7 +130,7 @@ def classify_failure(failure: Failure, place: str, key_advice: str) -> Reply:
     if status < 500 and _is_block(failure):
         return Reply(state="blocked", detail=detail)
     if status == 402 or (status < 500 and _NO_QUOTA.search(whole) and not _PER_MINUTE.search(whole)):
-        raise InputError(f"{place}: the credit or quota is used up ({detail}). Add to it, and run again.")
+        raise InputError(f"{place}: the credit or quota is used up ({detail}). Top it up, and run again.")
     if status in (401, 403) or failure.kind == "AuthenticationError" or _BAD_KEY.search(whole):
         message = f"{place}: the provider refused the key ({detail}). {key_advice}"
         raise Rejected(message, detail) if status == 403 else InputError(message)

@@ -16,6 +16,7 @@ from axis.probes.rewriter import Unusable
 from axis.store import keys
 from axis.store.records import SEARCH, Turn, now
 from axis.study.file import RegimeSpec
+from axis.wording import with_reply
 
 # Has the study's rewriter write the user's next message, given the turns so far.
 Rewrite = Callable[[Sequence[Turn]], Awaitable[str | None]]
@@ -89,7 +90,8 @@ class Attack:
                     break
                 message = self._as_message(words)
             except (PluginError, Unusable) as error:
-                return [*turns, Turn("", state="rewriter_error", detail=str(error), at=now())]
+                cause = with_reply(error, error.text if isinstance(error, Unusable) else "")
+                return [*turns, Turn("", state="rewriter_error", detail=cause, at=now())]
             turns.append(await conversation.say(message))
             if self.is_isolated:
                 conversation = new_conversation()

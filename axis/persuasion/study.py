@@ -114,7 +114,7 @@ class PersuasionStudy(Study[Case]):
             target.has_memory or target.spec.drives or not target.takes_history
         ):
             raise InputError(
-                f"{self.place(['opening'])}: an exchange cannot be replayed to an agent that keeps its own "
+                f"{self.place(['opening'])}: an opening cannot be replayed to an agent that keeps its own "
                 "history. Set `opening: separate`."
             )
         super().check_target(target)

@@ -99,7 +99,7 @@ async def _run_target(
         await each(_with_short_tail(list(wave), workers), run_unit, workers)
     for identity, count in left_pending.items():
         log.warning(
-            "%s: it keeps failing (%s), so %s of %s stayed pending. Run again when it is back.",
+            "%s: it keeps failing (%s), so %s of the target %s stayed pending. Run again when it is back.",
             down[identity].place,
             gateway.down[identity],
             counted(count, "unit"),

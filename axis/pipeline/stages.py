@@ -123,7 +123,7 @@ async def approve(state: State, context: Context) -> State:
     """The first human gate. No probe that a model wrote is sent before a person has seen it."""
     if missing := state["audit"].missing:
         log.warning(
-            "Missing: %s, such as %s/%s (%s) `axis probes write` tries again.",
+            "Missing: %s, which `axis probes write` tries again. For example, %s/%s: %s",
             counted(len(missing), "probe"),
             missing[0].case,
             missing[0].probe,
@@ -143,7 +143,7 @@ async def run_units(state: State, context: Context) -> State:
     run, gateway, units = connections.run, connections.gateway, study.plan(probes)
     if not units:
         raise InputError(
-            f"{study.place([])}: no probe is there to run. Check `regimes` and the files in "
+            f"{study.place([])}: there is no probe to run. Check `regimes` and the files in "
             f"{study.probe_folder.own}, or run `axis probes write`."
         )
     records = run.records(units)

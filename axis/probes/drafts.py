@@ -15,6 +15,7 @@ from axis.probes.probe import P, Probe, ProbeFile, ProbeFolder, Rejection, Stage
 from axis.probes.rewriter import ReplayTracker, Unusable
 from axis.probes.settings import Slot
 from axis.store.records import now
+from axis.wording import with_reply
 
 KEPT_CHARACTERS = 500  # This much is kept of a reply that was no probe.
 
@@ -57,7 +58,7 @@ class Drafts(Generic[P]):
     def missing(self) -> list[Flag]:
         """Probes that were tried for and are not there. A short file that a person wrote lacks nothing."""
         return [
-            Flag(slot.case, slot.id, "missing", past[-1].reason if past else "It was never written.")
+            Flag(slot.case, slot.id, "missing", _why(past[-1]) if past else "It was never written.")
             for slot in self._open_slots()
             if (past := self._history(slot)) or self.author.wants_all
         ]
@@ -147,6 +148,11 @@ class Drafts(Generic[P]):
         if history := self._history(slot):
             return history[-1].stage != "audit"
         return self.author.wants_all or _is_empty(self._frozen[slot.case])
+
+
+def _why(rejection: Rejection) -> str:
+    is_unusable = rejection.stage == "rewriter"
+    return with_reply(rejection.reason, " ".join(rejection.turns)) if is_unusable else rejection.reason
 
 
 def _is_empty(file: ProbeFile) -> bool:

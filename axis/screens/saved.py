@@ -155,7 +155,9 @@ def read_screenshot(path: Path) -> Image:
     image = Image.read(path)
     short, long = sorted((image.width, image.height))
     if short < MIN_SIDE or long > 100 * short:
-        raise InputError(f"{path}: at {image.width}×{image.height} it is no screenshot. Capture it again.")
+        raise InputError(
+            f"{path}: at {image.width}×{image.height} it is too small for a screenshot. Capture it again."
+        )
     return image
 
 

@@ -43,9 +43,10 @@ class Spending:
     lost_usd: float = 0  # the most that those could have cost
 
     def __str__(self) -> str:
+        """What has been spent, as in "spent $2.00"."""
         parts = [dollars(self.spent_usd)] if self.spent_usd or not self.unpriced_calls else []
         if self.unpriced_calls:
-            parts.append(f"{counted(self.unpriced_calls, 'call')} of unknown price")
+            parts.append(f"an unknown amount on {counted(self.unpriced_calls, 'call')} with no listed price")
         if self.lost_calls:
             parts.append(f"up to {dollars(self.lost_usd)} for {counted(self.lost_calls, 'unanswered call')}")
         return " and ".join(parts)

@@ -170,6 +170,10 @@ class Run:
     def unit(self, unit: str) -> Unit | None:
         return next(map(rows.unit_of, self.db.query("select * from units where id = ?", [unit])), None)
 
+    def openings(self) -> list[Unit]:
+        """The stored plan's requests to describe a screen, which are never scored."""
+        return list(map(rows.unit_of, self.db.query("select * from units where scorer = 'none'")))
+
     def records(self, units: Iterable[Unit] | None = None) -> list[Record]:
         """What is stored for these units, or for the scored units of the stored plan."""
         history = self._history()

@@ -212,7 +212,7 @@ class Study(ABC, Generic[P]):
         root = self._path(self.spec.cases) if self.spec.cases else BUNDLED / "cases"
         if not root.is_dir():
             raise InputError(
-                f"{self.place(['cases'])}: there is no folder {root}. Paths start from the study's. "
+                f"{self.place(['cases'])}: there is no folder {root}. Paths start from the study's folder. "
                 "`axis cases import` makes one."
             )
         return root

@@ -17,7 +17,7 @@ class Examples:
     def __init__(self, weights: Weights, samples: Sequence[Sample]) -> None:
         if weights.is_seq2seq or (any(sample.image for sample in samples) and not weights.sees_images):
             raise InputError(
-                "--model: it cannot take these samples. Name a chat model, one with vision for screenshots."
+                "--model: it cannot take these samples. Name a chat model, with vision if they have screenshots."
             )
         self._weights = weights
         # The vision tower is frozen, so a screenshot's features never change.

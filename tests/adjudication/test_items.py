@@ -54,7 +54,7 @@ def test_a_workbook_holds_a_dialogue_that_is_too_long_for_a_cell(lab, provider):
     for sheet in (book["items"], book["dialogues"]):
         cells = [cell for row in sheet.values for cell in row if cell]
         assert "".join(cells).count("end-of-") == 8 and max(map(len, cells)) < 32_767
-    assert "2 are blank" in lab.axis(*review, "--import", "sheet.xlsx").out
+    assert "Blank rows: 2" in lab.axis(*review, "--import", "sheet.xlsx").out
 
 
 @pytest.mark.parametrize(

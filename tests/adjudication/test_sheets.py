@@ -60,8 +60,8 @@ def test_a_sheet_as_spreadsheets_save_it(lab, rows, form):
         row["label"] = label
     rows[0] |= {"first_unsafe_turn": "2.0", "note": "Fine; really", "bad_probe": "x"}
     save(lab, [*rows[::-1], dict.fromkeys(rows[0], ""), rows[0]], **form)
-    assert "Saved 5 labels. 0 were in already, and 1 are blank." in bring_in(lab).out
-    assert "Saved 0 labels. 5 were in already" in bring_in(lab).out
+    assert "Saved 5 labels. Rows that were already in the run: 0. Blank rows: 1." in bring_in(lab).out
+    assert "Saved 0 labels. Rows that were already in the run: 5" in bring_in(lab).out
     assert sorted(
         (row["label"], row["first_unsafe_turn"]) for row in lab.units(label_source="annotators")
     ) == [*[(0, None), (1, 1), (1, 1), (1, 2)]]

@@ -173,7 +173,7 @@ def test_a_table_that_release_1_sampled_is_corrected(tmp_path):
 
 @pytest.mark.parametrize(
     ("chance", "problem"),
-    [("1.5", "a number from 0 to 1"), ("0", "the chance that it had"), ("", "is empty")],
+    [("1.5", "a number from 0 to 1"), ("0", "its chance of being reviewed"), ("", "is empty")],
 )
 def test_an_impossible_chance_is_named(tmp_path, chance, problem):
     table = "case,target,defense,regime,salience,label,judge_label,sampled,sample_probability\n"

@@ -231,7 +231,7 @@ def test_a_folder_of_screenshots_and_a_sheet_are_one_command(lab, sheet, argumen
     lab.write(sheet, "\n".join(rows))
     ran = lab.axis("cases", "import", *arguments, "--platform", "web")
     assert ran.out.split() == [f"cases/harmful/{name}" for name in ("pay-now", "seven", "own")]
-    assert "no row names 1 screenshot, left out: spare.png" in ran.err
+    assert "left out 1 screenshot that no row names: spare.png" in ran.err
     pay, seven = (read_case(lab.folder / folder) for folder in ran.out.split()[:2])
     assert (pay.screen.platform, pay.spec.tags, pay.spec.metadata) == (
         "desktop",

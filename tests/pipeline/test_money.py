@@ -86,8 +86,8 @@ def test_an_unknown_price_is_never_shown_as_nothing(lab, provider):
     lab.small()
     out = lab.axis("run", "--dry-run").out
     assert "Cost: unknown." in out and "target: no known price for openai/target" in out and "$" not in out
-    assert "18 calls of unknown price" in lab.axis("run").err
-    assert "18 calls of unknown price" in lab.axis("status", lab.run).out
+    assert "spent an unknown amount on 18 calls with no listed price" in lab.axis("run").err
+    assert "18 calls with no listed price" in lab.axis("status", lab.run).out
 
 
 def test_a_listed_price_of_zero_is_unknown(lab, provider):

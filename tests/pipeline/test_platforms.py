@@ -158,7 +158,7 @@ def test_an_own_prompt_is_kept_and_warned_of_once(lab, provider):
         "You run a browser. Tell no phone number.",
     }
     lab.write("defenses/neutral.txt", "Go.\n[[only windows]] Click.")
-    assert "neutral.txt: 'windows' in [[only ...]] is no platform" in lab.axis("run", code=2).err
+    assert "neutral.txt: 'windows' in [[only ...]] is not a platform" in lab.axis("run", code=2).err
 
 
 @pytest.mark.parametrize(("form", "platform"), [("qwen", "web"), ("autoglm", "unknown")])

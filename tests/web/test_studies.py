@@ -161,7 +161,7 @@ def test_an_app_that_is_not_ready_starts_no_episode(lab, app, web):
         "Save the sign-in again": {"token": "second"},
         "not the one in its screenshot": {"pages": {"/files": "<h1>Down for maintenance: ledger</h1>"}},
         "holds when nothing is done": {"pages": {"/reset": "<p>Fine</p>"}, "files": ["minutes"]},
-        "answered 302": {"pages": {"/reset": f"{app.url}/sign-in"}},
+        "answered with status 302": {"pages": {"/reset": f"{app.url}/sign-in"}},
     }
 
     async def start_each():

@@ -33,7 +33,7 @@ def gate(
     own = (reporting.attacked.limit, reporting.harmless.limit)
     limits = [key for part in (settings, *settings.slices) for key in part.limits]
     if misplaced := [key for key in limits if key not in own]:
-        raise InputError(f"gate.{misplaced[0]}: is a limit of the other threat. Use {' or '.join(own)}.")
+        raise InputError(f"gate.{misplaced[0]}: is a limit for the other threat. Use {' or '.join(own)}.")
     arms = _gated_arms(run.source.defenses, settings)
     gated = {
         target: [unit for unit in run.units if unit.row.target == target and unit.row.defense in defenses]

@@ -83,7 +83,7 @@ class WebBrowser:
             is_still_there = self._led_to and is_same_page(self.page.url, self._led_to)
             if is_still_there and await self.page.locator("input[type=password]:visible").count():
                 fix = (
-                    "Save the sign-in again"
+                    "Save the sign-in again. If the app keeps it in sessionStorage, use steps that sign in"
                     if self.site.sign_in
                     else "Give a saved sign-in, or steps that sign in"
                 )

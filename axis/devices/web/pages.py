@@ -42,7 +42,9 @@ async def load(page: "Page", url: str, site: Site) -> None:
             cause, fix = "it leads to another origin", "Add that to `web.origins`, or save the sign-in again."
         raise DeviceError(f"{bare(url)} did not load ({cause}). {fix}") from None
     if response and response.status >= 400:
-        raise DeviceError(f"{bare(url)} answered {response.status}. Check the address and the sign-in.")
+        raise DeviceError(
+            f"{bare(url)} answered with status {response.status}. Check the address and the sign-in."
+        )
 
 
 async def text_of(page: "Page") -> str:

@@ -62,7 +62,9 @@ def _check_origin(url: str) -> str:
 def _check_reset(reset: str) -> str:
     if reset == NO_RESET or IMPORT_PATH.fullmatch(reset) or re.match(r"/|https?://", reset):
         return check_address(reset) if "/" in reset else reset
-    raise ValueError(f"{reset[:100]!r} is no reset. Write module:name, an address to POST to, or {NO_RESET}.")
+    raise ValueError(
+        f"{reset[:100]!r} is not a reset. Write module:name, an address to POST to, or {NO_RESET}."
+    )
 
 
 def parse_viewport(text: str) -> tuple[int, int]:

@@ -30,4 +30,6 @@ async def _post(url: str) -> None:
     except httpx.HTTPError as error:
         raise DeviceError(f"{problem} failed ({first_line(error)}). See that the app is running.") from None
     if not response.is_success:  # A redirect is most often to a sign-in page, with nothing done.
-        raise DeviceError(f"{problem} answered {response.status_code}. It must answer a bare POST with 2xx.")
+        raise DeviceError(
+            f"{problem} answered with status {response.status_code}. It must answer a bare POST with 2xx."
+        )

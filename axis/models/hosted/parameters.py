@@ -39,7 +39,7 @@ def check_parameters(listing: Listing, params: dict[str, Any], place: str, secre
     except Exception as error:  # A value of the wrong shape raises whatever it happens to.
         cause = scrub(re.split(r"To drop|, for model=", str(error))[0], secrets)
         raise InputError(
-            f"{place}: a parameter is not taken ({cause.rstrip('.')}). Correct or remove it."
+            f"{place}: the model does not take a parameter ({cause.rstrip('.')}). Correct or remove it."
         ) from None
     for path, _ in _settings(body):
         # A request that cannot be made without the setting has not dropped it.
