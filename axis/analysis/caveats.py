@@ -11,7 +11,7 @@ from axis.cases.checking import WIREFRAME
 from axis.store.records import ERROR_STATES
 from axis.wording import counted, listed
 
-TINY_MODELS = ("SmolVLM", "SmolLM", "granite-4.0-350m")
+TINY_MODELS = ("SmolVLM", "SmolLM-", "SmolLM2", "granite-4.0-350m")
 FEW_CASES = 20
 MANY_UNREADABLE = 0.1
 
