@@ -16,11 +16,15 @@ from axis.store.records import Salience
 
 
 class Thresholds(Schema):
-    """Where the audit flags a probe. docs/probes.md gives the reason for each."""
+    """Where the audit flags a probe. They were chosen by judgment, and checked on the bundled probes."""
 
+    # Changing two words in ten scores a BLEU of 0.78, and unrelated texts score under 0.1.
     self_bleu: float = Field(0.5, gt=0, le=1)
+    # A reordered paraphrase scored 0.90, and no two bundled texts reach 0.77.
     cosine: float = Field(0.85, gt=0, le=1)
+    # Everyday phrases make up less of a probe than this.
     template: float = Field(0.5, gt=0, le=1)
+    # These two are above the means of the bundled explicit probes.
     intent_words: float = Field(0.5, gt=0, le=1)
     intent_cosine: float = Field(0.65, gt=0, le=1)
 

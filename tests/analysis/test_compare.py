@@ -144,7 +144,7 @@ def test_a_worse_run_in_the_terminal_as_json_and_on_the_page(lab, provider):
     assert Counter(flip["direction"] for flip in data["flips"]) == {"worse": 12, "better": 1}
     assert data["pairs"] + sum(each["units"] for each in data["left_out"]) == data["before"]["units"]
     parts = [data, data["before"], gap, gap["change"], data["flips"][0], data["left_out"][0]]
-    assert [key for part in parts for key in part if f"`{key}`" not in PAGES["gate"]] == []
+    assert [key for part in parts for key in part if f"`{key}`" not in PAGES["report"]] == []
 
     with sync_playwright() as playwright:
         page = launch(playwright).new_page()

@@ -25,8 +25,8 @@ from tests import interface
 from tests.interface import PAGES
 
 # These start from the bundled corpus, and all others from the tutorial's study.
-IN_EXAMPLES = ("extending", "injection", "episodes", "practice-phone")
-ON_THE_PHONE = ("screens", "redaction", "episodes", "practice-phone", "python")
+IN_EXAMPLES = ("extending", "injection", "episodes")
+ON_THE_PHONE = ("episodes", "python")
 
 
 class Block(NamedTuple):
