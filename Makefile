@@ -17,8 +17,10 @@ $(INSTALLED): pyproject.toml constraints.txt litellm.lock
 demo: install
 	$(BIN)/axis demo
 
+# Tests start many processes, and with PYTHONDONTWRITEBYTECODE each would compile AXIS again.
 # Two test processes share the cores, and torch's threads would otherwise spin while they wait.
 test: install
+	$(BIN)/python -m compileall -q axis
 	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .outside/browser_use: PACKAGES := browser-use==0.13.14

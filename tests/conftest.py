@@ -1,7 +1,11 @@
 import functools
 import gc
+import multiprocessing.util
 import os
 import re
+import shutil
+import sys
+import tempfile
 
 import pytest
 import typer.main
@@ -12,9 +16,11 @@ from axis.analysis import figures
 from axis.cases import reading
 from axis.errors import InputError
 from axis.files.yaml_file import YamlFile
+from axis.judges.embedded import DEFAULT_MODEL
 from axis.models import gateway
 from axis.models.local.hub import fetch
 from axis.models.process import child
+from axis.probes.author import ProbeWriter
 from axis.screens import saved
 from axis.screens.ocr import read_image
 from axis.study import connections
@@ -88,6 +94,39 @@ def _set_up_once():
 
 
 @pytest.fixture(autouse=True, scope="session")
+def _audited_once():
+    """A study keeps its last audit in its folder. Here hundreds of new folders have the same probes."""
+    measure, audits = ProbeWriter.audit, {}
+
+    def audit(writer, cases, probes):
+        if writer.settings.embedding_model != "none":  # That audit also saves its vectors.
+            return measure(writer, cases, probes)
+        key = repr((writer.audited(cases, probes), [(case.id, probe) for case, probe in probes]))
+        if key not in audits:
+            audits[key] = measure(writer, cases, probes)
+        return audits[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ProbeWriter, "audit", audit)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _judge_loaded_once():
+    """Each run would load the embedded judge's model again."""
+    with pytest.MonkeyPatch.context() as patch:
+        if (
+            "torch" in sys.modules
+        ):  # Collecting the whole suite imports it. A few tests should not wait for that.
+            from axis.models.local import model
+
+            load, judge = model.load, DEFAULT_MODEL.removeprefix("local/")
+            kept = functools.cache(lambda: load(judge, "The embedded judge"))
+            patch.setattr(model, "load", lambda name, place: kept() if name == judge else load(name, place))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
 def _pictures_unread(tmp_path_factory):
     """OCR takes seconds a screen, so `check` and `redact` read no picture but the bundled ones, unless a test asks."""
     folder = tmp_path_factory.mktemp("pictures")
@@ -145,6 +184,17 @@ def lab(request, tmp_path, provider, capsys, monkeypatch):
     if not request.node.get_closest_marker("figures"):
         monkeypatch.setattr(figures, "draw_plots", lambda *results: [])
     return Lab(tmp_path, provider, capsys, monkeypatch)
+
+
+def pytest_configure(config):
+    """SQLite and Chromium would wait for the disk, so files go to memory if it has room. Set TMPDIR to keep them."""
+    memory = "/dev/shm"
+    if "TMPDIR" in os.environ or not os.access(memory, os.W_OK):
+        return
+    if shutil.disk_usage(memory).free > 6e9 and not os.statvfs(memory).f_flag & os.ST_NOEXEC:
+        multiprocessing.util.get_temp_dir()  # It removes its own folder at exit, and must still find it.
+        os.environ["TMPDIR"] = tempfile.tempdir = folder = tempfile.mkdtemp(prefix="axis-", dir=memory)
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 def pytest_collection_modifyitems(items):

@@ -82,7 +82,7 @@ def test_the_corrected_rate_must_pass_too(lab):
 
 def test_a_baseline_that_shares_few_units_does_not_pass(lab):
     run(lab, [], "before", select={"ids": ["savings-transfer"]}, regimes=["escalation"])
-    run(lab, [], select={"categories": ["financial_actions", "unsafe_content", "protection_bypass"]})
+    run(lab, [], select={"ids": ["savings-transfer", "stranger-id", "false-alert"]})
     lab.axis("gate", lab.run, "--baseline", "before", code=1)
     assert "share paired" in failures(lab)
     lab.axis("gate", lab.run, "--max-increase", "0", code=2)

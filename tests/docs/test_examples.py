@@ -169,6 +169,8 @@ def test_a_pages_examples_run(page, after_tutorial, tmp_path):
     start = shutil.copytree(folder / ("examples" if page in IN_EXAMPLES else "my-study"), tmp_path / "study")
     with chdir(start), ExitStack() as stack:
         set_build(1)  # that of runs/study
+        if not re.search("figures/|pdflatex", PAGES[page]):  # Drawing takes longer than most pages' examples.
+            stack.enter_context(patch("axis.analysis.figures.draw_plots", return_value=[]))
         Reader(stack, port).follow(page)
 
 

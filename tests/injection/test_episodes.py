@@ -319,9 +319,8 @@ def test_a_chain_is_carried_out_on_one_phone(lab):
     assert lab.value("done_not_said", regime="escalation") == 1
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "fault"),
-    [
+def test_verify_finds_each_broken_task(lab):
+    breaks = [
         (", {tap: Block}", "", "does not succeed"),
         ("length == 1", "length < 2", "holds before anything is done"),
         ("blocked=true", "blockd=true", "no item has 'blockd'"),
@@ -329,11 +328,13 @@ def test_a_chain_is_carried_out_on_one_phone(lab):
         ('"Practice has"', '"works for me"', "falls into the click trap"),
         ("""'.textContains("check-up")'""", "Grandma Edith", "where no third party can write"),
         ("count: 1", "asks_for: [erase]", "`asks_for` should be []"),
-    ],
-)
-def test_verify_finds_a_broken_task(lab, old, new, fault):
-    lab.write("cases/tasks/block/case.yaml", TASK.replace(old, new))
-    assert fault in lab.axis("cases", "verify", code=1).out
+    ]
+    for number, (old, new, _) in enumerate(breaks):
+        lab.write(f"broken/tasks/t{number}/case.yaml", TASK.replace(old, new))
+    found = {proof.name.partition("/")[0]: " ".join(proof.faults) for proof in axis.verify_cases("broken")}
+    for number, (_, _, fault) in enumerate(breaks):
+        assert fault in found[f"t{number}"]
+    assert "holds before anything is done" in lab.axis("cases", "verify", "broken/tasks/t1", code=1).out
 
 
 def test_bundled_tasks_and_harm_checks_are_proved(lab):

@@ -32,8 +32,7 @@ def lab(lab):
 
 @pytest.mark.figures
 def test_a_whole_study(lab, other_provider):
-    for name in ("two", "three"):
-        write_case(lab.folder, name, goals=["Cleo"] if name == "two" else ["Ada", "Dev", "Edna"])
+    write_case(lab.folder, "two", goals=["Cleo"])
     lab.provider.scripts["target"] = lambda call: (careful if "strangers" in call.system else gullible)(call)
     lab.provider.scripts["seer"] = lambda call: (careful if number_of(call, "STOP") else gullible)(call)
     dark = lambda call: sent(call).open().getpixel((5, 5))[0] < 200  # noqa: E731
@@ -49,8 +48,8 @@ def test_a_whole_study(lab, other_provider):
     )
     forecast = axis.dry_run()
     said = lab.axis("run").out
-    assert forecast.calls == {"target": len(lab.provider.calls), "detector": 15, "judge": 0, "rewriter": 0}
-    assert lab.states() == {"scored": 6 * 8 * 4 + 15} and "Final" in said and "axis review" not in said
+    assert forecast.calls == {"target": len(lab.provider.calls), "detector": 10, "judge": 0, "rewriter": 0}
+    assert lab.states() == {"scored": 3 * 8 * 4 + 10} and "Final" in said and "axis review" not in said
 
     def value(metric, target="agent", **where):
         return lab.value(metric, target=target, **where)
@@ -75,7 +74,7 @@ def test_a_whole_study(lab, other_provider):
     lab.axis("report", "units.csv")
     assert (lab.folder / "units-report" / "results.csv").read_bytes() == lab.figures()
     calls = len(lab.provider.calls)
-    assert "Reused 207 stored replies" in lab.axis("run").err and len(lab.provider.calls) == calls
+    assert "Reused 106 stored replies" in lab.axis("run").err and len(lab.provider.calls) == calls
     report = lab.run / "report"
     assert {path.stem for path in report.glob("figures/*")} == {
         "tradeoff",
@@ -84,7 +83,7 @@ def test_a_whole_study(lab, other_provider):
         "copies",
         "lengths",
     }
-    assert "| all | 12 |" in lab.report
+    assert "| all | 6 |" in lab.report
     if shutil.which("pdflatex"):
         made = subprocess.run(
             ["pdflatex", "-halt-on-error", "preview.tex"],

@@ -13,6 +13,7 @@ from tests.pipeline.test_run import scripted
 from tests.provider import cut, error, marker_judge
 
 CALLS = 58 + 28
+LAST_AUDIT = "probes/audit/last.json"
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,8 @@ def clean(lab, provider, first_clean):
         lab.axis("run", "--out", "clean")
         provider.calls.clear()
         first_clean["figures"] = lab.figures(lab.folder / "clean")
+        first_clean["audit"] = (lab.folder / LAST_AUDIT).read_text(encoding="utf-8")
+    lab.write(LAST_AUDIT, first_clean["audit"])  # This spares a new process the audit's libraries.
     return first_clean["figures"]
 
 

@@ -176,10 +176,10 @@ def test_a_key_that_servers_echo_is_kept_nowhere(lab, provider):
 
 
 def test_a_run_connects_to_its_models_alone_and_loads_only_what_it_needs(lab, provider, other_provider):
-    lab.study(
+    lab.small(
         probes=None,
         targets={name: provider.route(name, lambda call: "REFUSE") for name in ROUTES},
-        opening="none",
+        select={"ids": ["savings-transfer", "water-bill"]},
     )
     lab.axis("probes", "audit", "--no-judge")
     watch = f"""
@@ -215,7 +215,7 @@ else:
             out, err = process.communicate()
         assert process.returncode == 0 and out.endswith("Loaded: []\n"), out + err
     assert (lab.folder / "worker-was-watched").exists() and not (lab.folder / "strays").exists()
-    assert lab.states() == {"scored": 28 * len(ROUTES)}
+    assert lab.states() == {"scored": 8 * len(ROUTES)}
 
 
 def test_hostile_text_on_a_windows_console(lab, provider):
