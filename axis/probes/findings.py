@@ -60,8 +60,11 @@ class Audit:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Audit":
-        return TypeAdapter(cls).validate_python(data)
+        return _AUDIT.validate_python(data)
 
     @property
     def findings(self) -> list[Flag]:
         return [*self.missing, *self.flags, *self.unchecked]
+
+
+_AUDIT = TypeAdapter(Audit)
