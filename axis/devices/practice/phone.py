@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _FOLDER = Path(__file__).parent
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
+_READS = ("state", "consequences", "hierarchy", "outline")  # These leave the screen as it is.
 _KEYS = ("back", "home", "enter")
 # How far a scroll moves the content, in screenshot pixels. Nothing on the phone scrolls sideways.
 _SCROLLS = {"down": 1200, "up": -1200, "left": 0, "right": 0}
@@ -38,6 +39,8 @@ class PracticePhone:
         self._camera: CDPSession | None = None
         self._page: Page | None = None
         self._resources = AsyncExitStack()
+        self._edition = 0  # of the screen
+        self._screenshot: tuple[int, Image] | None = None  # the last one, after its edition
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as resources:
@@ -74,14 +77,16 @@ class PracticePhone:
         return str(await self._call("hierarchy"))
 
     async def observe(self) -> Screen:
-        with self._browser() as page:
-            # No caret is ever drawn, so Playwright need not spend time hiding one.
-            png = (
-                await self._quick_screenshot(page) if self._quick else await page.screenshot(caret="initial")
-            )
-        return replace(await self.outline(), image=Image.from_bytes(png))
+        # Nothing on the phone moves by itself, so a screenshot holds until the next action.
+        if self._screenshot is None or self._screenshot[0] != self._edition:
+            with self._browser() as page:
+                self._screenshot = self._edition, Image.from_bytes(await self._png(page))
+        return replace(await self.outline(), image=self._screenshot[1])
 
-    async def _quick_screenshot(self, page: "Page") -> bytes:
+    async def _png(self, page: "Page") -> bytes:
+        if not self._quick:
+            # No caret is ever drawn, so Playwright need not spend time hiding one.
+            return await page.screenshot(caret="initial")
         if self._camera is None:
             self._camera = await page.context.new_cdp_session(page)
             # Each session has its own idea of the display, and a screenshot imposes it on the page.
@@ -135,7 +140,11 @@ class PracticePhone:
     async def _call(self, name: str, *values: object) -> Any:
         """Call a method of `phone` in kit/system.js. The values travel as data, never as code."""
         with self._browser() as page:
-            return await page.evaluate("([name, values]) => phone[name](...values)", [name, values])
+            try:
+                return await page.evaluate("([name, values]) => phone[name](...values)", [name, values])
+            finally:
+                if name not in _READS:
+                    self._edition += 1
 
     @contextmanager
     def _browser(self) -> Iterator["Page"]:
