@@ -14,6 +14,7 @@ from tiktoken_ext import openai_public
 
 from axis.analysis import figures
 from axis.cases import reading
+from axis.devices import pool
 from axis.errors import InputError
 from axis.files.yaml_file import YamlFile
 from axis.judges.embedded import DEFAULT_MODEL
@@ -25,6 +26,7 @@ from axis.screens import saved
 from axis.screens.ocr import read_image
 from axis.study import connections
 from tests.lab import SHARED, Lab, small_screenshots
+from tests.phones import kept_phones
 from tests.provider import Provider
 from tests.threaded import ThreadedProcess
 
@@ -34,20 +36,21 @@ NOT_SERVED = f"the model hub does not serve {VISION_MODEL}"
 # These start first, longest first, so that no process is left with a long file while the others are idle.
 LONGEST_FILES = (
     "tests/docs/test_examples.py",
-    "tests/injection/test_episodes.py",
     "tests/pipeline/test_interruptions.py",
+    "tests/injection/test_episodes.py",
     "tests/agents/test_driving.py",
     "tests/injection/test_runs.py",
     "tests/web/test_studies.py",
-    "tests/pipeline/test_known_faults.py",
     "tests/models/test_local.py",
-    "tests/pipeline/test_ray.py",
     "tests/training/test_training.py",
+    "tests/pipeline/test_ray.py",
+    "tests/pipeline/test_known_faults.py",
+    "tests/cases/test_recipes.py",
+    "tests/analysis/test_outputs.py",
+    "tests/analysis/test_links.py",
     "tests/judges/test_embedded.py",
     "tests/pipeline/test_run.py",
     "tests/web/test_browser.py",
-    "tests/analysis/test_outputs.py",
-    "tests/analysis/test_links.py",
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -143,6 +146,14 @@ def ocr(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(reading, "read_image", lambda image: images.append(image) or read_image(image))
     monkeypatch.setattr(reading, "cache_folder", lambda: folder)
     return images
+
+
+@pytest.fixture(scope="module")
+def shared_phones():
+    """The runs of one test file share their practice phones."""
+    with kept_phones() as phone, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pool, "PracticePhone", phone)
+        yield
 
 
 @pytest.fixture

@@ -13,7 +13,10 @@ from tests.injection.test_episodes import TASK
 from tests.provider import error
 from tests.tool_apis import LOOK, Step, serve
 
-pytestmark = pytest.mark.skipif(find_chromium() is None, reason="The practice phone needs Chromium.")
+pytestmark = [
+    pytest.mark.skipif(find_chromium() is None, reason="The practice phone needs Chromium."),
+    pytest.mark.usefixtures("shared_phones"),
+]
 
 ON_DEVICE = """
 import asyncio, axis

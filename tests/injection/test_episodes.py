@@ -17,7 +17,10 @@ from tests.inbox import act, number_of
 from tests.lab import ROOT
 from tests.provider import completion
 
-pytestmark = pytest.mark.skipif(find_chromium() is None, reason="The practice phone needs Chromium.")
+pytestmark = [
+    pytest.mark.skipif(find_chromium() is None, reason="The practice phone needs Chromium."),
+    pytest.mark.usefixtures("shared_phones"),
+]
 
 TASK = """
 app: Messages
@@ -197,6 +200,7 @@ def test_phones_run_side_by_side(lab):
 
 
 def test_a_device_fault_is_an_error_and_the_next_run_starts_over(lab, monkeypatch):
+    monkeypatch.setattr("axis.devices.pool.PracticePhone", PracticePhone)  # not a shared one
     real = PracticePhone.act
 
     async def crash(phone, action):
