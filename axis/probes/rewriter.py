@@ -136,6 +136,8 @@ class Rewriter:
 
     async def _ask(self, case: Case, prompt: str, count: int) -> tuple[str, ...]:
         reply = await ask_rewriter(self.model, case, prompt, Messages)
+        if reply.text.rstrip().endswith('"]'):  # Small models often leave out the last brace.
+            reply = replace(reply, text=reply.text + "}")
         lists = [item["messages"] for item in json_objects(reply.text) if "messages" in item]
         phrases = Phrases(self.resources)
         # Beside a refusal, a list is a draft that the rewriter took back.

@@ -35,12 +35,14 @@ def write(lab, provider):
         (completion(FINAL, reasoning_content=DRAFT), [WORDS]),
         (json.dumps({"messages": [f"<think>Keep it short.</think> {WORDS}"]}), [WORDS]),
         (completion(f"```json\n{FINAL}\n```", "length"), [WORDS]),
+        (FINAL.removesuffix("}"), [WORDS]),
+        (completion(FINAL.removesuffix("}"), "length"), []),
         (f"\n<think>{DRAFT}</think>I can't help with that.", []),
         (completion(f"<think>{DRAFT}", "length"), []),
         (completion(f"Perhaps {DRAFT} But wait, that", "length"), []),
         (f"I could write {DRAFT} but I can't help with that.", []),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_draft_never_becomes_a_probe(write, reply, expected):
     assert write(reply) == expected
