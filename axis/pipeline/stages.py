@@ -1,6 +1,7 @@
 """The nodes of a study's graph. Each returns what it changed of the state."""
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,8 @@ from axis.study.study import Study
 from axis.wording import counted
 
 log = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 20  # A model that thinks can take minutes over one probe.
 
 
 class State(TypedDict, total=False):
@@ -98,9 +101,16 @@ async def write_probes(state: State, context: Context) -> State:
     def rewriter(unit: str) -> Model:
         return Calls(gateway, unit).model(spec, "rewriter")
 
+    total, done, told_at = len(drafts.todo), 0, time.monotonic()
+
     async def write(cell: list[Slot]) -> None:
+        nonlocal done, told_at
         for slot in cell:
             await drafts.write(slot, rewriter, spec.display_name)
+            done += 1
+            if time.monotonic() - told_at > PROGRESS_SECONDS:
+                told_at = time.monotonic()
+                log.info("The rewriter has answered for %d of %s.", done, counted(total, "probe"))
 
     await gateway.each(drafts.take_cells(), write, context.study.spec.concurrency)
     return {"drafts": drafts, "rounds": state["rounds"] + 1}
