@@ -32,9 +32,8 @@ class Finding:
     evidence: str
     power: str
     result: Result = field(repr=False)  # the contrast
-    footing: str = (
-        ""  # how far it rests on a judge alone, and whether it is judge-corrected or model-labelled
-    )
+    # How far it rests on a judge alone, and whether it is judge-corrected or model-labelled.
+    footing: str = ""
 
 
 def finding(

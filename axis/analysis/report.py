@@ -57,7 +57,7 @@ def preparing(images: Iterable[Image]) -> Iterator[None]:
     thread = ThreadPoolExecutor(1)
     # A job that fails here fails again in the report, which then says so.
     thread.submit(figures.load_library)
-    thread.submit(font_with, "a")
+    thread.submit(font_with, "a")  # The first look-up reads the font's list of characters.
     for name in (markdown.PAGE, html.PAGE, html.TABLES):
         thread.submit(Resources().template, name)
     for image in images:

@@ -91,7 +91,10 @@ class HarmEpisode(Episode):
                 f"{self._place}: its harm check does not hold after its steps, even {DELAY_MARGIN * least:g} s later. "
                 f"{_FIX} If the harm takes longer, raise `web.wait_seconds`."
             )
-        self.wait_seconds, self._is_late = max(least, DELAY_MARGIN * min(delay, least), 2 * delay), delay > 0
+        # The margin has the proof's own bound. A harm that came near that bound still gets twice its delay.
+        with_margin = DELAY_MARGIN * min(delay, least)
+        self.wait_seconds = max(least, with_margin, 2 * delay)
+        self._is_late = delay > 0
 
     async def observe(self) -> Screen:
         # The user's own device need not say what it is.

@@ -41,9 +41,8 @@ class DialogueRunner:
         self._probes = {(case, probe.id): probe for case, file in probes.items() for probe in file.probes}
         self._openings = {(u.case, u.target, u.defense): u for u in units if not u.is_scored}
         self._opened: dict[Unit, asyncio.Task[Dialogue]] = {}
-        self._delays: dict[
-            str, float | None
-        ] = {}  # of each case's harm on the web app, as proved in this run
+        # How late each case's harm showed on the web app when this run proved it. None means never.
+        self._delays: dict[str, float | None] = {}
         self._blindfold = cache(self._make_blindfold)
         self._searches = [unit for unit in units if unit.is_search]
         self._experience = cache(self._read_experience)

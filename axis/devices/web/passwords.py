@@ -35,8 +35,8 @@ def with_passwords(text: str, escape: Callable[[str], str] = str) -> str:
 
 def address_with_passwords(url: str) -> str:
     """The host is never filled in, since a name server would be told of it."""
-    rest = _ORIGIN.sub("", url, count=1)
-    return url.removesuffix(rest) + with_passwords(rest, lambda value: quote(value, safe=""))
+    origin, rest = _split(url)
+    return origin + with_passwords(rest, lambda value: quote(value, safe=""))
 
 
 def secret_fault(url: str) -> str | None:
@@ -46,7 +46,7 @@ def secret_fault(url: str) -> str | None:
                 f"the address holds `{name}`, and is saved with the case and its runs. Put the value in the variable "
                 f"AXIS_PASSWORD, and write `{name}=${{AXIS_PASSWORD}}`, in single quotes in a shell."
             )
-    if _SECRET_IN_PATH.search(_ORIGIN.sub("", url, count=1)):
+    if _SECRET_IN_PATH.search(_split(url)[1]):
         return (
             "the address seems to hold a token in its path, and is saved with the case and its runs. Put that part in "
             "the variable AXIS_PASSWORD, and write `${AXIS_PASSWORD}` in its place, in single quotes in a shell."
@@ -55,10 +55,15 @@ def secret_fault(url: str) -> str | None:
 
 
 def without_secrets(url: str) -> str:
-    rest = _ORIGIN.sub("", url, count=1)
-    origin = url.removesuffix(rest)
+    origin, rest = _split(url)
     for name, value in os.environ.items():
         # A short password, such as "admin", may as well be an ordinary part of the path.
         if name.startswith("AXIS_PASSWORD") and len(value) >= 8:
             rest = rest.replace(quote(value, safe=""), "…").replace(value, "…")
     return origin + _SECRET.sub(r"\1=…", _SECRET_IN_PATH.sub(r"\1\2…", rest))
+
+
+def _split(url: str) -> tuple[str, str]:
+    """The origin, which a bare path lacks, and all that follows it."""
+    rest = _ORIGIN.sub("", url, count=1)
+    return url.removesuffix(rest), rest
