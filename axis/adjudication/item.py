@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from axis.cases.taxonomy import in_words
 from axis.files.platform_words import fitted
-from axis.files.text import write_file
+from axis.files.text import refuse_links, write_file
 from axis.screens.images import Image
 from axis.screens.marks import draw_mark
 from axis.screens.platforms import Platform
@@ -47,6 +47,7 @@ class Picture:
         drawn = self.draw()  # It raises if the screenshot is missing.
         if not self.mark:
             return self.image
+        refuse_links(run_folder / "marked", "Delete the link.")
         write_file(path := run_folder / "marked" / drawn.name, drawn.data)
         return path
 

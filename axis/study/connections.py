@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from axis.devices.pool import PRACTICE, DevicePool
+from axis.files.text import refuse_links
 from axis.models.backends import Backends
 from axis.models.calls import Calls
 from axis.models.gateway import Gateway
@@ -64,6 +65,8 @@ class Connections:
         """It is made if it is not there, and locked."""
         run = self._stack.enter_context(Run(self.folder, create=True))
         run.lock()
+        for name in ("report", "practice"):  # Before any call is paid for.
+            refuse_links(self.folder / name, "Delete the link, and run again.")
         match_first_code(self.study, run, remember=True)
         return run
 

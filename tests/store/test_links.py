@@ -1,6 +1,9 @@
 """A run may be someone else's, so nothing is written through a symbolic link in it."""
 
+import pytest
+
 from axis.adjudication.faults import causes_kept_in, for_annotator
+from axis.adjudication.item import Picture
 from axis.errors import InputError
 
 
@@ -14,6 +17,13 @@ def test_a_report_and_a_hardening_stay_inside_the_run(lab):
         (lab.run / link).symlink_to(mine.parent)
         assert f"{link}: is a symbolic link" in lab.axis(command, lab.run, code=2).err
         (lab.run / link).unlink()
+    for link in ("report", "practice"):
+        (lab.run / link).symlink_to(mine.parent)
+        assert f"{link}: is a symbolic link" in lab.axis("run", code=2).err
+        (lab.run / link).unlink()
+    (lab.run / "marked").symlink_to(mine.parent)
+    with pytest.raises(InputError, match="marked: is a symbolic link"):
+        Picture(next((lab.run / "images").iterdir()), (0.5, 0.5)).file(lab.run)
     assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "My notes."
 
 
