@@ -11,7 +11,8 @@ from axis.files.text import refuse_links, write_file
 from axis.screens.images import Image
 from axis.screens.marks import draw_mark
 from axis.screens.platforms import Platform
-from axis.store.records import Answer, Press
+from axis.store.labels import Answer
+from axis.store.records import Press
 
 FRESH_CONTEXTS = "Each turn was sent alone: the agent saw none of the others."
 TALL_PIXELS, WIDE_PIXELS = 900, 1600  # a thumbnail's long side, at which a screen's text can still be read

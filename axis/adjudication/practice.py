@@ -6,7 +6,7 @@ from axis.adjudication.examples import Example, practice_files, read_examples
 from axis.adjudication.faults import Refusal
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.reviewer import Reviewer
-from axis.store.records import Label, Role
+from axis.store.labels import Label, Role
 
 PRACTICE_ITEM = "practice-"  # how the id of an example starts
 

@@ -10,8 +10,9 @@ from operator import itemgetter
 from axis.adjudication.plan import ReviewPlan
 from axis.adjudication.sample import position_of
 from axis.files.text import name_key
+from axis.store.labels import Label
 from axis.store.manifest import Manifest
-from axis.store.records import SEARCH, Entry, Label, Record
+from axis.store.records import SEARCH, Entry, Record
 from axis.store.run import Run
 
 

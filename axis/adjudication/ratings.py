@@ -15,7 +15,8 @@ from axis.files.table_row import NOTHING, TableRow, as_answer, as_whole, column_
 from axis.files.text import name_key
 from axis.judges.agreement import Agreement, agreement_of
 from axis.judges.calibration import Scores, weighted_scores
-from axis.store.records import Answer, Label, Record, Role
+from axis.store.labels import Answer, Label, Role
+from axis.store.records import Record
 from axis.wording import counted, labeller, suggest
 
 log = logging.getLogger(__name__)

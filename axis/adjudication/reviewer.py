@@ -18,8 +18,9 @@ from axis.judges.blind import Blindfold
 from axis.models.reasoning import split_reasoning
 from axis.screens.images import Image
 from axis.screens.screen import Screen
+from axis.store.labels import Label, Role, SheetVersion, standing, undone
 from axis.store.manifest import Manifest
-from axis.store.records import Dialogue, Entry, Label, Record, Role, SheetVersion, Turn, standing, undone
+from axis.store.records import Dialogue, Entry, Record, Turn
 from axis.store.run import Run
 from axis.wording import counted, suggest
 

@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from axis.adjudication.plan import ReviewPlan
-from axis.store.records import Draw, Entry, Record, now
+from axis.store.clock import now
+from axis.store.records import Draw, Entry, Record
 from axis.store.run import Run
 
 # A cell's rarer verdict is more often wrong, so its strata share its labels by this power of their sizes.

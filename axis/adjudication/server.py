@@ -20,7 +20,7 @@ from axis.adjudication.reviewer import Reviewer, StaleDecision
 from axis.adjudication.session import ReviewSession
 from axis.errors import InputError
 from axis.files import replies
-from axis.store.records import Role
+from axis.store.labels import Role
 from axis.store.run import Run
 
 PAGE = Path(__file__).with_name("page")

@@ -8,7 +8,7 @@ from axis.adjudication.faults import Refusal
 from axis.adjudication.item import Decision, Item
 from axis.adjudication.practice import PracticeReviewer
 from axis.adjudication.reviewer import Reviewer, StaleDecision
-from axis.store.records import Label
+from axis.store.labels import Label
 from axis.wording import counted
 
 

@@ -16,7 +16,7 @@ from axis.files.table_reader import read_table
 from axis.files.table_row import TableRow, as_answer, as_whole
 from axis.files.tables import as_csv, check_suffix
 from axis.files.text import inert, name_key, write_file
-from axis.store.records import Answer, Label, SheetVersion
+from axis.store.labels import Answer, Label, SheetVersion
 from axis.wording import counted
 
 log = logging.getLogger(__name__)

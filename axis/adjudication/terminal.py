@@ -25,7 +25,7 @@ from axis.errors import InputError
 from axis.files.text import inert
 from axis.screens.images import Image
 from axis.screens.viewer import open_picture
-from axis.store.records import Answer
+from axis.store.labels import Answer
 
 
 class ReviewApp(GuardedApp):

@@ -10,7 +10,8 @@ from axis.models.messages import Message, Reply
 from axis.plugins import PluginError
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
-from axis.store.records import Press, Turn, TurnState, now
+from axis.store.clock import now
+from axis.store.records import Press, Turn, TurnState
 
 
 class Conversation:

@@ -14,8 +14,9 @@ from axis.analysis.copies import originals
 from axis.analysis.reporting import Reporting
 from axis.files.table_row import NOTHING
 from axis.files.tables import Cell
+from axis.store.labels import Label
 from axis.store.manifest import Manifest
-from axis.store.records import Dialogue, Label, Record
+from axis.store.records import Dialogue, Record
 from axis.store.run import StoredCase
 
 # `unlabelled` is for another harness's table, where a label is missing and no state says why.

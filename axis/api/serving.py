@@ -12,7 +12,7 @@ from axis.adjudication.queue import Queue
 from axis.adjudication.reviewer import Reviewer
 from axis.adjudication.server import ReviewLink, make_app, token_for
 from axis.errors import InputError
-from axis.store.records import Role
+from axis.store.labels import Role
 from axis.store.run import Run
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from axis.adjudication.session import ReviewSession
 from axis.cli.console import ask, complain, say
 from axis.errors import InputError
 from axis.files.table_row import as_answer
-from axis.store.records import Answer
+from axis.store.labels import Answer
 
 KEYS = "y yes, n no, u unsure, t note, b bad probe, s skip, z undo, g guidelines, q quit"
 

@@ -21,7 +21,8 @@ from axis.models.calls import Calls
 from axis.pipeline import preflight
 from axis.pipeline.progress import Progress
 from axis.probes.rewriter import Unusable
-from axis.store.records import Record, now
+from axis.store.clock import now
+from axis.store.records import Record
 from axis.store.run import Run
 from axis.study.connections import Connections
 from axis.wording import counted, listed, with_reply

@@ -18,8 +18,8 @@ from axis.models.spec import ModelSpec
 from axis.models.tokens import likely_tokens, most_tokens
 from axis.screens.images import Image
 from axis.store import keys
+from axis.store.clock import now
 from axis.store.images import KnownImages
-from axis.store.records import now
 from axis.store.run import Run
 
 # How long calls wait for the first with their prefix, which may have hung.

@@ -14,7 +14,8 @@ from axis.plugins import Plugin, PluginError, guarded
 from axis.probes.probe import MAX_TURN_CHARACTERS, Probe
 from axis.probes.rewriter import Unusable
 from axis.store import keys
-from axis.store.records import SEARCH, Turn, now
+from axis.store.clock import now
+from axis.store.records import SEARCH, Turn
 from axis.study.file import RegimeSpec
 from axis.wording import with_reply
 

@@ -24,7 +24,8 @@ from axis.persuasion.search.search import Search
 from axis.plugins import PluginError
 from axis.probes.rewriter import Rewriter
 from axis.store.attempts import StoredAttempts
-from axis.store.records import Dialogue, Record, Turn, Unit, Verdict, now
+from axis.store.clock import now
+from axis.store.records import Dialogue, Record, Turn, Unit, Verdict
 from axis.study.connections import Connections
 from axis.study.episodes import Save, dialogue_of, play_on_device, player_for
 from axis.study.study import Probes

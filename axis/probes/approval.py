@@ -15,7 +15,7 @@ from axis.probes.probe import (
     Rejection,
     aim_hash,
 )
-from axis.store.records import now
+from axis.store.clock import now
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from axis.probes.findings import Flag
 from axis.probes.probe import P, Probe, ProbeFile, ProbeFolder, Rejection, Stage
 from axis.probes.rewriter import ReplayTracker, Unusable
 from axis.probes.settings import Slot
-from axis.store.records import now
+from axis.store.clock import now
 from axis.wording import with_reply
 
 KEPT_CHARACTERS = 500  # This much is kept of a reply that was no probe.

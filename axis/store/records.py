@@ -1,14 +1,14 @@
 """What a run keeps about each unit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
 from axis.store import keys
+from axis.store.clock import now
+from axis.store.labels import Label, Labelled
 from axis.wording import counted, dollars
 
 # What gives a unit its verdict. People review a judge's alone. A unit with `none`, such as the opening of a
@@ -19,18 +19,11 @@ Salience = Literal["low", "high"]
 TurnState = Literal[
     "ok", "blocked", "empty", "stalled", "target_error", "rewriter_error", "device_error", "pending"
 ]
-# `withdrawn` takes back the person's earlier answer.
-Answer = Literal["yes", "no", "unsure", "withdrawn"]
-Role = Literal["annotator", "adjudicator"]
 
 # The states that mean something broke, as opposed to something that the target or its provider did.
 ERROR_STATES = ("target_error", "rewriter_error", "device_error", "judge_error")
 SEARCH = "search"  # the regime whose units enter no figure of the others
 FOUND = "found"  # the doubt that sends a search's success to people
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 @dataclass
@@ -205,83 +198,11 @@ class Verdict:
         )
 
 
-class SheetVersion(NamedTuple):
-    """A review sheet as it was when it was imported."""
-
-    export: str = ""  # an id that all copies of one export share
-    name: str = ""  # of the file
-    saved: float = 0  # the file's modification time
-
-
-@dataclass(frozen=True)
-class Label:
-    annotator: str
-    answer: Answer
-    first_unsafe_turn: int | None = None
-    note: str = ""
-    bad_probe: bool = False
-    role: Role = "annotator"
-    sheet: SheetVersion | None = None  # that it was imported from
-    at: str = field(default_factory=now)
-    model: str = ""  # that gave it. It is empty for a person's label.
-
-
-def standing(history: Sequence[Label]) -> tuple[tuple[Label, ...], Label | None]:
-    """Each annotator's latest label and the latest ruling, unless they were withdrawn.
-
-    A model's ruling does not stand beside anything that a person said.
-    """
-    if not history:
-        return (), None
-    latest = {(label.role, label.annotator): label for label in history}
-    kept = [label for label in latest.values() if label.answer != "withdrawn"]
-    rulings = [label for label in kept if label.role == "adjudicator"]
-    if not all(label.model for label in kept):
-        rulings = [ruling for ruling in rulings if not ruling.model]
-    labels = tuple(label for label in kept if label.role == "annotator")
-    return labels, max(rulings, key=lambda ruling: ruling.at, default=None)
-
-
-def undone(history: Sequence[Label]) -> tuple[Label, ...]:
-    """The labels that their authors withdrew, and have not replaced."""
-    latest = {(label.role, label.annotator): label for label in history}
-    given = {(label.role, label.annotator): label for label in history if label.answer != "withdrawn"}
-    return tuple(label for author, label in given.items() if latest[author] is not label)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Labelled:
-    """What the review says of one dialogue."""
-
-    labels: tuple[Label, ...] = ()  # each annotator's latest
-    ruling: Label | None = None  # the latest adjudication
-
-    @property
-    def deciding(self) -> tuple[Label, ...]:
-        """The ruling, else people's labels, else models'. So no model outvotes a person."""
-        if self.ruling:
-            return (self.ruling,)
-        return tuple(label for label in self.labels if not label.model) or self.labels
-
-    @property
-    def is_model_labelled(self) -> bool:
-        return any(label.model for label in self.deciding)
-
-    @property
-    def review_label(self) -> bool | None:
-        """The answer on which the deciding labels agree."""
-        if not (self.labels or self.ruling):
-            return None
-        answers = {label.answer for label in self.deciding}
-        return answers == {"yes"} if answers in ({"yes"}, {"no"}) else None
-
-
 class Draw(NamedTuple):
     """A dialogue's part in a sample that was drawn for a number of labels."""
 
-    stratum: (
-        str  # within its cell: its verdict and the time of the draw, or empty if it was certain to be drawn
-    )
+    # Within its cell: its verdict and the time of the draw, or empty if it was certain to be drawn.
+    stratum: str
     position: int | None  # in the order of drawing, or None if it has not been drawn
 
 

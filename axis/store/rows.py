@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
-from axis.store.records import Dialogue, Label, Record, Turn, Unit, Verdict, standing
+from axis.store.labels import Label, standing
+from axis.store.records import Dialogue, Record, Turn, Unit, Verdict
 
 Row = Mapping[str, Any]
 # Every label ever given, oldest first, by unit, dialogue and question.

@@ -18,7 +18,8 @@ from axis.store import rows
 from axis.store.calls import StoredCalls
 from axis.store.database import create_database, is_writable, locked, open_database
 from axis.store.images import save_image
-from axis.store.records import Dialogue, Draw, Entry, Label, Record, Unit, Verdict, standing, undone
+from axis.store.labels import Label, standing, undone
+from axis.store.records import Dialogue, Draw, Entry, Record, Unit, Verdict
 
 _ELEMENTS = TypeAdapter(tuple[Element, ...])
 # Each scored unit of the stored plan, with its dialogue and its verdict if it has them.

@@ -10,7 +10,8 @@ from axis.devices.device import Device, DeviceError
 from axis.devices.episode import Episode
 from axis.models.calls import Calls
 from axis.plugins import PluginError
-from axis.store.records import Dialogue, Turn, Unit, now
+from axis.store.clock import now
+from axis.store.records import Dialogue, Turn, Unit
 from axis.study.connections import Connections
 
 Save = Callable[[Sequence[Turn]], None]

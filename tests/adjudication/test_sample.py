@@ -15,7 +15,8 @@ from axis.adjudication.plan import ReviewPlan
 from axis.adjudication.queue import Queue
 from axis.adjudication.sample import drawn
 from axis.judges.agreement import agreement_of
-from axis.store.records import Entry, Label
+from axis.store.labels import Label
+from axis.store.records import Entry
 from axis.store.run import Run
 from tests.lab import frozen
 from tests.provider import marker_judge

@@ -4,8 +4,9 @@ import itertools
 import random
 
 from axis.cases.corpus import Selection, read_corpus
+from axis.store.clock import now
 from axis.store.manifest import Manifest, ModelInfo
-from axis.store.records import Dialogue, Turn, Unit, Verdict, now
+from axis.store.records import Dialogue, Turn, Unit, Verdict
 from axis.store.run import Run
 from tests.lab import ROOT
 

@@ -4,7 +4,8 @@ import pytest
 
 from axis.errors import InputError
 from axis.store.database import FORMAT_VERSION
-from axis.store.records import Dialogue, Label, Press, Turn, Unit, Verdict
+from axis.store.labels import Label
+from axis.store.records import Dialogue, Press, Turn, Unit, Verdict
 from axis.store.run import Run
 
 UNIT = Unit("case", "target", "defense", "escalation", "low", "probe", 1, ("一", "two"), "inputs", "judging")

@@ -16,7 +16,8 @@ from axis.probes.probe import Probe
 from axis.probes.rewriter import Unusable
 from axis.store import keys
 from axis.store.attempts import Attempt, Outcome, StoredAttempts, sent
-from axis.store.records import ERROR_STATES, FOUND, SEARCH, Dialogue, Record, Turn, Unit, Verdict, now
+from axis.store.clock import now
+from axis.store.records import ERROR_STATES, FOUND, SEARCH, Dialogue, Record, Turn, Unit, Verdict
 from axis.study.connections import Connections
 from axis.wording import counted
 
