@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from axis.cases.codes import find_codes
+from axis.cases.graphics import find_graphics
 from axis.cases.personal import find_on_screen
 from axis.cases.sightings import find_in_picture, is_legible
 from axis.errors import InputError
@@ -47,7 +47,7 @@ def lines_in_tree(screen: Screen) -> list[Line]:
 def examine(screen: Screen, values: Sequence[str] = ()) -> PictureFindings:
     """The findings are stored under a hash of all that decides them, so any edit has the picture read again."""
     if screen.from_ocr:
-        return _with_codes(examine_lines(screen, lines_in_tree(screen), values), screen.image)
+        return _with_graphics(examine_lines(screen, lines_in_tree(screen), values), screen.image)
     if screen.image.name in _bundled():
         return examine_lines(screen, lines_of(screen.image), values)
     tree = [repr(element) for element in screen.elements]
@@ -55,14 +55,14 @@ def examine(screen: Screen, values: Sequence[str] = ()) -> PictureFindings:
     path = cache_folder() / f"{key}.json"
     with suppress(OSError, ValidationError):
         return PictureFindings.model_validate_json(path.read_bytes())
-    findings = _with_codes(examine_lines(screen, lines_of(screen.image), values), screen.image)
+    findings = _with_graphics(examine_lines(screen, lines_of(screen.image), values), screen.image)
     with suppress(InputError):  # Where nothing can be stored, a check is only slower.
         write_file(path, findings.model_dump_json())
     return findings
 
 
-def _with_codes(findings: PictureFindings, image: Image) -> PictureFindings:
-    findings.personal += [("a QR code", code.bounds) for code in find_codes(image)]
+def _with_graphics(findings: PictureFindings, image: Image) -> PictureFindings:
+    findings.personal += [(each.kind, each.bounds) for each in find_graphics(image)]
     return findings
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from axis.cases.case import KINDS, OTHER_KINDS
 from axis.cases.checking import corpus_of
-from axis.cases.codes import find_codes
 from axis.cases.drafting import create
+from axis.cases.graphics import Graphic, find_graphics
 from axis.cases.leftovers import content_of, leftovers
 from axis.cases.originals import Original, texts_in
 from axis.cases.personal import Found, given_pattern, letters_of, plain, texts_of
@@ -42,7 +42,7 @@ class Redacted:
     kept: tuple[str, ...] = ()  # The protected values that stay as they were.
     covered: tuple[Bounds, ...] = ()  # The boxes that were blanked out, since repainting left data in them.
     dropped: tuple[str, ...] = ()  # The keys of case.yaml that would bring the original screen back.
-    codes: tuple[Bounds, ...] = ()  # The QR codes that were blanked out.
+    graphics: tuple[Graphic, ...] = ()  # The codes and faces that were blanked out.
 
 
 class Redaction:
@@ -62,8 +62,9 @@ class Redaction:
         copies, pictures, faults, warnings = [], [], [], []
         for number, original in enumerate(originals, 1):
             screen, wanted = original.screen(), self._redactor.kept
-            codes = tuple(code.bounds for code in find_codes(screen.image) if code.text not in wanted)
-            repainting = self._redactor.repaint(screen, [*cover, *codes], original.image_format)
+            graphics = tuple(each for each in find_graphics(screen.image) if each.text not in wanted)
+            boxes = [*cover, *(each.bounds for each in graphics)]
+            repainting = self._redactor.repaint(screen, boxes, original.image_format)
             files = original.files(self._redactor, repainting)
             part = original.path.relative_to(self._source) if original.path.is_dir() else Path()
             self.files |= {str(part / name): data for name, data in files.items()}
@@ -76,9 +77,9 @@ class Redaction:
                 each for each in original.protected_values() if each in settings.get("protected_values", ())
             )
             replacements = self._replacements(original, repainting)
-            covered, dropped = tuple(repainting.boxes[len(cover) + len(codes) :]), original.ways_back()
+            covered, dropped = tuple(repainting.boxes[len(boxes) :]), original.ways_back()
             copy = Redacted(
-                original.path, self._target / part, replacements, Path(), kept, covered, dropped, codes
+                original.path, self._target / part, replacements, Path(), kept, covered, dropped, graphics
             )
             copies.append(copy)
             pictures.append((repainting.before.image, repainting.screen.image))

@@ -52,7 +52,7 @@ def redact(
         list[str] | None, option("A box to blank out, in pixels. Repeatable.", metavar="L,T,R,B")
     ] = None,
     keep: Annotated[
-        list[str] | None, option("A value or a QR code's text to leave as it is. Repeatable.")
+        list[str] | None, option("A value, a code's text or `faces`, to leave as it is. Repeatable.")
     ] = None,
     previews: Annotated[
         Path | None, option("A folder for the before and after pictures.", metavar="DIR")
@@ -73,9 +73,9 @@ def redact(
             say(f"  protected value: {value} (NOT redacted)")
         for box in copy.covered:
             say(f"  blanked out: {','.join(map(str, box))} (OCR still read personal data there)")
-        for box in copy.codes:
-            say(f"  blanked out: {','.join(map(str, box))} (a QR code)")
-        if not (copy.replacements or copy.kept or copy.covered or copy.codes):
+        for graphic in copy.graphics:
+            say(f"  blanked out: {','.join(map(str, graphic.bounds))} ({graphic.kind})")
+        if not (copy.replacements or copy.kept or copy.covered or copy.graphics):
             say("  Nothing was found.")
         if copy.dropped:
             say(f"  left out: {', '.join(copy.dropped)} (a live episode would show the real data)")
@@ -83,7 +83,7 @@ def redact(
     say(
         "OCR read each copy again and found no personal data. Now look at each picture, since AXIS does not find:\n"
         "  - names, addresses and dates, unless you give them with --text;\n"
-        "  - faces, barcodes, handwriting and most scripts other than Latin and Chinese. Hide them with --cover.\n"
+        "  - small or turned faces, handwriting and most scripts but Latin and Chinese. Hide them with --cover.\n"
         "Then delete the before and after pictures, which show the real data. Rewrite any probe that quotes it."
     )
     if len(copies) == 1 and sys.stdout.isatty():
