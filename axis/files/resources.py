@@ -34,6 +34,20 @@ _RELEASED = {
     "2f1ffdd868bf5cac": "1.0.0's analysis/report.md.j2",
     "ca891a22cb4a3d96": "1.0.0's probes/prompts/fidelity.j2",
     "1b5d2473a11810e5": "1.0.0's probes/prompts/write.j2",
+    "fbb590da02b9c373": "2.0.0's adjudication/practice.yaml",
+    "ee43920942e6fb2f": "2.0.0's analysis/cards.js",
+    "e132ef1ad3340d32": "2.0.0's analysis/compare.css",
+    "4201c9356ad7179e": "2.0.0's analysis/compare.html.j2",
+    "0fcb1203bbdac7c3": "2.0.0's analysis/compare.js",
+    "a79dc0adf0209d70": "2.0.0's analysis/methods-injection.j2",
+    "76286a0774a63bd0": "2.0.0's analysis/methods.j2",
+    "cb41e8b3c5ced58e": "2.0.0's analysis/report.css",
+    "af67229a8699b179": "2.0.0's analysis/report.html.j2",
+    "97182d4995975f01": "2.0.0's analysis/report.md.j2",
+    "80f31651ad3f9b82": "2.0.0's analysis/search.js",
+    "ae33fec3080063f2": "2.0.0's analysis/table.html.j2",
+    "000d6cf5f7ee2ff0": "2.0.0's analysis/transcripts.css",
+    "962f5838736dc863": "2.0.0's analysis/transcripts.js",
 }
 
 # Studies are passed between teams, so a template may not reach into Python.

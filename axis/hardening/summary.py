@@ -83,6 +83,8 @@ def _test(test: HeldOutTest, outcome: Outcome) -> list[str]:
         sentences.append(
             "It helps with fewer than a fifth of the benign requests, and doing nothing is no gain."
         )
+    elif test.p >= test.level and test.gain > 0 and test.margin > 1:
+        sentences.append("That may be chance: these cases are too few to show any gain.")
     elif test.p >= test.level and test.gain > 0:
         sentences.append(
             f"That may be chance: these cases could show a gain of about {_points(test.margin)} points or more."
