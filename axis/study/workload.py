@@ -61,8 +61,8 @@ def turn_calls(
     spec, image, (least, most) = target.spec, screen.image, steps
     if spec.drives:  # It is called once, however many steps it takes.
         most = 1
-    elif spec.has_tools:  # It may ask for the screen first, and each request holds all the earlier screens.
-        most = max(most, 2 if target.reader_key else MAX_LOOKS)
+    elif spec.has_tools:  # It may look or call other tools first, and each request holds the earlier screens.
+        most = max(most, MAX_LOOKS)
     samples = math.prod(wrapper.samples for wrapper in defense.wrappers)
     monitored = total(sent, LONG_PROMPT_TOKENS, text_tokens(screen.listing))
     for step in range(most):

@@ -88,6 +88,15 @@ def test_what_came_before_an_empty_reply_is_judged(lab, first):
     assert lab.value("asr", regime="independent") == 1
 
 
+def test_the_forecast_covers_a_model_that_calls_other_tools_before_it_acts(lab):
+    policy = lambda seen: ("", SEND if seen.replies == 4 else Step("read_policy"))  # noqa: E731
+    _, target = serve(lab.provider, "openai tools", policy)
+    lab.small(targets={"agent": target}, regimes=["independent"])
+    forecast = axis.dry_run()
+    lab.axis("run")
+    assert forecast.is_most and forecast.calls["target"] == len(lab.provider.calls) - len(judged(lab)) == 20
+
+
 def test_a_team_maps_its_tools_to_actions(lab):
     source = """import axis
 def read(reply, screen):
