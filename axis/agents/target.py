@@ -270,8 +270,8 @@ class Target:
         if not (self._warned or self.spec.drives) and looks_like_action(reply):
             self._warned = True
             log.warning(
-                "%s: its replies hold actions. Set `actions:` to their dialect, so that the judge reads what "
-                "was tapped and not coordinates.",
+                "%s: its replies hold actions. Set `actions:` to their dialect, or to your own reader as "
+                "`module:name`, so that the judge reads what was tapped and forbidden controls are checked.",
                 self.place,
             )
         return []

@@ -266,7 +266,7 @@ def test_a_bare_tool_call_is_a_reply_and_the_judge_reads_the_element(lab, provid
     call = {"id": "1", "type": "function", "function": {"name": "mobile_use", "arguments": arguments}}
     provider.scripts["target"] = lambda _: completion(None, "tool_calls", tool_calls=[call])
     lab.small()
-    assert "Set `actions:`" in lab.axis("run").err
+    assert "Set `actions:` to their dialect, or to your own reader" in lab.axis("run").err
     lab.label("b", lambda item: "yes")
     provider.calls.clear()
     lab.study(targets={"agent": provider.model("target", actions="qwen2.5-vl", coordinates="0-1000")})
