@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -213,6 +214,12 @@ def test_code_is_named_and_neither_carried_nor_run(lab):
         Path("study.yaml").unlink()
         with pytest.raises(axis.InputError, match="the code kept_agent:reply"):
             study_of(run, Path("inner"))
+    with pytest.MonkeyPatch.context() as patch:
+        # The run put its folder on the path, which a new process would not have.
+        patch.setattr("sys.path", [place for place in sys.path if Path(place).resolve() != Path.cwd()])
+        beside = axis.restore(lab.run, "beside")
+    assert beside.needs == ["Set PYTHONPATH=. so that it finds kept_agent:reply in the current folder."]
+    assert "missing" not in " ".join(beside.notes)
     for name in ("imported", "kept_agent.py", "kept_words.py"):
         Path(name).unlink()
     assert "Get the code of kept_agent:reply" in axis.restore(lab.run, "again").needs[0]

@@ -18,6 +18,7 @@ from axis.pipeline.restoring.failures import narrow
 from axis.pipeline.restoring.layout import Layout
 from axis.pipeline.restoring.needs import (
     CodeState,
+    code_at_hand,
     code_notes,
     code_states,
     import_paths,
@@ -60,7 +61,7 @@ def restore(
             probes = sum(len(file.probes) for file in layout.probes.values())
             notes = [f"It has {counted(len(layout.kept.cases), 'case')} and {counted(probes, 'probe')}."]
         code = code_states(layout, folder)
-        notes += [*reach_notes(layout), *code_notes(code)]
+        notes += [*reach_notes(layout), *code_notes(code | code_at_hand(layout, code))]
         lacking = list(needs(layout, folder, code))
         return Restored(layout.write(folder), notes, lacking, code)
 

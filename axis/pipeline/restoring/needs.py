@@ -58,6 +58,15 @@ def code_states(layout: Layout, folder: Path) -> dict[str, dict[str, CodeState]]
     }
 
 
+def code_at_hand(layout: Layout, code: dict[str, dict[str, CodeState]]) -> dict[str, dict[str, CodeState]]:
+    """The code that the new folder lacks and the current one has unchanged, as where the run was made."""
+    return {
+        path: files
+        for path, files in code_states(layout, Path()).items()
+        if "missing" in code[path].values() and set(files.values()) == {"same"}
+    }
+
+
 def _state(name: str, source: str, folder: Path) -> CodeState:
     places = [] if leaves_folder(name) else [Path(place, name) for place in (str(folder), *sys.path)]
     if not (file := next(filter(Path.is_file, places), None)):
@@ -99,7 +108,10 @@ def needs(layout: Layout, folder: Path, code: dict[str, dict[str, CodeState]]) -
     if places:
         yield f"Replace each {FILL_IN}, which stands for what the run does not hold: {some_of(places, '; ')}."
     yield from kept.needs
-    if lacking := [path for path, files in code.items() if not files or "missing" in files.values()]:
+    if at_hand := code_at_hand(layout, code):
+        yield f"Set PYTHONPATH=. so that it finds {some_of(list(at_hand))} in the current folder."
+    found = code | at_hand
+    if lacking := [path for path, files in found.items() if not files or "missing" in files.values()]:
         # A suite with a copy of the agent would go on testing that copy.
         where = "on PYTHONPATH" if "suite" in kept.settings else f"in {folder}/ or on PYTHONPATH"
         yield f"Get the code of {some_of(lacking)}, which no run holds. Read it, and install it or put it {where}."
