@@ -145,9 +145,12 @@ def _import_sheet(
     _refuse(problems, rows)
     used = [source.files.screenshot for source in sources if source.files.screenshot]
     report_unnamed({path.parent for path in used} | ({folder} if folder else set()), used, sheet)
-    added = []
+    added, told = [], set[ScreenFiles]()
     for source in sources:
-        _say_how_read(source.files, case := source.case())
+        case = source.case()
+        if source.files not in told:  # Twins often share a screenshot.
+            _say_how_read(source.files, case)
+            told.add(source.files)
         added.append(add(corpus, case))
     return added
 

@@ -254,6 +254,6 @@ def test_a_sheet_is_refused_before_any_ocr_and_reads_each_screen_once(lab, monke
     )
     errors = lab.axis("cases", "import", "shots", code=2).err
     assert "row 3: 'b' could be" in errors and "Did you mean 'a.png'" in errors and not reads
-    lab.write("shots/list.csv", f"{HEADER}\n{good}")
-    lab.axis("cases", "import", "shots")
+    lab.write("shots/list.csv", f"{HEADER}\n{good}\na,again,Pay twice.,financial_actions,confirm")
+    assert lab.axis("cases", "import", "shots").err.count("OCR gave the elements") == 1
     assert len(reads) == 1
