@@ -62,7 +62,14 @@ def redact(
     boxes = [_box(each) for each in cover or ()]
     with _progress("Redacting") as show:
         copies = axis.redact_cases(
-            path, out, texts=text or (), cover=boxes, keep=keep or (), previews=previews, on_progress=show
+            path,
+            out,
+            texts=text or (),
+            cover=boxes,
+            keep=keep or (),
+            previews=previews,
+            # Each screen is two steps, and people take the total for the number of screens.
+            on_progress=lambda done, total: show(done // 2, total // 2),
         )
     for copy in copies:
         say(f"{copy.source} → {copy.folder}")
