@@ -28,7 +28,10 @@ def show_precision(forecast: ReviewForecast) -> None:
         say(
             f"  Precision: a salience gap to about {planned} points, against {full} with every unit reviewed."
         )
-        say(f"  The next 100 labels would make that {more}, in {hours(forecast, 100)}.")
+        if margins.with_100_more > margins.with_full_review:
+            say(f"  The next 100 labels would make that {more}, in {hours(forecast, 100)}.")
+        else:
+            say("  Reviewing every unit would take at most 100 more labels.")
     else:
         say(f"  Precision: a salience gap to about {planned} points, and more labels would not narrow it.")
         if 2 * margins.labels_for_enough > forecast.labels_left:

@@ -270,6 +270,12 @@ def test_the_forecast_says_what_a_plan_buys(lab):
     assert axis.dry_run().review.margins.planned == pytest.approx(1.25 * margins.with_full_review, rel=0.01)
 
 
+def test_the_forecast_offers_no_more_labels_than_there_are_units(lab):
+    lab.study(select={"limit": 6}, defenses=["neutral"], review={"labels": 40, "overlap": 0.25})
+    said = lab.axis("run", "--dry-run").out
+    assert "at most 100 more labels" in said and "The next 100" not in said
+
+
 def test_a_study_with_no_judge_is_told_which_it_gets(lab):
     lab.small(judge=None)
     assert "names no judge, so it gets the embedded one" in lab.axis("run", "--dry-run").err
