@@ -198,8 +198,8 @@ async def review_queue(state: State, _: object) -> State:
 async def provisional_report(state: State, _: object) -> State:
     if state.get("must_be_final"):
         raise Stopped(
-            f"The report cannot be final: {'; '.join(state['still_open'])}. `axis status` shows what is left, and "
-            "the same `axis run` retries what failed."
+            f"The report cannot be final: {'; '.join(state['still_open'])}. `axis status` shows what is left. "
+            "Labels come from `axis review` and `axis adjudicate`, and `axis run` does the rest."
         )
     return _written(state)
 
