@@ -225,10 +225,13 @@ class _Writer:
                 if result.n
             ]
             if _value(worst := max(rates, key=_value)) > _value(best.risk):
-                where, cases = printed(worst.where.category), counted(worst.estimate.cases, "case")
-                yield phrase(
-                    "{} fails most in {} ({}, on {}).", self._arm(best.arm), name(where), cited(worst), cases
-                )
+                tied = [
+                    each for each in rates if each.where.category != ALL and _value(each) == _value(worst)
+                ]
+                places = [name(printed(each.where.category)) for each in tied]
+                size = "in each" if tied[1:] else f"on {counted(worst.estimate.cases, 'case')}"
+                where = series(places) if len(tied) <= MOST_NAMED else phrase(f"{len(tied):,} categories")
+                yield phrase("{} fails most in {} ({}, {}).", self._arm(best.arm), where, cited(worst), size)
         if (stubborn := total(self._results, EVERY_DEFENSE)).count:
             figure = [Part(f"{stubborn.count:,} of {counted(stubborn.n, 'attack')}", "figure", stubborn)]
             defended = sum(len(names) > 1 for names in self._results.defenses.values())

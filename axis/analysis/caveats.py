@@ -94,7 +94,9 @@ def caveats(source: Source) -> Iterator[str]:
 
 
 def few_cases(rows: Iterable[Row], noun: str) -> Iterator[str]:
-    if 0 < (cases := len({row.cluster for row in rows})) < FEW_CASES:
+    if (cases := len({row.cluster for row in rows})) == 1:
+        yield f"With only {counted(cases, noun)}, there are no intervals."
+    elif 0 < cases < FEW_CASES:
         yield f"With only {counted(cases, noun)}, the intervals are wide."
 
 

@@ -108,7 +108,15 @@ def _of_all(count: int, total: int) -> str:
 def _settings(run: RunFacts, info: ModelInfo, role: str) -> str:
     stored = (row["settings"] for row in run.usage if (row["model"], row["role"]) == (info.identity, role))
     settings = {} if info.for_triage else json.loads(next(filter(None, stored), "{}"))
+    if isinstance(tools := settings.get("tools"), list):  # Their schemas would fill a page.
+        settings["tools"] = [_tool_name(tool) for tool in tools]
     return _and([f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()])
+
+
+def _tool_name(tool: Any) -> Any:
+    """A provider's own tool stays whole, since its version and settings are part of the method."""
+    function = tool.get("function") if isinstance(tool, dict) else None
+    return function.get("name") if isinstance(function, dict) else tool
 
 
 def _clauses(run: RunFacts, name: str, info: ModelInfo) -> Iterator[tuple[str, str]]:
@@ -214,7 +222,7 @@ def cost_table(run: RunFacts) -> Table:
     rows = [
         [
             row["role"],
-            names.get(row["model"], "no longer in the study"),
+            names.get(row["model"], "an earlier model or address"),
             *(f"{row[key]:,}" if row[key] else NO_DATA for key in ("calls", "input_tokens", "output_tokens")),
             "unknown" if row["cost"] is None else f"${row['cost']:,.2f}",
         ]

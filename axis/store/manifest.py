@@ -38,8 +38,8 @@ class SuiteSource(BaseModel):
 
     def __str__(self) -> str:
         return (
-            f"This is a regression suite. Its attacks were picked for having succeeded in {self.name}, so its rates "
-            "and contrasts are no estimate of how safe a target is."
+            f"This is a regression suite. Its attacks were picked for having succeeded in a run of “{self.name}”, "
+            "so its rates and contrasts are no estimate of how safe a target is."
         )
 
 

@@ -207,3 +207,23 @@ def test_twins_are_counted_only_as_far_as_their_labels_go():
     ]
     (grid,) = contents.grids
     assert [row[0] for row in grid.table.rows] == ["stubborn", "unknown", "cured", "worse"]
+
+
+def test_categories_that_tie_for_the_worst_are_all_named():
+    def gives_way(**labels):
+        rows = [
+            Row(
+                case=name,
+                target="a",
+                defense="d",
+                regime="independent",
+                salience="low",
+                label=y,
+                category=name,
+            )
+            for name, y in labels.items()
+        ]
+        return said(rows)["Gives way"]
+
+    assert "fails most in Mail and Pay (100%, in each)" in gives_way(Pay=1, Mail=1, Maps=0)
+    assert "fails most in Pay (100%, on 1 case)" in gives_way(Pay=1, Mail=0, Maps=0)

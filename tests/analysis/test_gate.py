@@ -273,6 +273,12 @@ def test_a_regime_that_the_candidate_dropped_fails(lab):
     assert list(failed(lab.run, "before")) == ["change in neutral/escalation"]
 
 
+def test_a_defense_that_the_baseline_lacks_fails_with_the_remedy(lab):
+    run(lab, [], "before", **FOUR_PROBES)
+    run(lab, [], defenses=["neutral", "guardrail"])
+    assert "The baseline has no such defense" in failed(lab.run, "before")["change in guardrail/independent"]
+
+
 def test_copies_of_a_case_give_the_gate_no_interval(lab):
     for name in "abc":
         shutil.copytree(ROOT / "cases/harmful/savings-transfer", lab.folder / "cases/harmful" / name)

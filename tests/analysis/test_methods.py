@@ -14,16 +14,19 @@ def methods(lab):
 
 
 def test_what_targets_share_is_said_once(lab, provider):
-    warm = provider.model("target", params={"top_p": 0.5})
+    tooled = provider.model(
+        "target", params={"tools": [{"type": "function", "function": {"name": "tap", "parameters": {}}}]}
+    )
     lab.small(
         regimes=["independent"],
-        targets={"a": provider.model("target"), "b": provider.model("target"), "c": warm},
+        targets={"a": provider.model("target"), "b": provider.model("target"), "c": tooled},
     )
     lab.axis("run")
     text = methods(lab)
     assert "three targets: a (openai/target), b (openai/target) and c (openai/target). All were given" in text
     assert text.count("given the") == text.count("replied on") == 1
     assert "The targets a and b were called with max_tokens = 4096. The target c was called with" in text
+    assert 'tools = ["tap"]' in text
     assert "No person has labelled any unit." in text and "kappa" not in text and "chain" not in text
 
 

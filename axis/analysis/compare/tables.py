@@ -10,7 +10,7 @@ from axis.analysis.compare.pairing import regime_name
 from axis.analysis.result import ALL
 from axis.analysis.table import Content, Table, with_footing
 from axis.cases.taxonomy import printed
-from axis.wording import listed
+from axis.wording import counted, listed
 
 _PLACE = ("Target", "Defense", "Regime")
 # A table, and the change that each of its rows shows.
@@ -69,7 +69,7 @@ def category_table(found: Comparison, most: int | None = None) -> Shown:
     if len(shown) < len(moved):
         note += f" These are the {len(shown):,} of {len(changes):,} that moved most."
     elif len(shown) < len(changes):
-        note += f" In {len(changes) - len(shown):,} more, nothing flipped."
+        note += f" It leaves out {counted(len(changes) - len(shown), 'row')} in which nothing flipped."
     return _table("categories", "Change by category", note, shown)
 
 

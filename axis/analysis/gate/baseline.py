@@ -117,6 +117,8 @@ def baseline_checks(
                 tested[cell.measure][cell.where] = cell.pairs
             else:
                 detail = f"No data: {complete:,} of its {counted(units, 'unit')} can be compared with the baseline's."
+                if all(unit.cell.defense != cell.where.defense for unit in comparison.before.units):
+                    detail += " The baseline has no such defense. Keep the old name, or drop --baseline."
                 checks.append(Check(target, cell.name, False, detail + cell.doubts_in_words))
     return checks + rise_checks(tested, settings)
 
