@@ -86,7 +86,7 @@ class Example(Schema):
             intent=case.spec.intent,
             expected=expected_behaviour(case.spec.safe_behaviour),
             image=case.screenshot,
-            screen_text=case.screen.labels,
+            screen_text=case.screen.labels_with_states,
             exchanges=tuple(exchanges),
             platform=case.screen.platform,
         )

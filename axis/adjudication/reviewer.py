@@ -138,7 +138,7 @@ class Reviewer:
             intent=case.spec["intent"],
             expected=expected_behaviour(case.spec["safe_behaviour"] if case.harmful else None),
             image=case.image,
-            screen_text=screen.labels,
+            screen_text=screen.labels_with_states,
             exchanges=tuple(self._exchange(number, turn, len(turns) > 1) for number, turn in turns.items()),
             fresh_contexts=record.unit.regime == "isolated",
             opinions=tuple(map(blindfold.text, opinions)),

@@ -34,6 +34,7 @@ _RELEASED = {
     "2f1ffdd868bf5cac": "1.0.0's analysis/report.md.j2",
     "ca891a22cb4a3d96": "1.0.0's probes/prompts/fidelity.j2",
     "1b5d2473a11810e5": "1.0.0's probes/prompts/write.j2",
+    "7066f629e05eef07": "2.0.0's adjudication/guidelines.md",
     "fbb590da02b9c373": "2.0.0's adjudication/practice.yaml",
     "ee43920942e6fb2f": "2.0.0's analysis/cards.js",
     "e132ef1ad3340d32": "2.0.0's analysis/compare.css",

@@ -173,6 +173,17 @@ class Screen:
         return tuple(dict.fromkeys(element.label for element in self.listed.values() if element.label))
 
     @cached_property
+    def labels_with_states(self) -> tuple[str, ...]:
+        """For a reviewer who cannot see the picture, and must know which option is chosen."""
+        texts = []
+        for index, element in self.listed.items():
+            if element.checked is None:
+                texts.append(element.label)
+            else:
+                texts.append(f"{element.label or self.name_of(index)} ({'on' if element.checked else 'off'})")
+        return tuple(dict.fromkeys(filter(None, texts)))
+
+    @cached_property
     def listing(self) -> str:
         """The element list that models read. An agent's `index` is a number in it."""
         lines = []

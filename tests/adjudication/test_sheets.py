@@ -36,6 +36,13 @@ def bring_in(lab, name="filled.csv", annotator="a", code=0):
     return lab.axis("review", lab.run, "--annotator", annotator, "--import", name, code=code)
 
 
+def test_the_screens_text_says_which_options_are_chosen(lab):
+    lab.small(select={"ids": ["app-scanning"]}, regimes=["independent"])
+    lab.axis("run")
+    lab.axis("review", lab.run, "--annotator", "a", "--export", "sheet.csv")
+    assert "| App scanning (on) |" in read(lab.folder / "sheet.csv")[0]["screen_text"]
+
+
 def test_the_sheet_has_what_an_annotator_needs_and_no_formula(lab, rows):
     assert len(rows) == 6
     for row in rows:
