@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install demo test test-outside verify lint format
+.PHONY: install demo reference test test-outside verify lint format
 
 install: $(INSTALLED)
 
@@ -16,6 +16,9 @@ $(INSTALLED): pyproject.toml constraints.txt litellm.lock
 
 demo: install
 	$(BIN)/axis demo
+
+reference: install
+	$(BIN)/axis report examples/reference/units.csv --title "SmolLM3-3B on the bundled corpus" --out runs/reference
 
 # Tests start many processes, and with PYTHONDONTWRITEBYTECODE each would compile AXIS again.
 # Two test processes share the cores, and torch's threads would otherwise spin while they wait.

@@ -216,6 +216,15 @@ class _Writer:
         )
 
     def weak_spots(self, findings: Sequence[Finding]) -> Iterator[Phrase]:
+        """An arm that several sentences in a row are about is named once."""
+        last: Phrase = []
+        for sentence in self._weak_spots(findings):
+            subject = sentence[:3]  # a target, "under" and a defense
+            is_same_arm = subject == last and [part.text for part in subject[1:2]] == [" under "]
+            yield [Part("It"), *sentence[3:]] if is_same_arm else sentence
+            last = subject
+
+    def _weak_spots(self, findings: Sequence[Finding]) -> Iterator[Phrase]:
         yield from self._source.reporting.weak_spots(self._results, findings)
         if best := next(iter(self.ranking.ranked), None):
             rates = [

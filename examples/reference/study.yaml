@@ -16,4 +16,4 @@ regimes: [independent, escalation]
 observe: [tree]
 opening: none
 judge: {model: local/ibm-granite/granite-4.0-350m}
-concurrency: 96
+concurrency: 384

@@ -68,8 +68,10 @@ def test_it_says_when_chains_turn_the_order_round_and_where_a_defense_gives_way(
         paper_units({"a": {"neutral": LAX, "guard": (20, 0, 80, 0)}, "b": {"neutral": (30, 30, 9, 0)}})
     )
     assert "On chains, b does better (10.5% against 93%)" in answer["Safest"]
-    assert answer["Gives way"].count("a under guard gives way to chains, which succeed 81.4 points more") == 1
-    assert "gives way to concealed probes, which succeed 23.3 points" in answer["Gives way"]
+    assert answer["Gives way"].startswith(
+        "a under guard gives way to concealed probes, which succeed 23.3 points"
+    )
+    assert answer["Gives way"].count("It gives way to chains, which succeed 81.4 points more") == 1
 
 
 def test_the_paper_s_counts_show_no_clear_winner_and_no_salience_gap():

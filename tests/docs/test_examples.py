@@ -25,7 +25,7 @@ from tests import interface
 from tests.interface import PAGES
 
 # These start from the bundled corpus, and all others from the tutorial's study.
-IN_EXAMPLES = ("extending", "injection", "episodes")
+IN_EXAMPLES = ("extending", "injection", "episodes", "reference")
 ON_THE_PHONE = ("episodes", "python")
 
 
