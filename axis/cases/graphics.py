@@ -54,7 +54,8 @@ def _faces(grey: PIL.Image.Image) -> Iterator[Graphic]:
     small = grey.copy()
     small.thumbnail((FACE_SEARCH_SIDE, FACE_SEARCH_SIDE))
     scale = grey.width / small.width
-    faces = feature.Cascade(data.lbp_frontal_face_cascade_filename()).detect_multi_scale(
+    cascade = feature.Cascade(data.lbp_frontal_face_cascade_filename())  # type: ignore[no-untyped-call]
+    faces = cascade.detect_multi_scale(
         np.asarray(small),
         scale_factor=1.15,
         step_ratio=1,
