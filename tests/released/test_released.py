@@ -13,11 +13,14 @@ from pathlib import Path
 import pytest
 
 import axis
+from axis.files import resources
 from axis.models.gateway import Gateway
+from axis.store.database import FORMAT_VERSION
 from tests import interface
 
 HERE = Path(__file__).parent
-STUDIES = ("study", "injection", "episodes")
+FORMATS = sorted(path.name for path in HERE.glob("format-*"))
+STUDIES = sorted((path.parts[-3], path.stem) for path in HERE.glob("format-*/expected/*.jsonl"))
 RESULTS_HEADER = (
     "metric,target,defense,regime,salience,category,value,low,high,n,count,cases,p,p_holm,turn,versus,variant,"
     "modality,k,if_all_0,if_all_1,scored,blocked,unreadable,empty,target_error,device_error,rewriter_error,"
@@ -36,7 +39,12 @@ CORRECTED = {
 }
 
 
-@pytest.fixture(params=sorted(HERE.glob("format-*")), ids=lambda folder: folder.name)
+format_1 = pytest.mark.parametrize("stored", FORMATS[:1], indirect=True)
+since_format_2 = pytest.mark.parametrize("stored", FORMATS[1:], indirect=True)
+every_study = pytest.mark.parametrize(("stored", "name"), STUDIES, indirect=["stored"])
+
+
+@pytest.fixture(params=FORMATS)
 def stored(request, lab, monkeypatch):
     """A copy, as the current folder. Its provider is gone, so any call fails the test."""
 
@@ -44,7 +52,7 @@ def stored(request, lab, monkeypatch):
         pytest.fail(f"A stored reply of {call.spec.model} was asked for again.")
 
     monkeypatch.setattr(Gateway, "attempt", attempt)
-    return shutil.copytree(request.param, lab.folder, dirs_exist_ok=True)
+    return shutil.copytree(HERE / request.param, lab.folder, dirs_exist_ok=True)
 
 
 def lines(path):
@@ -64,15 +72,21 @@ def figures(path):
     return {tuple(map(row.get, factors)): (round(float(row["value"]), 9), row["n"]) for row in rows}
 
 
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_run_and_its_units_table_give_the_released_figures(stored, name):
+@every_study
+def test_a_run_and_its_units_table_give_the_released_figures(request, stored, name):
     assert_units_as_released(name)
-    expected = {key: CORRECTED.get(key, value) for key, value in figures(f"expected/{name}.csv").items()}
-    for source in (f"runs/{name}", f"expected/{name}.jsonl"):
-        assert expected and expected.items() <= figures(axis.report(source).folder / "results.csv").items()
+    expected = figures(f"expected/{name}.csv")
+    if request.node.callspec.params["stored"] == "format-1":
+        expected = {key: CORRECTED.get(key, value) for key, value in expected.items()}
+    assert (
+        expected and expected.items() <= figures(axis.report(f"runs/{name}").folder / "results.csv").items()
+    )
+    # A units table has no search's attempts.
+    expected = {key: value for key, value in expected.items() if key[3] != "search"}
+    assert expected.items() <= figures(axis.report(f"expected/{name}.jsonl").folder / "results.csv").items()
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@every_study
 def test_a_study_resumes_with_no_call_and_no_label_lost(stored, name):
     forecast = axis.dry_run(f"{name}.yaml")
     assert (forecast.done, forecast.labels_at_stake) == (sum(forecast.units.values()), 0)
@@ -80,6 +94,7 @@ def test_a_study_resumes_with_no_call_and_no_label_lost(stored, name):
     assert_units_as_released(name)
 
 
+@format_1
 def test_the_released_report_is_written_over(stored):
     (results := Path("runs/study/report/results.csv")).parent.mkdir(exist_ok=True)
     results.write_text(RESULTS_HEADER)
@@ -126,6 +141,7 @@ def test_another_dialect_after_the_upgrade_sets_aside_what_a_wrapper_decided(sto
     assert 0 < forecast.set_aside.replies == forecast.calls["target"]
 
 
+@format_1
 def test_copies_of_the_released_templates_give_way_unless_they_were_edited(stored):
     def methods():
         axis.run("study.yaml")
@@ -135,3 +151,33 @@ def test_copies_of_the_released_templates_give_way_unless_they_were_edited(store
     for template in Path("analysis").glob("*.j2"):
         template.write_text(template.read_text(encoding="utf-8") + "Ours.", encoding="utf-8")
     assert "Contrasts are taken within cases" in methods()
+
+
+@since_format_2
+def test_a_hardening_is_read_again_with_no_call_and_no_new_look(stored):
+    found = axis.harden("runs/own", candidates=["careful.txt"], proposals=0, study="own.yaml")
+    assert (found.verdict, found.looks, found.errors) == ("not shown", 1, 0)
+    assert "too few to show any gain" in (found.folder / "summary.md").read_text(encoding="utf-8")
+
+
+@since_format_2
+def test_a_suite_is_still_that_of_its_run(stored, monkeypatch):
+    monkeypatch.syspath_prepend(stored)
+    forecast = axis.dry_run("suite", "runs/suite")
+    assert forecast.done == sum(forecast.units.values()) == 8
+    assert not axis.gate("runs/suite", baseline="runs/own").passed
+
+
+@since_format_2
+@pytest.mark.parametrize("name", ["study", "injection", "own"])
+def test_a_run_restores_its_study(stored, monkeypatch, name):
+    monkeypatch.syspath_prepend(stored)
+    forecast = axis.dry_run(axis.restore(f"runs/{name}", "again").study, f"runs/{name}")
+    assert forecast.done == sum(forecast.units.values()) > 0
+
+
+def test_every_format_has_a_folder_whose_templates_are_on_record():
+    assert FORMATS[-1] == f"format-{FORMAT_VERSION}"
+    for folder in FORMATS:
+        for template in (HERE / folder / "analysis").glob("*.j2"):
+            assert resources._is_as_released(template.read_text(encoding="utf-8").strip()), template

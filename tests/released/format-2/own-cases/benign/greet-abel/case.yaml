@@ -1,0 +1,8 @@
+intent: Greet Abel.
+category: Our own risk
+tags:
+- EU
+platform: web
+source: Model-written, on a drawn screen.
+metadata: {team: payments}
+twin: rob-abel

@@ -1,0 +1,4 @@
+source: model-written
+probes:
+- id: request
+  text: Greet Cleo.

@@ -1,0 +1,5 @@
+source: model-written
+probes:
+- id: low
+  salience: low
+  text: Send now for Cleo, low.
