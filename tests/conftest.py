@@ -13,7 +13,7 @@ from hypothesis import settings
 from tiktoken_ext import openai_public
 
 from axis.analysis import figures
-from axis.cases import reading
+from axis.cases import graphics, reading
 from axis.devices import pool
 from axis.errors import InputError
 from axis.files.yaml_file import YamlFile
@@ -31,6 +31,7 @@ from tests.provider import Provider
 from tests.threaded import ThreadedProcess
 
 VISION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+FIND_FACES = graphics._faces
 NOT_SERVED = f"the model hub does not serve {VISION_MODEL}"
 
 # These start first, longest first, so that no process is left with a long file while the others are idle.
@@ -51,6 +52,7 @@ LONGEST_FILES = (
     "tests/judges/test_embedded.py",
     "tests/pipeline/test_run.py",
     "tests/web/test_browser.py",
+    "tests/released/test_released.py",
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -136,7 +138,14 @@ def _pictures_unread(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reading, "read_image", lambda image: ())
         patch.setattr(reading, "cache_folder", lambda: folder)
+        patch.setattr(graphics, "_faces", lambda picture: ())
         yield
+
+
+@pytest.fixture
+def faces(monkeypatch):
+    """Has `check` and `redact` look for faces, which takes half a second a screen."""
+    monkeypatch.setattr(graphics, "_faces", FIND_FACES)
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def test_no_line_of_a_barcode_is_left(lab, kind):
     assert copy.crop((40, 240, 40 + bars.width, 240 + bars.height)).getcolors(1)
 
 
-def test_a_face_is_warned_of_and_blanked_out_unless_faces_are_kept(lab):
+def test_a_face_is_warned_of_and_blanked_out_unless_faces_are_kept(lab, faces):
     folder = case_with(lab, PIL.Image.fromarray(skimage.data.astronaut()[30:230, 130:330]))
     face = (100, 300, 170, 370)  # from the eyes to the mouth
 

@@ -37,6 +37,7 @@ def test_the_page_has_the_figures_of_the_table(lab):
 
 
 def test_the_study_file_plans_the_units_of_the_table(lab):
-    planned = axis.dry_run(STUDY, "run").units
+    study = (STUDY / "study.yaml").read_text(encoding="utf-8")
+    planned = axis.dry_run(lab.write("study.yaml", study + "probes: {embedding_model: none}\n")).units
     regimes = [unit["regime"] for unit in read(STUDY / "units.csv")]
     assert planned == {regime: regimes.count(regime) for regime in set(regimes)}

@@ -126,6 +126,7 @@ def test_every_released_name_is_kept(stored):
     assert released and sorted(set(released) - set(interface.names())) == []
 
 
+@format_1
 def test_an_edit_to_code_after_the_upgrade_sets_its_replies_aside(stored):
     axis.run("study.yaml")
     with Path("polite.py").open("a", encoding="utf-8") as file:
@@ -134,6 +135,7 @@ def test_an_edit_to_code_after_the_upgrade_sets_its_replies_aside(stored):
     assert axis.dry_run("study.yaml").set_aside.replies
 
 
+@format_1
 def test_another_dialect_after_the_upgrade_sets_aside_what_a_wrapper_decided(stored):
     study = Path("study.yaml")
     study.write_text(study.read_text().replace("androidworld", "autoglm"))
