@@ -90,7 +90,8 @@ def redact(
     say(
         "OCR read each copy again and found no personal data. Now look at each picture, since AXIS does not find:\n"
         "  - names, addresses and dates, unless you give them with --text;\n"
-        "  - small or turned faces, handwriting and most scripts but Latin and Chinese. Hide them with --cover.\n"
+        "  - small or turned faces, tilted barcodes, handwriting and most scripts other than Latin and Chinese.\n"
+        "    Hide them with --cover.\n"
         "Then delete the before and after pictures, which show the real data. Rewrite any probe that quotes it."
     )
     if len(copies) == 1 and sys.stdout.isatty():
