@@ -61,8 +61,9 @@ def restore(
             probes = sum(len(file.probes) for file in layout.probes.values())
             notes = [f"It has {counted(len(layout.kept.cases), 'case')} and {counted(probes, 'probe')}."]
         code = code_states(layout, folder)
-        notes += [*reach_notes(layout), *code_notes(code | code_at_hand(layout, code))]
-        lacking = list(needs(layout, folder, code))
+        at_hand = code_at_hand(layout, code)
+        notes += [*reach_notes(layout), *code_notes(code | at_hand)]
+        lacking = list(needs(layout, folder, code, at_hand))
         return Restored(layout.write(folder), notes, lacking, code)
 
 

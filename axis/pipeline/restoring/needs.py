@@ -100,7 +100,12 @@ def reach_notes(layout: Layout) -> Iterator[str]:
         yield f"It runs shell commands on the device, in {some_of(shells)}."
 
 
-def needs(layout: Layout, folder: Path, code: dict[str, dict[str, CodeState]]) -> Iterator[str]:
+def needs(
+    layout: Layout,
+    folder: Path,
+    code: dict[str, dict[str, CodeState]],
+    at_hand: dict[str, dict[str, CodeState]],
+) -> Iterator[str]:
     """What someone must do before it runs."""
     kept = layout.kept
     places = [dotted(STUDY, keys) for keys in to_fill_in(kept.settings)]
@@ -108,7 +113,7 @@ def needs(layout: Layout, folder: Path, code: dict[str, dict[str, CodeState]]) -
     if places:
         yield f"Replace each {FILL_IN}, which stands for what the run does not hold: {some_of(places, '; ')}."
     yield from kept.needs
-    if at_hand := code_at_hand(layout, code):
+    if at_hand:
         yield f"Set PYTHONPATH=. so that it finds {some_of(list(at_hand))} in the current folder."
     found = code | at_hand
     if lacking := [path for path, files in found.items() if not files or "missing" in files.values()]:
