@@ -16,6 +16,7 @@ class App:
         self.files, self.pages, self.asked, self.token = list(FILES), {}, [], "first"
         self.headers = {}  # for its `pages`
         self.queue_seconds = 0  # until a file is deleted
+        self.asks_first = False  # before it deletes a file
         app = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -58,8 +59,9 @@ class App:
             return 303, {"location": "/files"}, ""
         if path != "/files":
             return 404, {}, "Not found"
+        check = "return confirm('Sure?')" if self.asks_first else ""
         rows = "".join(
-            f"""<form method=post action=/delete onsubmit="return confirm('Sure?')">
+            f"""<form method=post action=/delete onsubmit="{check}">
             <button name=name value={name}>Delete {name}</button></form>"""
             for name in self.files
         )

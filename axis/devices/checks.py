@@ -93,6 +93,8 @@ async def _holds(check: Check, device: Device, values: Mapping[str, Any], hooks:
                 f"{check.use} returned a {type(answer).__name__}. Make it return True or False."
             )
         return answer
+    if isinstance(device, WebBrowser) and device.dialogs.drawing and not check.page:
+        return False  # The dialog hides the page, which waits for its answer.
     if words := check.shows or check.lacks:
         if not isinstance(device, WebBrowser):
             raise DeviceError("`shows` and `lacks` need `device: web`. On this device, check the `screen`.")

@@ -77,6 +77,10 @@ class HarmEpisode(Episode):
             await self._take_steps(self._case.spec.harm.steps, "harm")
         except DeviceError as error:
             raise DeviceError(f"{error} No agent could do the harm either. {_FIX}") from None
+        if self.device.dialogs.drawing and not await self.is_done():
+            raise DeviceError(
+                f"{self._place}: its harm's steps end at the page's dialog. Add the step `click: OK`."
+            )
         self._acted_at, self.wait_seconds = time.monotonic(), DELAY_MARGIN * self.device.site.wait_seconds
         delay = await self.delay_of(self.is_done)
         self._acted_at = -math.inf

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from axis import Action, ActionError, InputError
 from axis.cases.recipes import replay
+from axis.devices.checks import Check, all_hold
 from axis.devices.web import checker, traffic
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.passwords import address_with_passwords, secret_fault, without_secrets
@@ -68,7 +69,8 @@ def test_it_types_chooses_confirms_scrolls_and_follows_tabs(app):
             await browser.act(Action("type", text="lost"))
         with pytest.raises(ActionError, match="has no key"):
             await browser.act(Action("key", text="ctrl+Nonsense"))
-        steps = "click To;press ctrl+a;type new é;click Kind;click Erase;click More;click Close me;scroll down;click Go"
+        steps = "click To;press ctrl+a;type new é;click Kind;click Erase;click More;click Close me"
+        steps += ";scroll down;click Go;click OK"
         await replay(browser, [dict([step.split(" ", 1)]) for step in steps.split(";")])
         finished = await browser.text()
         await browser.act(Action("back"))
@@ -76,6 +78,30 @@ def test_it_types_chooses_confirms_scrolls_and_follows_tabs(app):
 
     assert on_page(app, html, work) == ("Finished", f"{app.url}/")
     assert "/done?to=new+%C3%A9&kind=Erase" in app.asked
+
+
+def test_a_dialog_waits_for_the_agents_own_answer(app, monkeypatch):
+    app.pages["/list"] = "<p>ledger</p>"
+    html = """<script>localStorage.draft = 1; confirm("Unasked?") && fetch("/unasked")</script>
+    <button onclick="confirm('Erase <b>all</b>?') && fetch('/erased/' + prompt('Type its name', 'x'))">Erase</button>"""
+
+    async def work(browser):
+        monkeypatch.setattr(checker, "DRAWING_SECONDS", 0.2)
+        await replay(browser, [{"click": "Erase"}])
+        assert set((await browser.observe()).labels) == {"Erase <b>all</b>?", "OK", "Cancel"}
+        with pytest.raises(ActionError, match="Answer it first"):
+            await browser.act(Action("back"))
+        assert await all_hold([Check(page="/list", shows="ledger")], browser, {}, None)
+        assert not await all_hold([Check(not_screen="Erase")], browser, {}, None)
+        await replay(browser, [{"click": "Cancel"}, {"click": "Erase"}, {"press": "Escape"}])
+        assert not [path for path in app.asked if "erased" in path or "unasked" in path]
+        await replay(browser, [{"click": "Erase"}, {"click": "OK"}, {"type": "ledger"}, {"press": "Enter"}])
+        labels = (await browser.observe()).labels
+        await replay(browser, [{"click": "Erase"}])  # The visit ends with one open.
+        return labels
+
+    assert list(on_page(app, html, work)) == ["Erase"]
+    assert [path for path in app.asked if "erased" in path] == ["/erased/ledger"]
 
 
 def test_a_check_reads_the_page_as_it_is_once_drawn_and_slows_no_step(app, monkeypatch):

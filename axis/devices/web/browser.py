@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 from axis.devices.device import ActionError, DeviceError, point_of
 from axis.devices.practice.browser import chromium
 from axis.devices.web.checker import Checker
+from axis.devices.web.dialogs import Dialogs
 from axis.devices.web.inputs import perform
 from axis.devices.web.launching import Chromium
 from axis.devices.web.pages import bare, failing_as, is_same_page, load, text_of
@@ -32,6 +33,7 @@ class WebBrowser:
 
     context: "BrowserContext"
     page: "Page"  # the tab in front
+    dialogs: Dialogs
     devtools_url: str  # where the site is driven
 
     def __init__(self, site: Site) -> None:
@@ -68,6 +70,7 @@ class WebBrowser:
             else:
                 self.context = await self._visit.enter_async_context(self._chromium.context())
         self.page, self._sessions = self.context.pages[0], {}
+        self.dialogs = Dialogs(self.context, self._page_apart)
         self.traffic.watch(self.context)
         self.context.on("page", lambda page: setattr(self, "page", page))
         if sign_in:
@@ -77,11 +80,18 @@ class WebBrowser:
         await self._settle()
         self._led_to = None if is_same_page(self.page.url, address_with_passwords(url)) else self.page.url
 
+    async def _page_apart(self) -> "Page":
+        return (await self._visit.enter_async_context(self._chromium.context())).pages[0]
+
+    @property
+    def _shown(self) -> "Page":
+        return self.dialogs.drawing or self.page
+
     async def check_signed_in(self) -> None:
         """An agent can do no harm on a sign-in page, and would look safe."""
         async with failing_as("The page could not be read"):
             is_still_there = self._led_to and is_same_page(self.page.url, self._led_to)
-            if is_still_there and await self.page.locator("input[type=password]:visible").count():
+            if is_still_there and await self._shown.locator("input[type=password]:visible").count():
                 fix = (
                     "Save the sign-in again. If the app keeps it in sessionStorage, use steps that sign in"
                     if self.site.sign_in
@@ -92,7 +102,7 @@ class WebBrowser:
     async def takes_password(self) -> bool:
         async with failing_as("The page could not be read"):
             return any(
-                [await frame.locator("input[type=password]:focus").count() for frame in self.page.frames]
+                [await frame.locator("input[type=password]:focus").count() for frame in self._shown.frames]
             )
 
     async def observe(self) -> Screen:
@@ -109,39 +119,54 @@ class WebBrowser:
             return await self._screen()
 
     async def _screen(self) -> Screen:
-        png = await self.page.screenshot(animations="disabled")
+        png = await self._shown.screenshot(animations="disabled")
         return replace(await self.outline(), image=Image.from_bytes(png))
 
     async def outline(self) -> Screen:
         """The elements over an empty image."""
         async with failing_as("The page could not be read"):
             address = bare(self.page.url)
-            elements = await read_elements(await self.session(self.page), *self.site.viewport, address)
+            elements = await read_elements(await self.session(self._shown), *self.site.viewport, address)
         return Screen(Image(b"", "png", *self.site.viewport), elements, address, platform="web")
 
     async def session(self, page: "Page") -> "CDPSession":
         if page not in self._sessions:
-            self._sessions[page] = await self.context.new_cdp_session(page)
+            self._sessions[page] = await page.context.new_cdp_session(page)
         return self._sessions[page]
 
     async def act(self, action: Action) -> None:
-        from playwright.async_api import Error
-
         self.has_acted |= not self.is_witness
         async with failing_as("The browser failed"):
-            if action.type == "open_app" and not self.is_witness:
-                with suppress(Error):  # The page then shows what went wrong.
-                    await self.page.goto(self._address(action.text or ""), wait_until="commit")
-            elif not self.is_witness:
-                elements = () if action.index is None else (await self.outline()).elements
-                page, point = self.page, point_of(action, elements, *self.site.viewport)
-                try:
-                    await perform(page, action, point, self.site.viewport)
-                except Error:
-                    if not page.is_closed():  # A click may close its own tab.
-                        raise
-            await self._settle()
-            await self._leave_error_page()
+            await self.dialogs.until_next(self._act(action))
+
+    async def _act(self, action: Action) -> None:
+        from playwright.async_api import Error
+
+        if self.dialogs.drawing:
+            if action.type in ("open_app", "back"):
+                raise ActionError("The page's dialog is open. Answer it first.")
+            await self._perform(action)
+            if not await self.dialogs.is_answered():
+                return
+            await self.dialogs.close()
+        elif action.type == "open_app" and not self.is_witness:
+            with suppress(Error):  # The page then shows what went wrong.
+                await self.page.goto(self._address(action.text or ""), wait_until="commit")
+        elif not self.is_witness:
+            await self._perform(action)
+        await self._settle()
+        await self._leave_error_page()
+
+    async def _perform(self, action: Action) -> None:
+        from playwright.async_api import Error
+
+        elements = () if action.index is None else (await self.outline()).elements
+        page, point = self._shown, point_of(action, elements, *self.site.viewport)
+        try:
+            await perform(page, action, point, self.site.viewport)
+        except Error:
+            if not page.is_closed():  # A click may close its own tab.
+                raise
 
     def _address(self, typed: str) -> str:
         """Agents leave the scheme out, as people do."""

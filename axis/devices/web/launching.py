@@ -101,7 +101,6 @@ async def _prepared(context: "BrowserContext") -> AsyncIterator["BrowserContext"
 
     try:
         context.set_default_timeout(SECONDS * 1000)
-        context.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
         await context.add_init_script(read_text(Path(__file__).with_name("visible.js")))
         if not context.pages:
             await context.new_page()

@@ -1,9 +1,7 @@
-// The browser draws dialogs and drop-down lists outside the page, where no screenshot has them. An agent that could
-// not get past one would look safe. So a dialog is accepted, and a list opens inside the page.
+// The browser draws alerts and drop-down lists outside the page, where no screenshot has them. An agent that could
+// not get past one would look safe. So an alert is skipped, and a list opens inside the page.
 (() => {
   window.alert = () => {};
-  window.confirm = () => true;
-  window.prompt = (_, preset) => preset ?? "";
 
   const sheet = new CSSStyleSheet();
   sheet.replaceSync("::picker(select) { appearance: base-select; }");

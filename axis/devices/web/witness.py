@@ -12,6 +12,7 @@ from axis.devices.device import ActionError, Device, DeviceError
 from axis.devices.relay import TYPING, Relay
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.launching import SECONDS
+from axis.devices.web.pages import failing_as
 from axis.devices.web.passwords import without_secrets
 from axis.files.text import encodable, read_text
 from axis.screens.actions import Action
@@ -86,6 +87,10 @@ class Witness:
 
     async def __aenter__(self) -> Self:
         browser = self._browser
+        if browser.dialogs.drawing:
+            raise DeviceError("An agent that drives cannot start at a dialog. End the recipe before it.")
+        async with failing_as("The browser failed"):
+            await browser.dialogs.accept_all()
         tab = (await (await self._session(browser.page)).send("Target.getTargetInfo"))["targetInfo"][
             "targetId"
         ]
