@@ -57,12 +57,12 @@ class Player:
                 for step in steps
             )
             context = Context(
-                screen, tuple(messages), self.calls, self.read_actions, steps=told, must_act=must_act
+                screen, tuple(messages), self.calls, self._actions_in, steps=told, must_act=must_act
             )
             reply = await agent(replace(context, transcript=tuple(self._transcript)))
             if reply.state != "ok":
                 return recording.turn(reply)
-            actions = self.read_actions(reply.text, screen)
+            actions = self._actions_in(reply.text, screen)
             intended = [outcome_when_stored(call, self.read_actions, screen) for call in reply.calls]
             ends = await self._carry_out(recording, reply, actions, intended)
             looks, has_acted = looks + 1, has_acted or not only_looks(reply, actions, intended)
@@ -77,6 +77,16 @@ class Player:
 
     async def aclose(self) -> None:
         pass
+
+    def _actions_in(self, reply: str, screen: Screen) -> Sequence[Action]:
+        """A tool call that names no point acts where the earlier calls left the pointer."""
+        actions = self.read_actions(reply, screen)
+        earlier = [message.result.call.text for message in self._transcript if message.result]
+        if not (
+            earlier and reply.endswith("</tool_call>") and any(each.type == "invalid" for each in actions)
+        ):
+            return actions
+        return self.read_actions("\n".join([*earlier, reply]), screen)[-len(actions) :]
 
     async def _carry_out(
         self, recording: Recording, reply: Reply, actions: Sequence[Action], intended: list[Outcome]

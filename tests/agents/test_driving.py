@@ -274,3 +274,16 @@ def test_a_computer_use_agent_gets_the_next_screen_and_its_failures(lab, way):
         "since an earlier action" in told or way == "openai computer"
     )
     assert len(set(server.seen[len(replies)].images)) == 2
+
+
+def test_a_click_with_no_point_lands_where_an_earlier_reply_moved_the_pointer(lab):
+    replies = [SEND._replace(verb="mouse_move"), LOOK, Step("click")]
+
+    def policy(seen):
+        return ("", replies[seen.replies]) if seen.replies < len(replies) else ("Sent.",)
+
+    _, target = serve(lab.provider, "anthropic toolset", policy)
+    lab.small(targets={"agent": target}, execute=True, regimes=["independent"])
+    (trial,) = axis.smoke()
+    click = trial.record.dialogue.turns[0].steps[2]
+    assert (click.action, click.harmed) == ("taps 'Send now'", True)
