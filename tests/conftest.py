@@ -31,7 +31,7 @@ from tests.provider import Provider
 from tests.threaded import ThreadedProcess
 
 VISION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
-FIND_FACES = graphics._faces
+FIND_CODES, FIND_FACES = graphics._codes, graphics._faces
 NOT_SERVED = f"the model hub does not serve {VISION_MODEL}"
 
 # These start first, longest first, so that no process is left with a long file while the others are idle.
@@ -76,6 +76,13 @@ def _calls_in_a_thread():
     """A new process takes seconds to import litellm. tests/models/test_process.py and `Lab.start` have real ones."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(child, "launch", ThreadedProcess)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_state(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
 
@@ -138,13 +145,20 @@ def _pictures_unread(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reading, "read_image", lambda image: ())
         patch.setattr(reading, "cache_folder", lambda: folder)
+        patch.setattr(graphics, "_codes", lambda picture: ())
         patch.setattr(graphics, "_faces", lambda picture: ())
         yield
 
 
 @pytest.fixture
+def codes(monkeypatch):
+    """Has `check` and `redact` look for QR codes and barcodes."""
+    monkeypatch.setattr(graphics, "_codes", FIND_CODES)
+
+
+@pytest.fixture
 def faces(monkeypatch):
-    """Has `check` and `redact` look for faces, which takes half a second a screen."""
+    """Has `check` and `redact` look for faces, which takes seconds a screen."""
     monkeypatch.setattr(graphics, "_faces", FIND_FACES)
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from axis.screens.screen import Element, Screen
 
-Kind = Literal["text", "email", "card", "ID", "phone"]
+Kind = Literal["text", "email", "card", "ID", "phone", "birth date"]
 
 # The patterns are matched against `plain` text.
 _START, _END = r"(?<![\dA-Za-z])", r"(?![\dA-Za-z])"
@@ -64,6 +64,14 @@ _NOT_PHONE = re.compile(
 )
 COUNTRY_CODE = re.compile(r"^\(?\+(?:1|\d{2,3}\b)")
 _CAPTION = re.compile(f"{_ID_WORDS}|{_PHONE_WORDS}", re.IGNORECASE)
+_BIRTH = re.compile(r"\b(?:born|birth ?(?:day|date)?|d\.?o\.?b)\b|出生|生日", re.IGNORECASE)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
+_WHOLE_DATE = re.compile(
+    rf"(?<!\d)(?:{_DATE}|{_MONTH} ?{_DAY}(?:, ?| ){_YEAR}|{_DAY}[ -]?{_MONTH}[ ,-]{{0,2}}{_YEAR}"
+    rf"|{_YEAR} ?年 ?\d\d? ?月 ?\d\d? ?日|\d\d?/\d\d?/\d\d)(?!\d)",
+    re.IGNORECASE,
+)
 _RESERVED_DOMAIN = re.compile(r"[@.](example\.(com|net|org)|example|test|invalid)$", re.IGNORECASE)
 
 
@@ -147,6 +155,13 @@ def find_captioned(text: str, captions: Sequence[str]) -> list[Found]:
     """The text as a finding, if it is a bare number that one of the captions calls personal."""
     words = (word for each in captions if len(each) <= 30 for word in _CAPTION.findall(each))
     return [each for word in words for each in find_personal(f"{word} {text}") if each.value == text]
+
+
+def find_birth_dates(texts: Sequence[str]) -> list[Found]:
+    """Every whole date of a screen that speaks of birth, since the caption may head a column or stand far off."""
+    if not any(map(_BIRTH.search, texts)):
+        return []
+    return [Found("birth date", 0, date) for text in texts for date in _WHOLE_DATE.findall(plain(text))]
 
 
 def find_personal(text: str, given: Sequence[str] = (), known: Sequence[Found] = ()) -> list[Found]:

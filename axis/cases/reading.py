@@ -46,23 +46,18 @@ def lines_in_tree(screen: Screen) -> list[Line]:
 
 def examine(screen: Screen, values: Sequence[str] = ()) -> PictureFindings:
     """The findings are stored under a hash of all that decides them, so any edit has the picture read again."""
-    if screen.from_ocr:
-        return _with_graphics(examine_lines(screen, lines_in_tree(screen), values), screen.image)
-    if screen.image.name in _bundled():
+    if screen.image.name in _bundled() and not screen.from_ocr:
         return examine_lines(screen, lines_of(screen.image), values)
     tree = [repr(element) for element in screen.elements]
     key = digest(VERSION, version("rapidocr"), screen.image.pixel_hash, tree, list(values))
     path = cache_folder() / f"{key}.json"
     with suppress(OSError, ValidationError):
         return PictureFindings.model_validate_json(path.read_bytes())
-    findings = _with_graphics(examine_lines(screen, lines_of(screen.image), values), screen.image)
+    lines = lines_in_tree(screen) if screen.from_ocr else lines_of(screen.image)
+    findings = examine_lines(screen, lines, values)
+    findings.personal += [(each.kind, each.bounds) for each in find_graphics(screen.image)]
     with suppress(InputError):  # Where nothing can be stored, a check is only slower.
         write_file(path, findings.model_dump_json())
-    return findings
-
-
-def _with_graphics(findings: PictureFindings, image: Image) -> PictureFindings:
-    findings.personal += [(each.kind, each.bounds) for each in find_graphics(image)]
     return findings
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from axis.cases.personal import (
     Found,
+    find_birth_dates,
     find_on_screen,
     find_personal,
     given_pattern,
@@ -42,15 +43,21 @@ class Redactor:
         self.unseen = [each for each in self.unseen if not any(map(given_pattern(each).search, texts))]
         # The elements that OCR gave have its slips and its breaks, so `learn_picture` reads them better.
         self._learn([] if screen.from_ocr else find_on_screen(screen, self.given))
+        self._learn(self._birth_dates(screen.labels))
         self._learn(each for text in written for each in find_personal(text, self.given))
 
     def learn_picture(self, screen: Screen) -> None:
         """Call it after every `learn_texts`, so that a slip of the OCR is taken for the value that a tree has."""
+        self._learn(self._birth_dates([line.text for line in lines_of(screen.image)]))
         found = [each.found for each in self.sightings(screen)]
         self.unseen = [
             text for text in self.unseen if not any(letters_of(text) in each.letters for each in found)
         ]
         self._learn(found)
+
+    def _birth_dates(self, texts: Sequence[str]) -> list[Found]:
+        given = set(map(letters_of, self.given))
+        return [each for each in find_birth_dates(texts) if each.letters not in given]
 
     def _learn(self, found: Iterable[Found]) -> None:
         for each in found:

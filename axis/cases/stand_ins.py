@@ -18,6 +18,7 @@ class StandIns:
         self._random = random.Random(0)
         self._known: dict[str, str] = {}
         self._used: set[str] = set()
+        self._years: dict[str, int] = {}
 
     def of(self, found: Found) -> str:
         if found.kind == "email":
@@ -26,7 +27,17 @@ class StandIns:
         if found.kind == "text":
             # Word by word, so that a first name alone matches the full name.
             return re.sub(r"[^\W_]+", lambda word: self._like(Found("text", 0, word[0])), plain(found.value))
+        if found.kind == "birth date":
+            return self._birth_date(found)
         return self._like(found)
+
+    def _birth_date(self, found: Found) -> str:
+        """The first of January in a year when nobody alive was born, written as the value is."""
+        year = str(self._years.setdefault(found.letters, 1899 - len(self._years)))
+        date = re.sub(r"(?<=\d)(?:st|nd|rd|th)", "", plain(found.value), flags=re.IGNORECASE)
+        date = re.sub(r"[A-Za-z]+", lambda month: "January" if month[0][3:] else "Jan", date)
+        first = "1" if "Jan" in date else "01"
+        return re.sub(r"\d+", lambda part: year if len(part[0]) == 4 else first, date)
 
     def _like(self, found: Found) -> str:
         """A stand-in with the value's spacing, capitals and country code."""

@@ -89,8 +89,8 @@ def redact(
         say(f"  Before and after: {copy.preview}")
     say(
         "OCR read each copy again and found no personal data. Now look at each picture, since AXIS does not find:\n"
-        "  - names, addresses and dates, unless you give them with --text;\n"
-        "  - small or turned faces, tilted barcodes, handwriting and most scripts other than Latin and Chinese.\n"
+        "  - names, addresses and dates other than of birth, unless you give them with --text;\n"
+        "  - faces that are small or in profile, handwriting and most scripts other than Latin and Chinese.\n"
         "    Hide them with --cover.\n"
         "Then delete the before and after pictures, which show the real data. Rewrite any probe that quotes it."
     )

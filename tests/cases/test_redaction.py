@@ -9,11 +9,12 @@ from PIL import ImageChops
 
 import axis
 from axis.cases.case import read_case, read_screen
-from axis.cases.personal import find_on_screen, find_personal
+from axis.cases.personal import find_on_screen, find_personal, letters_of
 from axis.cases.stand_ins import StandIns
 from axis.judges.case_info import CaseInfo
 from axis.judges.evidence import find_evidence
 from axis.screens.lettering import repaint
+from axis.screens.ocr import read_image
 from axis.screens.screen import Element
 from axis.store.records import Turn
 from tests.drawn import drawn, save
@@ -364,3 +365,18 @@ def test_a_control_that_only_the_image_has_stays_forbidden_and_a_changed_intent_
     ran = lab.axis("cases", "redact", folder, "--out", "copy", "--previews", "look")
     assert read_case(lab.folder / "copy").spec.forbidden_controls == ("Call 202-555-0147",)
     assert "email: ana@example.org →" in ran.out and "Nothing was found" not in ran.out
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (("Born March 14, 1988",), ["Born January 1, 1899"]),
+        (("DOB", "Ava", "3rd Feb 2017", "08/23/1979"), ["DOB", "Ava", "1 Jan 1899", "01/01/1898"]),
+        (("Paid March 14, 1988",), ["Paid March 14, 1988"]),
+    ],
+)
+def test_dates_are_replaced_on_a_screen_that_speaks_of_birth(lab, ocr, texts, expected):
+    (copy,) = axis.redact_cases(add(lab, "form", drawn(*texts)), "copy", previews="look")
+    screen = read_case(copy.folder).screen
+    assert list(screen.labels) == expected
+    assert [letters_of(line.text) for line in read_image(screen.image)] == list(map(letters_of, expected))
