@@ -36,6 +36,7 @@ class Reviewer:
     def __init__(self, run: Run, name: str, role: Role = "annotator", model: str | None = None) -> None:
         """With `model`, the name stands for that model from now on, and its labels are marked as the model's."""
         self.run, self.role = run, role
+        run.flush_each_write()
         self.answers = ("yes", "no") if role == "adjudicator" else ("yes", "no", "unsure")
         self._screen = lru_cache(self._read_screen)
         self.refresh()

@@ -65,14 +65,6 @@ class ReviewLink:
         return self.practice
 
 
-def token_for(run: Run, name: str, role: Role) -> str:
-    """Kept in the run, so that links outlive a restart."""
-    tokens = run.recall("links") or {}
-    token = tokens.setdefault(f"{role} {name}", secrets.token_urlsafe(24))
-    run.remember("links", tokens)
-    return str(token)
-
-
 def make_app(links: dict[str, ReviewLink]) -> FastAPI:
     """`links` are by token. Every route is async, since the database belongs to the event loop's thread."""
     app = FastAPI(openapi_url=None, redirect_slashes=False)

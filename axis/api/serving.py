@@ -10,7 +10,8 @@ import uvicorn
 
 from axis.adjudication.queue import Queue
 from axis.adjudication.reviewer import Reviewer
-from axis.adjudication.server import ReviewLink, make_app, token_for
+from axis.adjudication.server import ReviewLink, make_app
+from axis.adjudication.tokens import token_for
 from axis.errors import InputError
 from axis.store.labels import Role
 from axis.store.run import Run

@@ -98,6 +98,10 @@ class Run:
             fix = "Check the folder, and run again."
             raise InputError(f"{self.folder}: run.db cannot be written ({error}). {fix}") from None
 
+    def flush_each_write(self) -> None:
+        """From now on, a write survives a power cut too. A reply can be had again, and a person's label cannot."""
+        self.db.execute("pragma synchronous = full")
+
     def _put(self, table: str, *new_rows: dict[str, Any]) -> None:
         with self.writing():
             self.db.table(table).insert_all(new_rows, replace=True)

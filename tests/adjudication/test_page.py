@@ -9,7 +9,9 @@ import httpx
 import pytest
 
 import axis
+from axis.adjudication.tokens import token_for
 from axis.cases.case import read_case
+from axis.store.run import Run
 from tests.adjudication.fronts import press_alone, skip_welcome
 from tests.browser import launch
 from tests.lab import ROOT
@@ -56,6 +58,18 @@ def test_nothing_is_served_without_a_link(lab, links):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_link_outlives_a_restart_and_a_copy_of_the_run_does_not_give_it_away(lab, monkeypatch):
+    lab.small()
+    lab.axis("run")
+    with Run(lab.run) as run:
+        token = token_for(run, "ann", "annotator")
+        assert token == token_for(run, "ann", "annotator") != token_for(run, "bo", "annotator")
+        assert token not in str(run.recall("links"))
+        monkeypatch.setenv("XDG_STATE_HOME", str(lab.folder / "someone-else"))
+        assert token != token_for(run, "ann", "annotator")
+    assert not (lab.folder / "someone-else/axis/links.key").stat().st_mode & 0o077
+
+
 def test_two_annotators_and_an_adjudicator_by_keyboard(lab, links):
     from playwright.sync_api import expect, sync_playwright
 
