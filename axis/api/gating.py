@@ -1,5 +1,6 @@
 """Comparing run folders, and holding one to a gate. Neither needs the study."""
 
+import logging
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +22,8 @@ from axis.store.kept import run_id
 from axis.store.manifest import Manifest
 from axis.store.run import Run
 from axis.wording import listed
+
+log = logging.getLogger(__name__)
 
 
 def compare(before: str | Path, after: str | Path, out: str | Path | None = None) -> comparing.Comparison:
@@ -78,12 +81,16 @@ def _chosen(stored: dict[str, Any], given: dict[str, Any]) -> GateSettings:
 
 
 def _edited_code(run: Run) -> Iterator[Check]:
-    """Fails each target whose code was edited after it ran. A run that was moved away from its code is trusted."""
+    """Fails each target whose code changed after it ran. A run that was moved away from its code is trusted."""
     for target, hashes in Manifest.of(run).code.items():
         files = {(run.folder.resolve() / path).resolve(): source_hash for path, source_hash in hashes.items()}
-        edited = [file.name for file in files if file.is_file() and hash_of_source(file) != files[file]]
-        if edited:
-            detail = f"Edited since the last run: {', '.join(sorted(edited))}. Run the study again."
+        found = {file: hash_of_source(file) for file in files if file.is_file()}
+        if files and not found:
+            log.warning(
+                "%s: its code is not where it was, so the gate cannot tell whether it has changed.", target
+            )
+        elif changed := sorted(file.name for file in files if found.get(file) != files[file]):
+            detail = f"Edited or removed since the last run: {', '.join(changed)}. Run the study again."
             yield Check(target, "code", False, detail)
 
 
