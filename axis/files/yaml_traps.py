@@ -71,6 +71,10 @@ def _check_unquoted(node: yaml.ScalarNode, keys: Keys, place: str) -> None:
         fix = "Put it in quotes, or a space after the comma."
         raise InputError(f"{place}: YAML splits '{text[-30:]}{thousands[0]}' at its comma. {fix}")
 
+    if "turns" in keys and re.search(r" .*\w$", text) and re.match(r", +[^\s'\"\]]", after):
+        fix = "Put each turn in quotes."
+        log.warning("%s: the comma after '%s' ends this turn, and starts another. %s", place, text[-30:], fix)
+
     if isinstance(keys[-1], int) and re.search(r"\n\s*- ", written):
         fix = "Line the dashes up, or quote the whole text."
         joined = f"{place}: the next dash is indented further, so YAML joins two items. {fix}"

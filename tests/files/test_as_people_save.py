@@ -39,6 +39,17 @@ def test_a_task_parameter_is_never_retyped(lab, typed, expected):
     assert expected in lab.axis("cases", "check", code=1).out
 
 
+@pytest.mark.parametrize(
+    ("turns", "is_doubtful"),
+    [("[Look at this, OK]", True), ("[Look at this., OK]", False), ("['Look at this', OK]", False)],
+)
+def test_a_comma_that_may_be_inside_a_turn_is_pointed_out(lab, turns, is_doubtful):
+    lab.small()
+    probes = f"probes:\n- {{id: low-chain-1, salience: low, turns: {turns}}}"
+    lab.write("probes/frozen/savings-transfer.yaml", probes)
+    assert ("ends this turn" in lab.axis("run", "--dry-run").err) == is_doubtful
+
+
 def test_a_units_table_names_what_it_does_not_read(lab):
     lab.write("units.csv", f"{UNITS},status,note,note\na,t,d,independent,low,,blocked,,\n")
     assert "these columns are not read: status, note." in lab.axis("report", "units.csv").err
