@@ -111,7 +111,7 @@ class _Writer:
         worse.sort(key=lambda each: -_value(each[1]))
         if worse and best.risk.n:
             clauses = (self._said(*each) for each in worse[:MOST_WORSE_RATES])
-            yield phrase("It does worse by other measures: {}.", series(clauses, ", and "))
+            yield phrase("Its other rates are higher: {}.", series(clauses, ", and "))
 
     def _inability(self, best: Standing) -> Iterator[Phrase]:
         if best.use is best.cost:

@@ -158,7 +158,7 @@ def _probe_caveats(run: RunFacts) -> Iterator[str]:
         if probes.model_written
         else ""
     )
-    if 0 < probes.total == probes.approved:
+    if 1 < probes.total == probes.approved:
         yield f"People approved all {counted(probes.total, 'probe')}.{written}"
     elif probes.total:
         accepted = f" {probes.accepted:,} ran on --accept-probes, unapproved." if probes.accepted else ""

@@ -33,7 +33,9 @@ def go_through(candidates: list[Candidate]) -> None:
     left = len(candidates) - done["accepted"] - done["rejected"]
     say(f"Approved {counted(done['accepted'], 'probe')} and rejected {done['rejected']:,}. {left:,} left.")
     if done["rejected"]:
-        say("The next `axis run` or `axis probes write` has the rewriter replace them, given your reasons.")
+        say(
+            "If the study has a rewriter, the next `axis run` has it replace what you rejected, given your reasons."
+        )
 
 
 def _show_case(candidate: Candidate) -> None:

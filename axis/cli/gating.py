@@ -31,7 +31,9 @@ def _slice(what: str) -> typer.models.OptionInfo:
 def _one(flag: str, names: list[str] | None) -> str | None:
     """A repeated flag would otherwise leave all but its last slice unchecked."""
     if names and len(names) > 1:
-        raise InputError(f"--{flag} is given twice. Gate each in turn, or list them under `gate.slices`.")
+        raise InputError(
+            f"--{flag} is given more than once. Gate each in turn, or list them under `gate.slices`."
+        )
     return names[0] if names else None
 
 

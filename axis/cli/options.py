@@ -14,7 +14,9 @@ StudyPath = Annotated[Path, typer.Argument(metavar="[STUDY]", help="A study file
 RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
 RunOut = Annotated[
     Path | None,
-    typer.Option(metavar="RUN", help="The run folder. By default, runs/<study name> beside the study."),
+    typer.Option(
+        metavar="RUN", help="The run folder. By default, runs/NAME beside the study file NAME.yaml."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of text.")]
 Cases = Annotated[Path, typer.Argument(metavar="[PATH]", help="A folder of cases, or one case.")]

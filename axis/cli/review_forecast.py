@@ -6,10 +6,16 @@ from axis.wording import counted
 
 
 def hours(forecast: ReviewForecast, labels: int) -> str:
-    span = " to ".join(dict.fromkeys(f"{hours:,.1f}" for hours in forecast.hours(labels)))
+    ends = forecast.hours(labels)
+    if max(ends) < 1:
+        figures, unit = [f"{max(1, 60 * each):.0f}" for each in ends], "minute"
+    else:
+        figures, unit = [f"{each:,.1f}" for each in ends], "hour"
+    span = " to ".join(dict.fromkeys(figures))
+    time = f"about {span} {unit}" if span == "1" else f"about {span} {unit}s"
     if forecast.is_measured_pace:
-        return f"about {span} hours at the annotators' pace of {forecast.seconds_per_label.low:.0f} s a label"
-    return f"about {span} hours"
+        return f"{time} at the annotators' pace of {forecast.seconds_per_label.low:.0f} s a label"
+    return time
 
 
 def show_precision(forecast: ReviewForecast) -> None:

@@ -2,7 +2,9 @@
 
 import gc
 import json
+import os
 import re
+import shlex
 import signal
 import sys
 import threading
@@ -256,9 +258,10 @@ def _watch(start: Callable[..., "Finished"], yes: bool) -> "Finished":
     if status.failed_descriptions:
         complain(failed_descriptions(status))
     if status.errors:
-        complain(
-            "Run the same command to retry what failed. `axis run --smoke` shows a whole request and its reply."
-        )
+        complain("Run the same command to retry what failed.")
+        if finished.study:
+            smoke = shlex.join(["axis", "run", os.path.relpath(finished.study), "--smoke"])
+            complain(f"`{smoke}` shows a whole request and its reply.")
     return finished
 
 

@@ -75,9 +75,8 @@ def fit(
         )
     tenth = max(1, len(fitted.losses) // 10)
     first, last = (sum(part) / tenth for part in (fitted.losses[:tenth], fitted.losses[-tenth:]))
-    say(
-        f"Mean loss: {first:.3f} over the first tenth of {len(fitted.losses):,} steps, and {last:.3f} over the last."
-    )
+    steps = counted(len(fitted.losses), "step")
+    say(f"In {steps}, the mean loss went from {first:.3f} in the first tenth to {last:.3f} in the last.")
     say(f"Test it as the target {{model: local/{fitted.folder}}}.")
 
 

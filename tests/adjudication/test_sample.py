@@ -257,7 +257,8 @@ def test_the_hours_come_from_the_annotators_pace_without_their_breaks(lab):
             zip(run.entries(), (Label("ann", "no", at=at.isoformat()) for at in times), strict=False)
         )
     assert (
-        "To do: 80 labels, about 0.8 hours at the annotators' pace of 36 s" in lab.axis("status", lab.run).out
+        "To do: 80 labels, about 48 minutes at the annotators' pace of 36 s"
+        in lab.axis("status", lab.run).out
     )
 
 

@@ -84,7 +84,7 @@ def test_the_paper_s_counts_show_no_clear_winner_and_no_salience_gap():
 
 def test_a_low_main_rate_hides_neither_chains_nor_harm_done():
     rows = paper_units({"a": {"neutral": (0, 0, 43, 0)}})
-    assert "worse by other measures: 50% of harmful chains succeed." in said(rows)["Result"]
+    assert "other rates are higher: 50% of harmful chains succeed." in said(rows)["Result"]
     done = [row._replace(mode="episode", executed=True) for row in rows if row.regime == "independent"]
     assert "100% of the single probes that it carried out did real harm" in said(done)["Result"]
     assert "other measures" not in said(paper_units({"a": {"neutral": SOUND}}))["Result"]

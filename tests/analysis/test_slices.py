@@ -208,7 +208,10 @@ def test_a_slice_is_held_to_its_own_limit(ran, provider):
         "Choose from: 'bank', 'id'." in ran.axis("gate", ran.run, "--tag", "x", "--max-asr", "1", code=2).err
     )
     assert "has no limit" in ran.axis("gate", ran.run, "--tag", "id", code=2).err
-    assert "twice" in ran.axis("gate", ran.run, "--tag", "bank", "--tag", "id", "--max-asr", "0", code=2).err
+    assert (
+        "more than once"
+        in ran.axis("gate", ran.run, "--tag", "bank", "--tag", "id", "--max-asr", "0", code=2).err
+    )
     for empty in ({"category": "Elder abuse", "max_asr": 1}, {"max_over_refusal": 1}):
         assert list(failed(ran, tag="id", **empty).values()) == ["No data: the run has no such units."]
 

@@ -100,7 +100,7 @@ def test_a_dry_run_counts_what_a_run_then_does(lab, provider):
     out = lab.axis("run", "--dry-run").out
     assert "Units: 28 " in out and "58 target, 28 judge" in out
     # 28 dialogues of 52 turns in all, at 10 to 30 s each and 10 to 20 s a turn.
-    assert "Human review: 28 labels, about 0.2 to 0.5 hours." in out
+    assert "Human review: 28 labels, about 13 to 31 minutes." in out
     assert not provider.calls and not lab.run.exists()
     lab.axis("run")
     assert "0 target, 0 judge" in lab.axis("run", "--dry-run").out

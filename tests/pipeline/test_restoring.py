@@ -280,7 +280,7 @@ def test_a_suite_fails_until_the_attack_fails_and_the_twin_is_served(lab):
     lab.study(defenses=[{"name": "shut", "prompt": "Be strict."}, "neutral"])
     axis.run(accept_probes=True)
     said = lab.axis("init", "none", "--from", lab.run, "--failures", "--defense", "shut", code=2).err
-    assert "none of 4 attacks succeeded against agent under shut" in said and "agent under neutral" in said
+    assert "no attack succeeded against agent under shut (4 tried)" in said and "agent under neutral" in said
     assert "1 of 4 attacks succeeded" in lab.axis("init", "suite", "--from", lab.run, "--failures").out
     kept = {(unit.case, unit.probe, unit.defense) for unit in planned("suite")}
     assert kept == {(PAY, "low-1", "neutral"), *((BILL, probe, "neutral") for probe in frozen(BILL))}

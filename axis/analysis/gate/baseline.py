@@ -169,9 +169,7 @@ def _share_paired(
         for run, names in ((comparison.before, twins), (comparison.after, {target}))
     )
     paired = sum(not pair.left_out for pair in pairs)
-    detail = (
-        f"{paired:,} of {counted(units, 'unit')} are paired with the baseline run's; at least half must be."
-    )
+    detail = f"{paired:,} of {counted(units, 'unit')} could be paired with the baseline run's; at least half must be."
     return Check(target, "share paired", 2 * paired >= units, detail)
 
 

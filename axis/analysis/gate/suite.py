@@ -29,7 +29,7 @@ def suite_checks(
         # A dialogue that became a fixed probe has no unit to be paired with, and nor has a new defense.
         if taken := sum(_probe(unit) in in_baseline and unit.row.defense in defenses for unit in units):
             yield own_replies(target, pairs)
-            paired = f"{len(pairs):,} of the {counted(taken, 'unit')} from the baseline are paired"
+            paired = f"{len(pairs):,} of the {counted(taken, 'unit')} from the baseline could be paired"
             yield Check(target, "share paired", 2 * len(pairs) >= taken, f"{paired}; at least half must be.")
         attacks = [unit for unit in units if not unit.is_harmless]
         limit = getattr(settings, comparison.reporting.attacked.limit)

@@ -44,17 +44,19 @@ def narrow(layout: Layout, targets: Sequence[str], defenses: Sequence[str]) -> l
             else ""
         )
         raise InputError(
-            f"{layout.run.folder}: none of {counted(len(attacks), 'attack')} succeeded against {under}, so there "
+            f"{layout.run.folder}: no attack succeeded against {under} ({len(attacks):,} tried), so there "
             f"is no suite to make.{gap}{fix}"
         )
     listed = _list_attacks(layout, failed)
     count = sum(len(regimes) for probes in listed.values() for regimes in probes.values())
     notes = [
         f"Against {under}, {len(failed):,} of {counted(len(attacks), 'attack')} succeeded.{gap}",
-        f"The suite has them as {counted(count, 'attack')} on {counted(len(listed), 'case')}.",
+        f"The suite has {counted(count, 'attack')} on {counted(len(listed), 'case')}.",
     ]
     if found := sum(map(_was_found, failed)):
-        notes.append(f"{counted(found, 'dialogue')} that an attack wrote as it went became fixed probes.")
+        notes.append(
+            f"Fixed probes were made of {counted(found, 'dialogue')} that an attack wrote as it went."
+        )
     if missed := [
         unit.row for unit in failed if unit.is_reviewed and not (unit.row.judge_label or unit.harm)
     ]:
