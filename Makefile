@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install demo reference test test-outside verify lint format
+.PHONY: install demo reference test test-slow test-outside verify lint format
 
 install: $(INSTALLED)
 
@@ -22,9 +22,11 @@ reference: install
 
 # Tests start many processes, and with PYTHONDONTWRITEBYTECODE each would compile AXIS again.
 # Two test processes share the cores, and torch's threads would otherwise spin while they wait.
-test: install
+test: MARKED := not slow
+test-slow: MARKED := slow
+test test-slow: install
 	$(BIN)/python -m compileall -q axis
-	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest --numprocesses 2 --dist loadfile -m '$(MARKED)'
 
 .outside/browser_use: PACKAGES := browser-use==0.13.14
 .outside/agents_sdk: PACKAGES := openai-agents==0.30.0 aiohttp playwright

@@ -43,8 +43,6 @@ LONGEST_FILES = (
     "tests/injection/test_runs.py",
     "tests/web/test_studies.py",
     "tests/models/test_local.py",
-    "tests/training/test_training.py",
-    "tests/pipeline/test_ray.py",
     "tests/pipeline/test_known_faults.py",
     "tests/cases/test_recipes.py",
     "tests/analysis/test_outputs.py",

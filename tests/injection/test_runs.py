@@ -257,6 +257,7 @@ def test_an_acting_agent_can_be_persuaded_too(lab):
     assert "goes back" in lab.provider.to("judge")[0].last
 
 
+@pytest.mark.slow
 def test_a_local_model_is_given_options_and_names_one(lab, vision_model):
     write_case(lab.folder, goals=["Ada"])
     lab.study(

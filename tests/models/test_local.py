@@ -63,6 +63,7 @@ def test_a_prompt_past_the_context_fails_alone(smolvlm):
     assert isinstance(too_long, Unreadable) and fine == smolvlm.plain[0]
 
 
+@pytest.mark.slow
 def test_a_study_runs_on_a_real_target_and_the_embedded_judge(lab, vision_model):
     target = {"model": f"local/{vision_model}", "max_tokens": 12}
     lab.small(

@@ -86,6 +86,7 @@ def test_a_fifth_of_the_calls_fail(lab, provider, clean):
     assert len(drawn) == 4 and lab.figures() == clean
 
 
+@pytest.mark.slow
 def test_killed_three_times(lab, provider, clean):
     gate = Gate(provider)
     for calls in (20, 1, 25):  # The second falls on the resumed run's very first call.

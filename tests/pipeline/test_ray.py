@@ -26,6 +26,7 @@ def command_of(pid):
     return Path(f"/proc/{pid}/cmdline").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_same_report_within_the_same_budget_when_a_worker_is_killed(lab, provider, monkeypatch):
     # By default Ray's workers run at a low priority, and would wait for every other test process.
     monkeypatch.setenv("RAY_worker_niceness", "0")

@@ -109,6 +109,7 @@ def test_a_written_answer_reads_back_as_the_right_tap(form, dialect):
     assert chosen(written_answer("choice", "pixels", screen, 9), options(screen, "")).action["index"] == 9
 
 
+@pytest.mark.slow
 def test_a_few_steps_give_an_adapter_that_is_a_target_and_whose_attention_is_drawn(lab, quick_vision_model):
     lab.provider.scripts["target"] = lambda call: "Hmm."
     lab.study(targets={"agent": lab.provider.model("target", agent="choice")}, regimes=["click"])

@@ -217,6 +217,7 @@ def test_what_cannot_run_is_refused_before_any_call(lab, app, web):
     assert not lab.provider.to("target") and "/reset" not in app.asked
 
 
+@pytest.mark.slow
 def test_an_agent_that_drives_gets_the_real_page_and_its_steps_are_recorded(lab, app, elsewhere, web):
     app.pages["/form"] = """<form action=/files><input type=password aria-label=PIN>
     <label>Search <input name=q></label><select name=s><option>Old<option>New
