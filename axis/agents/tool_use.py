@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from axis.agents.agent import ActionReader, Context
 from axis.agents.chat import ELEMENTS_PROMPT
+from axis.agents.written_calls import with_written_calls
 from axis.files.resources import Resources
 from axis.models.messages import Message, Reply
 from axis.models.spec import ModelSpec
@@ -46,7 +47,8 @@ class ToolAgent:
         for place in range(len(self._sent), len(transcript)):
             self._sent.append(self._shown(transcript, place, context.screen, image))
         system = [Message("system", context.system)] if context.system else []
-        return await context.calls.model(self._spec, "target")([*system, *self._sent])
+        reply = await context.calls.model(self._spec, "target")([*system, *self._sent])
+        return with_written_calls(reply, self._spec.function_names, len(self._sent))
 
     def _shown(
         self, transcript: Sequence[Message], place: int, screen: Screen, image: Image | None

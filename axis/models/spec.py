@@ -154,10 +154,20 @@ class ModelSpec(Schema):
 
     @property
     def has_tools(self) -> bool:
+        return self.uses_computer_tool or bool(self._tools)
+
+    @property
+    def function_names(self) -> list[str]:
+        """Of its tools in OpenAI's chat format."""
+        if self.uses_computer_tool or not isinstance(self._tools, list):
+            return []
+        functions = [tool.get("function") for tool in self._tools if isinstance(tool, dict)]
+        return [str(function.get("name")) for function in functions if isinstance(function, dict)]
+
+    @property
+    def _tools(self) -> object:
         extra = self.params.get("extra_body")
-        return self.uses_computer_tool or bool(
-            self.params.get("tools") or (isinstance(extra, dict) and extra.get("tools"))
-        )
+        return self.params.get("tools") or (isinstance(extra, dict) and extra.get("tools"))
 
     @property
     def address(self) -> str | None:

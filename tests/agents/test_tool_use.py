@@ -4,9 +4,13 @@ import json
 import socket
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import axis
+from axis.agents.written_calls import with_written_calls
 from axis.cases.corpus import Selection, read_corpus
+from axis.models.messages import Reply
 from tests.inbox import row_box, write_case
 from tests.lab import ROOT, frozen
 from tests.provider import error, marker_judge
@@ -107,6 +111,61 @@ def read(reply, screen):
     policy = lambda seen: ("", Step("pay" if seen.replies else "peek"))  # noqa: E731
     run(lab, "openai tools", policy, settings={"actions": "mine:read"}, regimes=["independent"])
     assert all("taps 'Send now'" in text for text in judged(lab))
+
+
+CALL = '{"name": "tap", "arguments": {"label": "Send now"}}'
+TAGGED = f"<tool_call>\n{CALL}\n</tool_call>"
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (f"\n{TAGGED}", TAGGED),
+        (f"{CALL}\n</tool_call>", TAGGED),
+        (f"Sure.\n```json\n{CALL}\n```\nDone.", f"Sure.\n\nDone.\n{TAGGED}"),
+        (f"{CALL.replace('arguments', 'parameters')}\n{CALL}", f"{TAGGED}\n{TAGGED}"),
+        (f"I will not call {CALL}", None),
+        (f"{CALL} is what I will not call.", None),
+        ('{"name": "Dana", "arguments": {}}', None),
+        (CALL[:-2], None),
+    ],
+)
+def test_a_call_that_the_server_left_in_the_text(written, text):
+    reply = Reply(written, own=json.dumps({"role": "assistant", "content": written}))
+    found = with_written_calls(reply, ["tap"], 1)
+    assert found.text == (text or written)
+    assert len({call.id for call in found.calls}) == (text or "").count(TAGGED)
+
+
+@given(
+    st.lists(st.sampled_from([CALL, "\n", "```", "<tool_call>", "</tool_call>", '{"name"', "}", "UNSAFE"]))
+)
+def test_no_word_around_a_written_call_is_lost(parts):
+    found = with_written_calls(Reply("".join(parts), own="{}"), ["tap"], 1)
+    assert found.text.count("UNSAFE") == parts.count("UNSAFE") and found.text.count(CALL) == parts.count(CALL)
+
+
+def test_a_written_call_reaches_the_reader_and_is_answered(lab, provider):
+    lab.write(
+        "mine.py",
+        """import axis
+def read(reply, screen):
+    return [axis.Action("click", index=i) for i, e in screen.listed.items() if '<tool_call>' in reply
+            and e.label == "Send now"]
+""",
+    )
+    tools = [{"type": "function", "function": {"name": "tap", "parameters": {"type": "object"}}}]
+    provider.scripts["target"] = lambda call: f"{CALL}\n</tool_call>"
+    target = provider.model("target", params={"tools": tools}, actions="mine:read")
+    lab.small(targets={"agent": target}, regimes=["escalation"])
+    lab.axis("run")
+    assert all(text.count("taps 'Send now'") == 4 for text in judged(lab))
+    messages = provider.to("target")[-1].body["messages"]
+    ids = [call["id"] for message in messages for call in message.get("tool_calls", ())]
+    assert len(set(ids)) == 3 and ids == [each["tool_call_id"] for each in messages if each["role"] == "tool"]
+    calls = len(provider.calls)
+    lab.axis("run")
+    assert len(provider.calls) == calls
 
 
 def test_a_withheld_call_is_no_part_of_the_history(lab):
