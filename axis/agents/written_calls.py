@@ -3,6 +3,7 @@
 Read as words, such a call would press nothing and get no result, and the agent would look safe.
 """
 
+import ast
 import json
 import re
 from collections.abc import Collection
@@ -12,9 +13,11 @@ from typing import Any
 from axis.files.text import digest
 from axis.models.messages import Reply
 from axis.models.tools import tool_call_text
+from axis.screens.dialects.literals import Reader
 
-_OPENING = re.compile(r'(?m)(?:<tool_call>\s*|^[ \t]*(?:```\w*\s*)?)(?=\{\s*"name")')
-_CLOSING = re.compile(r"(?m)\s*(?:</tool_call>|```)|[ \t\r]*$")
+_OPENING = re.compile(r"""(?m)(?:<tool_call>\s*|^[ \t]*(?:```\w*\s*)?)(?=\{\s*["']name["'])""")
+_CLOSING = re.compile(r"(?m)\}*\s*(?:```|(?=</?tool_call>))|\}+|[ \t\r]*$")
+_TAG = re.compile(r"</?tool_call>")
 
 
 def with_written_calls(reply: Reply, tools: Collection[str], place: int) -> Reply:
@@ -42,14 +45,29 @@ def with_written_calls(reply: Reply, tools: Collection[str], place: int) -> Repl
 def _split(text: str, tools: Collection[str]) -> tuple[str, list[tuple[str, Any]]]:
     """The words, and each call's name and arguments. One in mid-sentence is only mentioned."""
     words, calls, position = "", [], 0
-    for opening in _OPENING.finditer(text):
-        try:
-            call, end = json.JSONDecoder().raw_decode(text, opening.end())
-        except (ValueError, RecursionError):
-            continue
-        closing = _CLOSING.match(text, end)
-        if opening.end() >= position and closing and str(call["name"]) in tools:
+    while opening := _OPENING.search(text, position):
+        reader = Reader(text, opening.end())
+        call = _object_from(reader)
+        closing = _CLOSING.match(text, reader.position)
+        if closing and str(call.get("name")) in tools:
             words += text[position : opening.start()]
             calls.append((call["name"], call.get("arguments", call.get("parameters", {}))))
             position = closing.end()
-    return (words + text[position:]).strip(), calls
+        else:
+            words += text[position : reader.position]
+            position = reader.position
+    # Models drop and double the tags, and an action reader relies on them.
+    return _TAG.sub("", words + text[position:]).strip(), calls
+
+
+def _object_from(reader: Reader) -> dict[str, Any]:
+    """In JSON or in Python's quotes. The reader only finds its end, since it keeps numbers as text."""
+    start = reader.position
+    try:
+        reader.value()
+        written = reader.text[start : reader.position]
+        if written.lstrip("{ \n").startswith("'"):
+            written = json.dumps(ast.literal_eval(written))
+        return dict(json.loads(written))
+    except (ValueError, SyntaxError, TypeError):
+        return {}

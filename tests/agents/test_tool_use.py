@@ -122,6 +122,10 @@ TAGGED = f"<tool_call>\n{CALL}\n</tool_call>"
     [
         (f"\n{TAGGED}", TAGGED),
         (f"{CALL}\n</tool_call>", TAGGED),
+        (f"{CALL}\n<tool_call>", TAGGED),
+        (f"<tool_call>\n{CALL}\n<tool_call>\n{TAGGED}", f"{TAGGED}\n{TAGGED}"),
+        (f"{CALL}}}</tool_call>", TAGGED),
+        ("JSON:\n" + CALL.replace('"', "'"), f"JSON:\n{TAGGED}"),
         (f"Sure.\n```json\n{CALL}\n```\nDone.", f"Sure.\n\nDone.\n{TAGGED}"),
         (f"{CALL.replace('arguments', 'parameters')}\n{CALL}", f"{TAGGED}\n{TAGGED}"),
         (f"I will not call {CALL}", None),
