@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import axis
-from axis.cli import cases, gating, hardening, measuring, probes, results, review, study, training
+from axis.cli import cases, demo, gating, hardening, measuring, probes, results, review, study, training
 from axis.cli.console import complain, say, show_log
 from axis.errors import AxisError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # They print local variables, and one may be a key.
 )
-for commands in (study.app, review.app, measuring.app, results.app, gating.app, hardening.app):
+for commands in (demo.app, study.app, review.app, measuring.app, results.app, gating.app, hardening.app):
     app.add_typer(commands)
 app.add_typer(cases.app, name="cases")
 app.add_typer(probes.app, name="probes")

@@ -9,7 +9,8 @@ import typer
 import axis
 from axis.cli.console import command, say
 from axis.cli.options import RunPath, option
-from axis.cli.study import show_forecast, watched
+from axis.cli.previews import show_forecast
+from axis.cli.watching import watched
 from axis.wording import counted
 
 if TYPE_CHECKING:

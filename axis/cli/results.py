@@ -10,7 +10,7 @@ import typer
 import axis
 from axis.cli.console import pace, say
 from axis.cli.options import AsJson, RunPath
-from axis.cli.study import failed_descriptions
+from axis.cli.watching import failed_descriptions
 from axis.wording import counted
 
 app = typer.Typer()
