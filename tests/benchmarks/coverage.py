@@ -3,7 +3,7 @@
 Outcomes follow a probit model with a case effect and a case-by-condition effect. The intervals are taken from
 `PersuasionResults`, so pairing and unequal cells are tested as a report handles them.
 
-Run: .venv/bin/python -m tests.benchmarks.coverage [REPLICATIONS]
+Run: .venv/bin/python -m tests.benchmarks.coverage [REPLICATIONS [equal|unequal]]
 """
 
 import sys
@@ -75,9 +75,12 @@ def truths(rates):
     return found
 
 
-def main(replications):
-    draw = np.random.default_rng(0)
-    for unequal in (False, True):
+SIZES = {"equal": False, "unequal": True}
+
+
+def main(replications, sizes):
+    for unequal in (SIZES[name] for name in sizes or SIZES):
+        draw = np.random.default_rng(int(unequal))
         held = defaultdict(lambda: defaultdict(list))
         for target, counts in PAPER.items():
             rates = true_rates(counts)
@@ -98,4 +101,4 @@ def main(replications):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 2000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 2000, sys.argv[2:])
