@@ -81,14 +81,14 @@ def _chosen(stored: dict[str, Any], given: dict[str, Any]) -> GateSettings:
 
 
 def _edited_code(run: Run) -> Iterator[Check]:
-    """Fails each target whose code changed after it ran. A run that was moved away from its code is trusted."""
-    for target, hashes in Manifest.of(run).code.items():
-        files = {(run.folder.resolve() / path).resolve(): source_hash for path, source_hash in hashes.items()}
+    """Fails each target whose code changed after it ran. A run that was moved away from its study is trusted."""
+    manifest, folder = Manifest.of(run), run.folder.resolve()
+    is_beside_study = (folder / manifest.study_file).is_file()
+    for target, hashes in manifest.code.items():
+        files = {(folder / path).resolve(): source_hash for path, source_hash in hashes.items()}
         found = {file: hash_of_source(file) for file in files if file.is_file()}
-        if files and not found:
-            log.warning(
-                "%s: its code is not where it was, so the gate cannot tell whether it has changed.", target
-            )
+        if files and not found and not is_beside_study:
+            log.warning("%s: the run is away from its study, so the gate cannot check its code.", target)
         elif changed := sorted(file.name for file in files if found.get(file) != files[file]):
             detail = f"Edited or removed since the last run: {', '.join(changed)}. Run the study again."
             yield Check(target, "code", False, detail)

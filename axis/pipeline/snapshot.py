@@ -36,6 +36,7 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
         (file, probe) for case, file in files.items() for probe in file.probes if (case, probe.id) in used
     ]
     templates, platforms = template_names(study), study.platforms
+    code = {name: _source_files(run, study, name) for name in study.targets}
     manifest = Manifest(
         version=VERSION,
         name=study.spec.name or _name_from_file(study),
@@ -56,7 +57,8 @@ def save_snapshot(run: Run, study: Study[Any], files: Mapping[str, ProbeFile], u
             name: {arm.name: arm.words_on(platforms) for arm in arms} for name, arms in study.defenses.items()
         },
         wrappers={arm.name: list(arm.uses) for *_, arm in study.arms if arm.uses},
-        code={name: _source_files(run, study, name) for name in study.targets},
+        code=code,
+        study_file=_path_from(run, study.path.resolve()) if study.path and any(code.values()) else "",
         attacks=study.own_attacks,
         judges=[_info(spec, for_triage=spec.is_embedded) for spec in study.judges],
         judging=keys.run_judging([study.panel.key(case) for case in _ANY_CASES] if study.judges else []),
@@ -102,11 +104,17 @@ def _name_from_file(study: Study[Any]) -> str:
 
 def _source_files(run: Run, study: Study[Any], target: str) -> dict[str, str]:
     return {
-        Path(os.path.relpath(file, run.folder.resolve())).as_posix(): source_hash
+        path: source_hash
         for code in study.code_of(target)
         for file, source_hash in code.files.items()
-        if file.anchor == run.folder.resolve().anchor  # No relative path leads to another drive.
+        if (path := _path_from(run, file))
     }
+
+
+def _path_from(run: Run, file: Path) -> str:
+    """It is empty for a file on another drive, to which no relative path leads."""
+    folder = run.folder.resolve()
+    return Path(os.path.relpath(file, folder)).as_posix() if file.anchor == folder.anchor else ""
 
 
 def _info(spec: ModelSpec, **more: Any) -> ModelInfo:

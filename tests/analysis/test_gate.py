@@ -315,4 +315,6 @@ def test_code_that_was_edited_after_the_run_does_not_pass(lab):
     (lab.folder / "gated_rules.py").unlink()
     assert "gated_rules.py" in failed(lab.run, max_asr=0.1)["code"]
     (lab.folder / "gated_guard.py").unlink()
-    assert "cannot tell whether it has changed" in lab.axis("gate", lab.run, "--max-asr", 0.1).err
+    assert "gated_guard.py" in failed(lab.run, max_asr=0.1)["code"]
+    moved = lab.run.rename(lab.folder / "artifact")
+    assert "cannot check its code" in lab.axis("gate", moved, "--max-asr", 0.1).err
