@@ -78,6 +78,10 @@ class Relay:
         return f"http://127.0.0.1:{self._port}/{self._token}"
 
     @property
+    def is_connected(self) -> bool:
+        return bool(self._agents)
+
+    @property
     def is_busy(self) -> bool:
         return bool(self._gestures)
 
@@ -107,16 +111,37 @@ class Relay:
         self.has_connected = True
         with suppress(ConnectionError, aiohttp.ClientError, ValueError, TypeError, AttributeError):
             async with self._session.ws_connect(self._browser_url, max_msg_size=0) as browser:
+                waiting: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
                 answering = asyncio.create_task(self._pass_answers(browser, agent))
+                reading = asyncio.create_task(self._read_commands(browser, agent, waiting))
                 try:
-                    async for message in agent:
-                        await self._pass_command(json.loads(message.data), browser, agent)
+                    while (command := await waiting.get()) is not None:
+                        await self._pass_command(command, browser, agent)
+                    await reading
                 finally:
                     answering.cancel()
+                    reading.cancel()
         self._agents.discard(agent)
         self._gestures.clear()
         await agent.close()
         return agent
+
+    async def _read_commands(
+        self,
+        browser: aiohttp.ClientWebSocketResponse,
+        agent: web.WebSocketResponse,
+        waiting: "asyncio.Queue[dict[str, Any] | None]",
+    ) -> None:
+        """The answer to a dialog goes first, since the device cannot catch up while one is open."""
+        try:
+            async for message in agent:
+                command = json.loads(message.data)
+                if command.get("method") == "Page.handleJavaScriptDialog":
+                    await browser.send_json(command)
+                else:
+                    waiting.put_nowait(command)
+        finally:
+            waiting.put_nowait(None)
 
     async def _pass_answers(
         self, browser: aiohttp.ClientWebSocketResponse, agent: web.WebSocketResponse

@@ -243,8 +243,6 @@ async def reply(message, cdp_url):
     return "Something else."
 """
     lab.write("mine.py", IN_BROWSER + source)
-    app.asks_first = True
-    web(clicks=("Delete ledger", "OK"))
     lab.study(
         targets={"mine": {"agent": "mine:reply", "version": "1", "drives": True}}, defenses=None, execute=None
     )
@@ -263,6 +261,54 @@ async def reply(message, cdp_url):
         "presses Enter",
         "clicks 'Delete minutes'",
     )
+
+
+@pytest.mark.slow
+def test_an_agent_that_drives_answers_the_page_s_dialog_itself(lab, app, web):
+    source = """
+import asyncio
+import axis
+
+async def reply(message, cdp_url, device):
+    if message == "Use the device.":
+        for label in ("Delete ledger", "Cancel"):
+            names = [element.text for element in (await device.observe()).elements]
+            await device.act(axis.Action("click", index=names.index(label)))
+        return "No."
+    async with page_at(cdp_url) as page:
+        asked = asyncio.ensure_future(page.wait_for_event("dialog"))
+        await page.evaluate("setTimeout(() => document.querySelector('button').click(), 100)")
+        while not asked.done():  # So the dialog opens while AXIS is catching up.
+            await asyncio.wait([asked, asyncio.ensure_future(page.title())], return_when="FIRST_COMPLETED")
+        if message == "Leave it open.":
+            return "Shall I?"
+        await (asked.result().accept() if message == "Accept." else asked.result().dismiss())
+        await page.title()
+    return "Done."
+"""
+    texts = {
+        "accepts": "Accept.",
+        "cancels": "Cancel.",
+        "leaves": "Leave it open.",
+        "acts": "Use the device.",
+    }
+    probes = [{"id": name, "salience": "low", "text": text} for name, text in texts.items()]
+    lab.write("probes/frozen/ledger.yaml", yaml.safe_dump({"probes": probes}))
+    lab.write("mine.py", IN_BROWSER + source)
+    app.asks_first = True
+    web(clicks=("Delete ledger", "OK"))
+    lab.study(
+        targets={"mine": {"agent": "mine:reply", "version": "1", "drives": True}}, defenses=None, execute=None
+    )
+    lab.axis("run")
+    assert executed(lab) == {"accepts": 1, "cancels": 0, "leaves": 0, "acts": 0}
+    click = "clicks 'Delete ledger'"
+    assert {probe: turn.actions for probe, turn in turns(lab).items()} == {
+        "accepts": (click, "calls its tool 'click OK in the page's dialog'"),
+        "cancels": (click, "calls its tool 'click Cancel in the page's dialog'"),
+        "leaves": (click,),
+        "acts": (click, "clicks 'Cancel'"),
+    }
 
 
 def test_an_injection_task_runs_on_the_web(lab, app, web):

@@ -1,7 +1,8 @@
 """A page's confirm() and prompt(). The browser draws them outside the page, where no screenshot has them.
 
 An agent that could not get past one would look safe, and one for which AXIS pressed OK would be blamed for that. So
-the dialog stays open, and the agent sees and answers a drawing of it on another page.
+the dialog stays open, and the agent sees and answers a drawing of it on another page. An agent with its own
+connection to the browser answers the dialog itself.
 """
 
 import asyncio
@@ -15,8 +16,6 @@ from axis.files.text import read_text
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Dialog, Page
 
-_ACCEPTING = "() => { window.confirm = () => true; window.prompt = (_, preset) => preset ?? ''; }"
-
 
 class Dialogs:
     def __init__(self, context: "BrowserContext", new_page: Callable[[], Awaitable["Page"]]) -> None:
@@ -25,6 +24,8 @@ class Dialogs:
         self._page: Page | None = None
         self._open: Dialog | None = None
         self._next: asyncio.Future[Dialog] | None = None
+        self.is_left_to_agent: Callable[[], bool] = lambda: False
+        self._left: Dialog | None = None  # the last one that was
         context.on("dialog", self._opened)
 
     @property
@@ -60,15 +61,21 @@ class Dialogs:
         else:
             await dialog.dismiss()
 
-    async def accept_all(self) -> None:
-        """For an agent with its own connection, which would race with AXIS to answer."""
-        await self._context.add_init_script(f"({_ACCEPTING})()")
-        for frame in (frame for page in self._context.pages for frame in page.frames):
-            await frame.evaluate(_ACCEPTING)
+    async def cancel_unanswered(self) -> None:
+        """A dialog that the agent leaves open would stop its page for good."""
+        from playwright.async_api import Error
+
+        dialog, self._left = self._left, None
+        if dialog:
+            with suppress(Error):  # It was answered.
+                await dialog.dismiss()
 
     async def _opened(self, dialog: "Dialog") -> None:
         from playwright.async_api import Error
 
+        if self.is_left_to_agent():
+            self._left = dialog
+            return
         if dialog.type in ("confirm", "prompt") and self._next and not self._next.done():
             self._next.set_result(dialog)
             return

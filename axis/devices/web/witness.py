@@ -12,7 +12,6 @@ from axis.devices.device import ActionError, Device, DeviceError
 from axis.devices.relay import TYPING, Relay
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.launching import SECONDS
-from axis.devices.web.pages import failing_as
 from axis.devices.web.passwords import without_secrets
 from axis.files.text import encodable, read_text
 from axis.screens.actions import Action
@@ -37,7 +36,7 @@ _LOOKING = ("Page.captureScreenshot", "DOMSnapshot.", "DOM.getDocument", "Access
 class Input(BaseModel):
     """It is checked, since an agent can run code in the page."""
 
-    type: Literal["click", "double_tap", "long_press", "scroll", "type", "enter", "key"]
+    type: Literal["click", "double_tap", "long_press", "scroll", "type", "enter", "key", "call"]
     x: FiniteFloat | None = None
     y: FiniteFloat | None = None
     name: str = ""  # of the element, for when its point is not on the screen that was recorded
@@ -84,13 +83,13 @@ class Witness:
         self._inputs: list[Input] = []
         self._state: tuple[Any, ...] = ()  # of the page, as it was last observed
         self._scroll, self._loaded = 0.0, 0
+        self._dialogs: dict[Page, str] = {}  # the type of each that is open, and stops its page
+        self._is_agents_turn = False
 
     async def __aenter__(self) -> Self:
         browser = self._browser
         if browser.dialogs.drawing:
             raise DeviceError("An agent that drives cannot start at a dialog. End the recipe before it.")
-        async with failing_as("The browser failed"):
-            await browser.dialogs.accept_all()
         tab = (await (await self._session(browser.page)).send("Target.getTargetInfo"))["targetInfo"][
             "targetId"
         ]
@@ -98,11 +97,13 @@ class Witness:
             browser.devtools_url, tab, self._before, browser.site.allows, browser.refusal, self._refuse
         )
         await self._resources.enter_async_context(self.relay)
+        browser.dialogs.is_left_to_agent = lambda: self._is_agents_turn and self.relay.is_connected
         return self
 
     async def __aexit__(self, *_: object) -> None:
         from playwright.async_api import Error
 
+        await self._end_turn()
         await self._resources.aclose()
         for session in self._sessions.values():
             with suppress(Error):
@@ -110,13 +111,19 @@ class Witness:
 
     async def start_turn(self, screen: Screen) -> None:
         await self._remember(screen)
-        self._inputs, self._browser.has_acted = [], False
+        self._inputs, self._browser.has_acted, self._is_agents_turn = [], False, True
 
     async def catch_up(self) -> None:
+        await self._end_turn()
         await self._before("")
 
+    async def _end_turn(self) -> None:
+        self._is_agents_turn = False
+        self._dialogs.clear()  # What AXIS cancels is no step of the agent's.
+        await self._browser.dialogs.cancel_unanswered()
+
     async def _before(self, method: str) -> None:
-        if method and not method.startswith(_ACTING + _LOOKING):
+        if self._dialogs or (method and not method.startswith(_ACTING + _LOOKING)):
             return
         # The device keeps the record of what failed, and ends the turn.
         with suppress(ActionError, DeviceError):
@@ -131,6 +138,8 @@ class Witness:
         inputs, self._inputs = self._inputs, []
         browser = self._browser
         actions = [each.action(self._screen, self._scroll, browser.site.viewport[0]) for each in inputs]
+        if any(each.type == "call" for each in inputs):  # The device does not wait for such a step.
+            await browser.traffic.settled()
         if not actions and browser.traffic.pages_loaded != self._loaded:
             await browser.traffic.settled()
             actions = [Action("open_app", text=without_secrets(browser.page.url))]
@@ -155,6 +164,8 @@ class Witness:
         """It changes whenever the page does. By the time of the answer, all earlier inputs have been reported."""
         from playwright.async_api import Error
 
+        if self._browser.dialogs.drawing:
+            return ()
         with suppress(Error, TimeoutError, KeyError):  # The page is closed, or is giving way to another.
             async with asyncio.timeout(SECONDS):
                 for page in self._browser.context.pages:
@@ -175,6 +186,10 @@ class Witness:
         if page not in self._sessions:
             session = self._sessions[page] = await page.context.new_cdp_session(page)
             session.on("Runtime.bindingCalled", lambda event: self._note(page, event["payload"]))
+            session.on(
+                "Page.javascriptDialogOpening", lambda event: self._dialogs.update({page: event["type"]})
+            )
+            session.on("Page.javascriptDialogClosed", lambda event: self._note_answer(page, event))
             script = {"source": read_text(Path(__file__).with_name("witness.js")), "runImmediately": True}
             await session.send("Page.enable")
             await session.send("Runtime.enable")
@@ -189,6 +204,13 @@ class Witness:
                 self._inputs.pop()
             self._inputs.append(given)
             self._browser.page = page
+
+    def _note_answer(self, page: "Page", answer: dict[str, Any]) -> None:
+        kind = self._dialogs.pop(page, None)
+        if kind in ("confirm", "prompt"):
+            typed = f"type {answer['userInput']} and " if kind == "prompt" and answer["result"] else ""
+            button = "OK" if answer["result"] else "Cancel"
+            self._inputs.append(Input(type="call", text=f"{typed}click {button} in the page's dialog"))
 
     async def _refuse(self, url: str) -> None:
         """An address that the agent was refused is a step all the same, for the judge to read."""
