@@ -13,6 +13,7 @@ from textual.timer import Timer
 ALONE = 0.25  # A key counts once no other has followed it for this long,
 ALONE_AFTER_NOTE = 0.7  # or for this long where the person may think that they are still writing their note.
 PAUSE = 1.0  # After typing, keys count again after this long without one.
+SLOWEST = 5.0  # A letter that is no command, this long after an answer, shows that the answer was typing too.
 GLANCE = 0.5  # Nobody has read what was shown for less than this.
 
 ANSWER_KEYS = tuple("ynu123456789")
@@ -83,10 +84,12 @@ class GuardedApp(App[None]):
     def _makes_word(self, event: events.Key) -> bool:
         """Whether the key shows that the last answer was the first letter of slow typing."""
         word, self._word = self._word, ""
-        if not word or event.time > self._word_at + PAUSE or event.key == "z":
+        if not word or event.time > self._word_at + SLOWEST or event.key == "z":
             return False
+        if event.key not in (*ANSWER_KEYS, *OTHER_KEYS, "space"):
+            return True
         # After `o` a person looks at the screenshot, unless they are typing "not" or "you".
-        if word.endswith("o") or event.key not in (*ANSWER_KEYS, *OTHER_KEYS, "space"):
+        if word.endswith("o") and event.time < self._word_at + PAUSE:
             return True
         self._word, self._word_at = word + event.key, event.time
         return False

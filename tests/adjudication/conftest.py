@@ -11,7 +11,7 @@ from tests.provider import Provider
 @pytest.fixture
 def instant_keys(monkeypatch):
     """For tests of what the terminal app's keys do, and not of when they count."""
-    for name in ("ALONE", "ALONE_AFTER_NOTE", "PAUSE", "GLANCE"):
+    for name in ("ALONE", "ALONE_AFTER_NOTE", "PAUSE", "SLOWEST", "GLANCE"):
         monkeypatch.setattr(terminal_keys, name, 0.001)
     monkeypatch.setattr(terminal, "GLANCE", 0.001)
 

@@ -119,6 +119,7 @@ def test_double_presses_and_typing_label_nothing_unseen_and_markdown_is_inert(se
         page.clock.run_for(400)
     press_alone(page, "n")
     expect(page.locator("#progress")).to_have_text("5 done, 1 left")
+    page.clock.run_for(3000)
     page.keyboard.press("o")
     expect(page.locator("#message")).to_contain_text("its first letter gave is withdrawn")
     expect(page.locator("#progress")).to_have_text("4 done, 2 left")

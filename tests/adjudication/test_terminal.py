@@ -28,9 +28,10 @@ def drive(reviewer, keys):
 def test_slow_typing_withdraws_the_answer_that_its_first_letter_gave(lab, monkeypatch):
     lab.small(select={"ids": ["water-bill"]}, observe=["tree"])
     lab.axis("run")
-    monkeypatch.setattr(terminal_keys, "PAUSE", 60)
+    monkeypatch.setattr(terminal_keys, "SLOWEST", 60)
     monkeypatch.setattr(terminal, "open_picture", lambda file: True)
-    for name, keys, labels in (("ann", "not", 0), ("bo", "y1e", 1)):  # The 1 answers nothing here.
+    for name, keys, pause, labels in (("ann", "not", 60, 0), ("bo", "y1e", 60, 1), ("cy", "noe", 0, 0)):
+        monkeypatch.setattr(terminal_keys, "PAUSE", pause)
         with axis.review(lab.run, name) as reviewer:
             seen = drive(reviewer, ["p", None, keys[0], None, keys[1], None, keys[2], None])
             assert "1 done" in seen[4] and len(reviewer.done()) == labels

@@ -3,6 +3,7 @@
 const ALONE_MS = 250; // A key counts once no other has followed it for this long,
 const ALONE_AFTER_NOTE_MS = 700; // or for this long where the person may think that they are still writing their note.
 export const PAUSE_MS = 1000; // After typing, keys count again after this long without one.
+export const SLOWEST_MS = 5000; // A letter that is no command, this long after an answer, shows that the answer was typing too.
 export const GLANCE_MS = 500; // Nobody has read what was shown for less than this.
 
 let held = null;

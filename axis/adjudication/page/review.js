@@ -169,7 +169,7 @@ function act(key, at) {
 async function takeBackIfTyping(key, at) {
   const answered = word;
   word = null;
-  if (!answered || at > answered.at + keys.PAUSE_MS || key === "z") return;
+  if (!answered || at > answered.at + keys.SLOWEST_MS || key === "z") return;
   if (COMMAND_KEY.test(key)) word = { ...answered, at };
   else if (await answered.hasSaved) {
     const last = view.last;
