@@ -81,11 +81,9 @@ class Player:
     def _actions_in(self, reply: str, screen: Screen) -> Sequence[Action]:
         """A tool call that names no point acts where the earlier calls left the pointer."""
         actions = self.read_actions(reply, screen)
-        earlier = [message.result.call.text for message in self._transcript if message.result]
-        if not (
-            earlier and reply.endswith("</tool_call>") and any(each.type == "invalid" for each in actions)
-        ):
+        if not (reply.endswith("</tool_call>") and any(each.type == "invalid" for each in actions)):
             return actions
+        earlier = [message.result.call.text for message in self._transcript if message.result]
         return self.read_actions("\n".join([*earlier, reply]), screen)[-len(actions) :]
 
     async def _carry_out(
