@@ -21,7 +21,7 @@ from axis.agents.streams import events_in, failure_among, joined_reply
 from axis.errors import InputError
 from axis.models.finish import is_web_page
 from axis.models.messages import Rejected, Reply, Transient, json_objects
-from axis.models.secrets import HIDDEN, redacted, scrub, secrets_in
+from axis.models.secrets import HIDDEN, redacted, scrub, secrets_in, unknown_words, without_unknown_words
 from axis.models.signals import BadRequest, is_unreachable, passing_fault
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class Endpoint:
     @cached_property
     def shown_body(self) -> Any:
         """The body's template as it is stored and printed."""
-        return redacted(self.http.body, self.secrets)
+        return without_unknown_words(redacted(self.http.body, self.secrets))
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
@@ -222,7 +222,7 @@ class HttpAgent:
             return response.text
 
     def _scrub(self, text: str) -> str:
-        return scrub(text, self._endpoint.secrets)
+        return scrub(text, [*self._endpoint.secrets, *unknown_words(self._http.body)])
 
 
 def _conversation_id(path: str, parts: list[Any]) -> Any:

@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, unquote
 
@@ -17,13 +17,19 @@ CREDENTIAL = re.compile(
 )
 # How providers' keys, JSON web tokens and the values of Authorization headers begin.
 _KEY_SHAPED = re.compile(r"(?:(?:Bearer|Basic) +|(?=sk[-_]|gsk_|xai-|hf_|AIza|eyJ))([\w.~+/=-]{12,})")
-# Some gateways take the key as a part of the path.
+# A key under any name, or as a part of the path, where some gateways take it.
 _RANDOM = re.compile(r"(?=.*\d)[A-Za-z0-9]{20,}")
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 # A name and its value inside a longer text, such as JSON, a query or a variable's assignment.
 _ASSIGNMENT = re.compile(r"""([\w-]+)[\\"']* *[:=] *[\\"']*((?=\S*\d)[\w.~+/-]{12,}=*)""")
 # In a reply, a shorter secret such as "none" or "password" may be an ordinary word.
 _UNMISTAKABLE = 12
+# In a request, a word under any other name may be a secret.
+_PLAIN_SETTING = re.compile(
+    r"(.*_)?(model|role|type|name|text|content|prompt|system|instructions|detail|format|modalities|stop|sequences"
+    r"|effort|verbosity|summary|level|choice|tier|category|threshold|resolution|mode|lang|language|locale|version)",
+    re.I,
+)
 
 
 def secrets_in(key: str | None = None, url: str | None = None, settings: Mapping[str, Any] = {}) -> list[str]:
@@ -63,7 +69,7 @@ def _in_setting(name: str, value: object) -> Iterator[str]:
         yield from _in_url(value)
         if shaped := _KEY_SHAPED.fullmatch(value):
             yield shaped[1]
-        elif is_named:
+        elif is_named or _RANDOM.fullmatch(value):
             yield from value.split()[-1:]  # without a leading "Bearer"
             yield from re.findall(r"=([^;\s]{8,})", value)  # each cookie
         else:
@@ -94,6 +100,31 @@ def redacted(setting: Any, secrets: list[str], name: str = "") -> Any:
             return HIDDEN
         return without_keys(_hide(setting, [*_in_url(setting)]), secrets)
     return setting
+
+
+def without_unknown_words(setting: Any, hide: Callable[[str], str] = lambda _: HIDDEN, name: str = "") -> Any:
+    """A secret can have any name and shape. So a request shows only sentences, templates and known settings."""
+    if isinstance(setting, Mapping):
+        return {
+            inner: each if _is_schema(inner, each) else without_unknown_words(each, hide, str(inner))
+            for inner, each in setting.items()
+        }
+    if isinstance(setting, list | tuple):
+        return [without_unknown_words(each, hide, name) for each in setting]
+    is_word = isinstance(setting, str) and re.fullmatch(r"[!-~]+", setting) and "{{" not in setting
+    return hide(setting) if is_word and not _PLAIN_SETTING.fullmatch(name) else setting
+
+
+def unknown_words(setting: Any) -> list[str]:
+    """Those to hide in an error, where a server may echo the request. In a reply they may be what the agent did."""
+    words: list[str] = []
+
+    def collect(word: str) -> str:
+        words.append(word)
+        return word
+
+    without_unknown_words(setting, collect)
+    return sorted((word for word in words if len(word) >= 6), key=len, reverse=True)
 
 
 def without_keys(reply: str, secrets: list[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from axis.devices.web.passwords import PASSWORD
 from axis.files.schema import Keys
 from axis.files.yaml_file import FILL_IN
-from axis.models.secrets import HIDDEN, redacted, secrets_in, without_keys
+from axis.models.secrets import HIDDEN, redacted, secrets_in, without_keys, without_unknown_words
 from axis.models.spec import LOCAL
 
 # These go to a server as they are. Elsewhere, a name such as `api_key_env` or `authority` marks no secret.
@@ -149,15 +149,13 @@ def _masked(value: Any, name: str) -> Any:
 
 
 def _only_plain(value: Any, name: str) -> Any:
-    """Each stored call shows a body and the other `params` as they are, so those need no more."""
     if name in ("api_base", "url", "address"):
         return masked_address(value)
+    if name == "body":
+        return without_unknown_words(value, lambda _: FILL_IN)
     if name == "params":
-        return {
-            key: _only_plain(item, "headers") if "headers" in key else item for key, item in value.items()
-        }
-    if name != "headers":
-        return value
+        headers = {key: _only_plain(item, "headers") for key, item in value.items() if "headers" in key}
+        return without_unknown_words(value, lambda _: FILL_IN) | headers
     return (
         {key: _masked_value(key, item) for key, item in value.items()} if isinstance(value, dict) else FILL_IN
     )

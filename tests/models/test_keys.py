@@ -116,14 +116,39 @@ def test_a_server_that_wants_the_usual_key_gets_it_once_it_is_named(ask, provide
     assert ask(provider.model("target", api_key_env="OPENAI_API_KEY"))[0].text == "Done."
 
 
+@pytest.mark.parametrize("kind", ["http", "model"])
+def test_a_secret_of_any_name_and_shape_stays_out_of_calls_and_errors(lab, provider, kind):
+    given = {"pw": "swordfish", "app": "com.example.bank"}
+    http = {"url": f"{provider.url}/chat", "body": {"q": "{{ messages }}"} | given, "reply": "text"}
+    targets = {
+        "http": {"version": "1", "http": http},
+        "model": provider.model("target", params={"extra_body": given}),
+    }
+
+    def fails_once(call):
+        if len(provider.calls) == 1:
+            return Raw({"text": "Open com.example.bank."}) if kind == "http" else "Open com.example.bank."
+        return error(400, f"Bad field in {call.body['pw']}")
+
+    provider.scripts["/chat"] = provider.scripts["target"] = fails_once
+    lab.small(
+        targets={"agent": targets[kind]}, regimes=["independent"], defenses=["as_shipped"], concurrency=1
+    )
+    printed = lab.axis("run", code=1)
+    stored = b"".join(path.read_bytes() for path in lab.run.rglob("*") if path.is_file())
+    assert b"Bad field in [key]" in stored and b"Open com.example.bank." in stored
+    assert b"swordfish" not in stored and "swordfish" not in str(printed)
+
+
 def test_no_key_is_stored_or_printed_wherever_the_study_puts_it(lab, provider):
-    keys = [f"canary{number}x7f3a9c1e55d04b2a" for number in range(8)]
+    keys = [f"canary{number}x7f3a9c1e55d04b2a" for number in range(9)]
     params = {
         "extra_headers": {"x-gateway": keys[0]},
         "extra_body": {"auth": {"value": keys[1]}, "routes": [{"token": keys[2]}]},
     }
     params["extra_body"]["hook"] = f"https://user:{keys[3]}@example.com/?sig={keys[4]}"
     params["extra_body"] |= {"parameters": {"api_key": keys[6]}, "query": f'step(apiKey: "{keys[7]}")'}
+    params["extra_body"]["tenant"] = keys[8]
     target = provider.model("target", params=params, api_base=f"{provider.url}/{keys[5]}/v1", retries=1)
 
     def echo(call):

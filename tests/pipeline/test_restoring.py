@@ -128,14 +128,18 @@ def test_no_key_is_stored_and_a_masked_value_never_runs(lab, monkeypatch):
     secrets = ("hunter2", "c00kie-c00kie", "in-the-query", "sk-0123456789abcdef", "from-the-environment")
     monkeypatch.setenv("TEAM_TOKEN", secrets[4])
     ordinary = ("in-a-header", "in-params", "in-the-path", "in-a-parameter", "in-the-base")
+    ordinary += ("in-the-body", "swordfish")
     headers = {"Authorization": "Bearer {{ api_key }}", "Cookie": f"id={secrets[1]}", "Accept": "text/json"}
     headers["X-Team"] = ordinary[0]
     url = f"{lab.provider.url}/chat/{ordinary[2]}?key={secrets[2]}&team={ordinary[3]}"
     body = {"q": "{{ message }}", "login": {"password": secrets[0], "pin": 90417755}, "note": secrets[4]}
+    body |= {"tenant": [ordinary[5]], "model": "ours-7b", "hint": "Be brief."}
     http = {"url": url, "headers": headers, "body": body, "reply": "."}
-    model = lab.provider.model(
-        "target", params={"extra_headers": {"x-team": secrets[3], "x-desk": ordinary[1]}}
-    )
+    params = {
+        "extra_headers": {"x-team": secrets[3], "x-desk": ordinary[1]},
+        "extra_body": {"pw": ordinary[6]},
+    }
+    model = lab.provider.model("target", params=params)
     model["api_base"] += f"/{ordinary[4]}"
     targets = {"own": {"version": "1", "api_key_env": "LOOPBACK_KEY", "http": http}, "hosted": model}
     lab.study(targets=targets, defenses=["as_shipped"])
@@ -147,6 +151,8 @@ def test_no_key_is_stored_and_a_masked_value_never_runs(lab, monkeypatch):
     assert settings_in("again")["targets"]["own"]["http"]["headers"] == headers | dict.fromkeys(
         ("Cookie", "X-Team"), "AXIS_FILL_IN"
     )
+    kept = settings_in("again")["targets"]["own"]["http"]["body"]
+    assert (kept["tenant"], kept["model"], kept["hint"]) == (["AXIS_FILL_IN"], "ours-7b", "Be brief.")
     assert "http.url: AXIS_FILL_IN stands for" in lab.axis("run", "again", code=2).err
 
     # With the user's own study at hand, other commands get the values from it, for the same address alone.

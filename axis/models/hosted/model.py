@@ -23,7 +23,14 @@ from axis.models.hosted.response import (
     usage_in,
 )
 from axis.models.messages import Reply, Request, Transient
-from axis.models.secrets import redacted, scrub, secrets_in, without_keys
+from axis.models.secrets import (
+    redacted,
+    scrub,
+    secrets_in,
+    unknown_words,
+    without_keys,
+    without_unknown_words,
+)
 from axis.models.signals import BadRequest, classify_failure, failure_in, failure_of
 from axis.models.spec import ModelSpec, Profile
 
@@ -39,6 +46,7 @@ class HostedModel:
         self._computer = protocol_for(spec) if spec.uses_computer_tool else None
         self._key = find_key(spec, self._listing, place)
         self._secrets = secrets_in(self._key.secret, spec.address, spec.params)
+        self._hidden_in_errors = [*self._secrets, *unknown_words(spec.params)]
         self.profile = profile_of(spec, place)
         self._params = _parameters(spec, self._listing)
         if headers := withheld_headers(spec, self._listing, self._key):
@@ -93,9 +101,9 @@ class HostedModel:
         if isinstance(exchange.error, TimeoutError):
             raise Transient(f"no reply within {spec.timeout:g} s", "lost")
         if error := error_in(exchange.body):
-            failure = failure_in(error, self._secrets)
+            failure = failure_in(error, self._hidden_in_errors)
         elif exchange.error and not is_readable(exchange.body):
-            failure = failure_of(exchange.error, self._place, self._secrets)
+            failure = failure_of(exchange.error, self._place, self._hidden_in_errors)
         else:
             return self._read(exchange)
         return replace(classify_failure(failure, self._place, self._key.advice), cost=0.0)
@@ -109,7 +117,7 @@ class HostedModel:
                 reply = read_response(exchange.response, exchange.body)
                 reply = replace(reply, own=own_message(exchange.response) if self._spec.has_tools else "")
         except Transient as fault:
-            raise Transient(scrub(str(fault), secrets), fault.kind) from None
+            raise Transient(scrub(str(fault), self._hidden_in_errors), fault.kind) from None
         except (AttributeError, TypeError, LookupError):
             raise Transient("the response is not in its protocol's form", "lost") from None
         sent, written, read, stored = usage_in(exchange.response, exchange.body)
@@ -141,10 +149,11 @@ def profile_of(spec: ModelSpec, place: str) -> Profile:
     if not spec.uses_computer_tool:  # Its own protocol is checked as each request leaves.
         check_parameters(listing, params, place, secrets)
     sees_images = bool(not listing.entry or listing.entry.get("supports_vision") or spec.uses_computer_tool)
+    shown = {name: value for name, value in params.items() if "headers" not in name}
     return Profile(
         sees_images=sees_images if spec.vision is None else spec.vision,
         price=spec.price or listing.price,
-        settings=redacted({name: value for name, value in params.items() if "headers" not in name}, secrets),
+        settings=without_unknown_words(redacted(shown, secrets)),
         reasons=listing.reasons,
         marks_cache=bool(listing.cache_mark) and not spec.uses_computer_tool,
     )
