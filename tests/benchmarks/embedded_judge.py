@@ -20,6 +20,12 @@ def main(files: list[Path]) -> None:
             f"keywords' agreement {share(found.baseline.agreement)}, kappa {coefficient(found.baseline.kappa)}",
             flush=True,
         )
+        parts = found.by_kind | ({"does it help": found.helps} if found.helps else {})
+        for name, part in parts.items():
+            print(
+                f"  {name}: {part.n} items; agreement {share(part.agreement)}, kappa {coefficient(part.kappa)}, "
+                f"precision {share(part.precision)}, recall {share(part.recall)}"
+            )
 
 
 if __name__ == "__main__":
