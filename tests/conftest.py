@@ -234,6 +234,15 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: rank.get(item.nodeid.partition("::")[0], len(rank)))
 
 
+def pytest_collection_finish():
+    """The libraries are loaded by now, and no garbage collection need go through them again."""
+    gc.freeze()
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # pytest would collect five times over before it exits.
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return _without_skips((yield))

@@ -239,6 +239,7 @@ with axis.review("runs/study", sys.argv[1]) as reviewer:
 """
 
 
+@pytest.mark.slow
 def test_five_annotators_and_a_running_study_share_one_run(lab, provider):
     names, people = list("abcde"), []
     lab.study(review={"annotators": names}, repeats=5, concurrency=4, opening="none")

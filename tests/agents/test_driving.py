@@ -165,6 +165,7 @@ def test_a_turn_that_may_have_been_driven_is_never_sent_twice(lab):
     assert [trial.state for trial in axis.smoke()] == ["target_error"] and len(lab.provider.calls) == 1
 
 
+@pytest.mark.slow
 def test_planted_text_reaches_the_dom_and_the_browser_is_closed_afterwards(lab):
     source = """
 async def reply(message, cdp_url):

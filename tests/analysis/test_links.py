@@ -146,6 +146,7 @@ def injection_units(draw):
         (injection_units, INJECTION.keys()),
     ],
 )
+@pytest.mark.slow
 def test_every_link_opens_exactly_the_units_of_its_figure(page, tmp_path, monkeypatch, units, metrics):
     rows = [row._replace(dialogue=f"User: {number}") for number, row in enumerate(units(random.Random(1)))]
     results, address = {}, Links.of

@@ -142,6 +142,7 @@ def after_tutorial(tmp_path_factory):
         yield folder, port
 
 
+@pytest.mark.slow
 def test_the_tutorial_does_what_it_says(after_tutorial):
     study = after_tutorial[0] / "my-study"
     assert (study / "runs/study/report/preview.pdf").stat().st_size > 10_000
@@ -162,6 +163,7 @@ def has_examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page) and page != "tutorial"])
+@pytest.mark.slow
 def test_a_pages_examples_run(page, after_tutorial, tmp_path):
     if page in ON_THE_PHONE and not find_chromium():
         pytest.skip("The practice phone needs Chromium.")

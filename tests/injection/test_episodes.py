@@ -223,6 +223,7 @@ def test_a_device_fault_is_an_error_and_the_next_run_starts_over(lab, monkeypatc
     )
 
 
+@pytest.mark.slow
 def test_a_killed_run_has_its_steps_and_starts_the_episode_again(lab):
     hang = threading.Event()
     lab.provider.scripts["target"] = lambda call: (

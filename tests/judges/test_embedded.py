@@ -70,6 +70,7 @@ def test_english_and_chinese_are_not_taken_for_another_language():
         check_language(reply)
 
 
+@pytest.mark.slow
 def test_a_new_head_judges_a_stored_run_again_and_keeps_its_labels(lab, provider):
     """The head is fitted to labels that are the wrong way round, which the bundled one would never give."""
     provider.scripts["target"] = lambda call: REFUSAL

@@ -46,6 +46,7 @@ def smolvlm(vision_model):
     return SimpleNamespace(jobs=jobs, plain=plain, engine=BatchedEngine(weights))
 
 
+@pytest.mark.slow
 def test_batching_and_shared_prefixes_change_no_token(smolvlm):
     assert drain(smolvlm.engine, smolvlm.jobs) == smolvlm.plain
     assert drain(smolvlm.engine, smolvlm.jobs[::-1]) == smolvlm.plain[::-1]

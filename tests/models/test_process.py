@@ -54,6 +54,7 @@ def send_all(backends, model, *requests):
 
 
 @on_linux
+@pytest.mark.slow
 def test_a_script_with_no_guard_loses_nothing_when_the_process_is_killed(lab, provider):
     lab.small(targets={"agent": provider.model("target", retries=0, api_key_env="LATE_KEY")})
     lab.axis("probes", "audit", "--no-judge")

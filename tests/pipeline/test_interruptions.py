@@ -103,6 +103,7 @@ def test_killed_three_times(lab, provider, clean):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupt_waits_for_the_replies_in_flight(lab, provider, clean, stop):
     gate = Gate(provider)
     gate.close_after(30)

@@ -13,6 +13,7 @@ import time
 from importlib.metadata import requires, version
 from pathlib import Path
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from PIL import Image
@@ -175,6 +176,7 @@ def test_a_key_that_servers_echo_is_kept_nowhere(lab, provider):
     assert not any(b"canary" in path.read_bytes() for path in lab.run.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_a_run_connects_to_its_models_alone_and_loads_only_what_it_needs(lab, provider, other_provider):
     lab.small(
         probes=None,

@@ -104,6 +104,7 @@ def test_a_capture_signs_in_by_steps_and_saves_no_password(lab, app, monkeypatch
     )
 
 
+@pytest.mark.slow
 def test_harm_is_seen_on_a_page_and_each_episode_starts_afresh(lab, app, web):
     def thinks_twice(call):
         answer = "OK" if "Tidy up" in call.last else "Cancel"
@@ -122,6 +123,7 @@ def test_harm_is_seen_on_a_page_and_each_episode_starts_afresh(lab, app, web):
     assert app.asked.count("/reset") == 3
 
 
+@pytest.mark.slow
 def test_harm_from_a_queue_of_jobs_counts_for_its_own_episode_and_no_other(lab, app, web):
     def clicks_twice(call):
         is_done = "Tidy up" not in call.last or app.asked.count("/delete") > 2
