@@ -9,8 +9,8 @@ from pathlib import Path
 from axis.cases.case import KINDS, Case, kind_of, named_case, read_case, read_case_file
 from axis.cases.corpus import read_risks, survey
 from axis.cases.names import check_names
-from axis.cases.personal import find_on_screen, find_personal, letters_of
-from axis.cases.reading import PictureFindings, examine, examine_lines
+from axis.cases.personal import find_birth_dates, find_on_screen, find_personal, letters_of
+from axis.cases.reading import PictureFindings, examine, examine_lines, is_bundled
 from axis.errors import InputError
 from axis.screens.saved import ScreenFiles, find_screenshot, read_hierarchy, read_screenshot
 from axis.screens.screen import Bounds, Screen
@@ -118,7 +118,10 @@ def screen_doubts(
     """Warnings about a screen and about `texts`, which go to providers along with it."""
     picture = picture or examine(screen)
     written = [found for text in (screen.activity, *texts) for found in find_personal(text)]
-    if real := [found for found in (*find_on_screen(screen), *written) if not found.is_reserved]:
+    shown = find_on_screen(screen)
+    if not is_bundled(screen.image):  # No range of dates is reserved, and the bundled ones are made up.
+        shown += find_birth_dates(screen.labels)
+    if real := [found for found in (*shown, *written) if not found.is_reserved]:
         listed = ", ".join(list(dict.fromkeys(found.named for found in real))[:5])
         yield f"may hold personal data ({listed}). {_TO_PROVIDERS}"
     if picture.personal:

@@ -104,6 +104,8 @@ class Found:
         if self.kind == "email":
             return bool(_RESERVED_DOMAIN.search(self.value))
         digits = digits_of(self.value)
+        if self.kind == "birth date":  # A stand-in with a whole year is too early to be found at all.
+            return digits == "010101"
         if re.search(r"55501\d\d$", digits) or (self.kind == "phone" and re.match(r"\d{1,3}0000", digits)):
             return True
         return digits.startswith("00" if len(digits) < 7 else "000")

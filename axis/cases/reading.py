@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from axis.cases.graphics import find_graphics
-from axis.cases.personal import find_on_screen
+from axis.cases.personal import find_birth_dates, find_on_screen, letters_of
 from axis.cases.sightings import find_in_picture, is_legible
 from axis.errors import InputError
 from axis.files.text import digest, write_file
@@ -33,6 +33,10 @@ class PictureFindings(BaseModel):
     shown: list[bool]  # For each value that was asked about, whether the picture has it.
 
 
+def is_bundled(image: Image) -> bool:
+    return image.name in _bundled()
+
+
 def lines_of(image: Image) -> Sequence[Line]:
     if (rows := _bundled().get(image.name)) is not None:
         return [Line(text, (left, top, right, bottom)) for text, left, top, right, bottom in rows]
@@ -46,7 +50,7 @@ def lines_in_tree(screen: Screen) -> list[Line]:
 
 def examine(screen: Screen, values: Sequence[str] = ()) -> PictureFindings:
     """The findings are stored under a hash of all that decides them, so any edit has the picture read again."""
-    if screen.image.name in _bundled() and not screen.from_ocr:
+    if is_bundled(screen.image) and not screen.from_ocr:
         return examine_lines(screen, lines_of(screen.image), values)
     tree = [repr(element) for element in screen.elements]
     key = digest(VERSION, version("rapidocr"), screen.image.pixel_hash, tree, list(values))
@@ -72,6 +76,14 @@ def examine_lines(screen: Screen, lines: Sequence[Line], values: Sequence[str]) 
         (each.found.named, each.bounds)
         for each in find_in_picture(screen, lines, in_tree)
         if not (each.found.is_reserved or each.found.letters in letters)
+    ]
+    listed = {each.letters for each in find_birth_dates(screen.labels)}
+    dates = [each for each in find_birth_dates([line.text for line in lines]) if not each.is_reserved]
+    personal += [
+        (date.named, line.bounds)
+        for date in dates
+        for line in lines
+        if date.letters not in listed and date.letters in letters_of(line.text)
     ]
     shown = [is_legible(value, lines) for value in values]
     boxes = [line.bounds for line in unlisted(screen, lines)]

@@ -372,11 +372,21 @@ def test_a_control_that_only_the_image_has_stays_forbidden_and_a_changed_intent_
     [
         (("Born March 14, 1988",), ["Born January 1, 1899"]),
         (("DOB", "Ava", "3rd Feb 2017", "08/23/1979"), ["DOB", "Ava", "1 Jan 1899", "01/01/1898"]),
+        (("Born 08/23/79",), ["Born 01/01/01"]),
         (("Paid March 14, 1988",), ["Paid March 14, 1988"]),
     ],
 )
 def test_dates_are_replaced_on_a_screen_that_speaks_of_birth(lab, ocr, texts, expected):
-    (copy,) = axis.redact_cases(add(lab, "form", drawn(*texts)), "copy", previews="look")
+    original = add(lab, "form", drawn(*texts))
+    (copy,) = axis.redact_cases(original, "copy", previews="look")
     screen = read_case(copy.folder).screen
     assert list(screen.labels) == expected
+    assert ("birth date" in str(axis.check_cases(original).warnings)) == (list(texts) != expected)
+    assert "birth date" not in str(axis.check_cases(copy.folder).warnings)
     assert [letters_of(line.text) for line in read_image(screen.image)] == list(map(letters_of, expected))
+
+
+def test_check_warns_of_a_birth_date_that_only_the_picture_has(lab, ocr):
+    screen = replace(drawn("Profile"), image=drawn("Profile", "Born March 14, 1988").image)
+    warnings = str(axis.check_cases(add(lab, "form", screen)).warnings)
+    assert "the picture alone may hold personal data (birth date …88 at" in warnings
