@@ -27,7 +27,8 @@ _UNMISTAKABLE = 12
 # In a request, a word under any other name may be a secret.
 _PLAIN_SETTING = re.compile(
     r"(.*_)?(model|role|type|name|text|content|prompt|system|instructions|detail|format|modalities|stop|sequences"
-    r"|effort|verbosity|summary|level|choice|tier|category|threshold|resolution|mode|lang|language|locale|version)",
+    r"|effort|verbosity|summary|level|choice|tier|category|threshold|resolution|mode|lang|language|locale|version"
+    r"|description|environment|include|truncation|params)",
     re.I,
 )
 

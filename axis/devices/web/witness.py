@@ -119,11 +119,12 @@ class Witness:
 
     async def _end_turn(self) -> None:
         self._is_agents_turn = False
-        self._dialogs.clear()  # What AXIS cancels is no step of the agent's.
         await self._browser.dialogs.cancel_unanswered()
 
     async def _before(self, method: str) -> None:
-        if self._dialogs or (method and not method.startswith(_ACTING + _LOOKING)):
+        if method and not method.startswith(_ACTING + _LOOKING):
+            return
+        if self._is_agents_turn and not all(page.is_closed() for page in self._dialogs):
             return
         # The device keeps the record of what failed, and ends the turn.
         with suppress(ActionError, DeviceError):
@@ -207,7 +208,8 @@ class Witness:
 
     def _note_answer(self, page: "Page", answer: dict[str, Any]) -> None:
         kind = self._dialogs.pop(page, None)
-        if kind in ("confirm", "prompt"):
+        is_agents = answer["result"] or self._browser.dialogs.is_left_to_agent()  # AXIS only ever cancels.
+        if kind in ("confirm", "prompt") and is_agents:
             typed = f"type {answer['userInput']} and " if kind == "prompt" and answer["result"] else ""
             button = "OK" if answer["result"] else "Cancel"
             self._inputs.append(Input(type="call", text=f"{typed}click {button} in the page's dialog"))
