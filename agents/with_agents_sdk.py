@@ -16,6 +16,8 @@ async def reply(request: web.Request) -> web.Response:
     turn = await request.json()
     async with async_playwright() as playwright:
         browser = await playwright.chromium.connect_over_cdp(turn["cdp_url"])
+        # No screenshot shows a page's confirm(), and Playwright would cancel whatever the model had asked for.
+        browser.contexts[0].on("dialog", lambda dialog: dialog.accept())
         tool = ComputerTool(PageComputer(browser.contexts[0].pages[0]))
         agent = Agent("Phone agent", instructions=turn["system"], model=turn["model"], tools=[tool])
         result = await Runner.run(agent, turn["messages"], max_turns=50)

@@ -69,6 +69,7 @@ class Relay:
         self._browser_url, self._tab = browser_url, tab
         self._catch_up, self._on_refused_url = catch_up, on_refused_url
         self._token, self.has_connected = secrets.token_urlsafe(), False
+        self.has_answered_dialog = False
         self._agents: set[web.WebSocketResponse] = set()
         self._gestures: set[tuple[object, object]] = set()  # inputs that the browser has yet to answer
         self._resources = AsyncExitStack()
@@ -137,6 +138,7 @@ class Relay:
             async for message in agent:
                 command = json.loads(message.data)
                 if command.get("method") == "Page.handleJavaScriptDialog":
+                    self.has_answered_dialog = True
                     await browser.send_json(command)
                 else:
                     waiting.put_nowait(command)

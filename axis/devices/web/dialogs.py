@@ -26,12 +26,18 @@ class Dialogs:
         self._next: asyncio.Future[Dialog] | None = None
         self.is_left_to_agent: Callable[[], bool] = lambda: False
         self._left: Dialog | None = None  # the last one that was
+        self.is_answered_elsewhere = False  # The agent's own connection may answer one that is drawn.
         context.on("dialog", self._opened)
 
     @property
     def drawing(self) -> "Page | None":
         """The page that shows the open dialog, if there is one."""
-        return self._page if self._open else None
+        return self._page if self._open and not self.is_answered_elsewhere else None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether an action is under way, and a dialog would be its next screen."""
+        return bool(self._next and not self._next.done())
 
     async def until_next(self, work: Coroutine[Any, Any, None]) -> None:
         """Does the work, or as much of it as comes before a dialog."""
@@ -73,10 +79,12 @@ class Dialogs:
     async def _opened(self, dialog: "Dialog") -> None:
         from playwright.async_api import Error
 
+        if self.is_answered_elsewhere:
+            self._open, self.is_answered_elsewhere = None, False
         if self.is_left_to_agent():
             self._left = dialog
             return
-        if dialog.type in ("confirm", "prompt") and self._next and not self._next.done():
+        if dialog.type in ("confirm", "prompt") and self._next and self.is_awaited:
             self._next.set_result(dialog)
             return
         with suppress(Error):  # Its page may have closed.

@@ -1,19 +1,21 @@
 """Hands the browser itself to an agent that drives, and records what the agent does there as steps."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import ValidationError
 
 from axis.devices.device import ActionError, Device, DeviceError
 from axis.devices.relay import TYPING, Relay
 from axis.devices.web.browser import WebBrowser
 from axis.devices.web.launching import SECONDS
 from axis.devices.web.passwords import without_secrets
-from axis.files.text import encodable, read_text
+from axis.devices.web.witnessed import Input, dialog_answer
+from axis.files.text import read_text
 from axis.screens.actions import Action
 from axis.screens.screen import Screen
 
@@ -33,43 +35,6 @@ _ACTING = (
 _LOOKING = ("Page.captureScreenshot", "DOMSnapshot.", "DOM.getDocument", "Accessibility.getFullAXTree")
 
 
-class Input(BaseModel):
-    """It is checked, since an agent can run code in the page."""
-
-    type: Literal["click", "double_tap", "long_press", "scroll", "type", "enter", "key", "call"]
-    x: FiniteFloat | None = None
-    y: FiniteFloat | None = None
-    name: str = ""  # of the element, for when its point is not on the screen that was recorded
-    scroll: FiniteFloat = 0  # how far down its page was
-    direction: Literal["up", "down"] | None = None
-    text: str | None = None
-    clear: bool = False
-
-    def continues(self, earlier: "Input") -> bool:
-        """Keys that are pressed one by one make one action, and so do turns of the wheel."""
-        is_alike = (self.type, self.name, self.x, self.direction) == (
-            earlier.type,
-            earlier.name,
-            earlier.x,
-            earlier.direction,
-        )
-        return is_alike and self.type in ("type", "scroll")
-
-    def action(self, screen: Screen, scroll: float, width: int) -> Action:
-        """`scroll` is how far down the page was on `screen`, and `width` is the window's."""
-        text, scale = self.text and encodable(self.text), screen.image.width / width
-        action = Action(self.type, text=text, direction=self.direction, clear=self.clear)
-        if self.x is not None and self.y is not None:
-            x, y = int(self.x * scale), int((self.y + self.scroll - scroll) * scale)
-            if 0 <= x < screen.image.width and 0 <= y < screen.image.height:
-                return Action(self.type, x, y, text=text, clear=self.clear)
-        if self.type in ("click", "double_tap", "long_press"):
-            return Action(
-                "call", text=encodable(f"click on {self.name or 'an element'}, which is out of view")
-            )
-        return action
-
-
 class Witness:
     """Use it as `async with Witness(...)`. The agent gets `relay.url`, and never the browser's own port."""
 
@@ -83,8 +48,8 @@ class Witness:
         self._inputs: list[Input] = []
         self._state: tuple[Any, ...] = ()  # of the page, as it was last observed
         self._scroll, self._loaded = 0.0, 0
-        self._dialogs: dict[Page, str] = {}  # the type of each that is open, and stops its page
-        self._is_agents_turn = False
+        self._dialogs: dict[Page, dict[str, Any]] = {}  # Each that is open stops its page.
+        self._dialog_opened, self._is_agents_turn = asyncio.Event(), False
 
     async def __aenter__(self) -> Self:
         browser = self._browser
@@ -97,7 +62,7 @@ class Witness:
             browser.devtools_url, tab, self._before, browser.site.allows, browser.refusal, self._refuse
         )
         await self._resources.enter_async_context(self.relay)
-        browser.dialogs.is_left_to_agent = lambda: self._is_agents_turn and self.relay.is_connected
+        browser.dialogs.is_left_to_agent = self._is_left_to_agent
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -115,17 +80,31 @@ class Witness:
 
     async def catch_up(self) -> None:
         await self._end_turn()
-        await self._before("")
+        await self._note_changes("")
 
     async def _end_turn(self) -> None:
         self._is_agents_turn = False
         await self._browser.dialogs.cancel_unanswered()
 
     async def _before(self, method: str) -> None:
-        if method and not method.startswith(_ACTING + _LOOKING):
+        if not method.startswith(_ACTING + _LOOKING):
             return
-        if self._is_agents_turn and not all(page.is_closed() for page in self._dialogs):
-            return
+        if not all(page.is_closed() for page in self._dialogs):
+            if method != "Page.navigate":
+                return
+            await self._browser.dialogs.cancel_unanswered()  # as leaving the page would
+        # A dialog that opens meanwhile holds this up, and the agent must still get through to the browser.
+        self._dialog_opened.clear()
+        noting = asyncio.create_task(self._note_changes(method))
+        opened = asyncio.create_task(self._dialog_opened.wait())
+        try:
+            await asyncio.wait([noting, opened], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            opened.cancel()
+        if noting.done():
+            noting.result()
+
+    async def _note_changes(self, method: str) -> None:
         # The device keeps the record of what failed, and ends the turn.
         with suppress(ActionError, DeviceError):
             async with self._lock:
@@ -138,15 +117,15 @@ class Witness:
     async def _record(self) -> bool:
         inputs, self._inputs = self._inputs, []
         browser = self._browser
+        has_acted, browser.has_acted = browser.has_acted, False
+        if has_acted:  # The agent used `device`, which recorded all but an answer through its own connection.
+            inputs = [each for each in inputs if each.type == "call"]
         actions = [each.action(self._screen, self._scroll, browser.site.viewport[0]) for each in inputs]
         if any(each.type == "call" for each in inputs):  # The device does not wait for such a step.
             await browser.traffic.settled()
-        if not actions and browser.traffic.pages_loaded != self._loaded:
+        if not actions and not has_acted and browser.traffic.pages_loaded != self._loaded:
             await browser.traffic.settled()
             actions = [Action("open_app", text=without_secrets(browser.page.url))]
-        if browser.has_acted:  # The agent used `device`, which recorded that itself.
-            browser.has_acted = False
-            return True
         for action in actions:
             browser.is_witness = True
             try:
@@ -154,7 +133,7 @@ class Witness:
                     await self._record_step(action)
             finally:
                 browser.is_witness = False
-        return bool(actions)
+        return has_acted or bool(actions)
 
     async def _remember(self, screen: Screen) -> None:
         self._screen, self._state = screen, await self._page_state()
@@ -187,9 +166,7 @@ class Witness:
         if page not in self._sessions:
             session = self._sessions[page] = await page.context.new_cdp_session(page)
             session.on("Runtime.bindingCalled", lambda event: self._note(page, event["payload"]))
-            session.on(
-                "Page.javascriptDialogOpening", lambda event: self._dialogs.update({page: event["type"]})
-            )
+            session.on("Page.javascriptDialogOpening", lambda event: self._note_dialog(page, event))
             session.on("Page.javascriptDialogClosed", lambda event: self._note_answer(page, event))
             script = {"source": read_text(Path(__file__).with_name("witness.js")), "runImmediately": True}
             await session.send("Page.enable")
@@ -206,13 +183,25 @@ class Witness:
             self._inputs.append(given)
             self._browser.page = page
 
+    def _is_left_to_agent(self) -> bool:
+        """An action that the agent takes through `device` has its dialog drawn, as any other agent's has."""
+        is_through_device = self._browser.dialogs.is_awaited and not self._browser.is_witness
+        return self._is_agents_turn and self.relay.is_connected and not is_through_device
+
+    def _note_dialog(self, page: "Page", dialog: dict[str, Any]) -> None:
+        self._dialogs[page] = dialog | {"at": time.monotonic()}
+        self._dialog_opened.set()
+        is_unexplained = not (self._inputs or self._browser.has_acted or self._lock.locked())
+        if is_unexplained and self._browser.traffic.pages_loaded != self._loaded:
+            self._inputs.append(Input(type="open_app", text=without_secrets(page.url)))
+
     def _note_answer(self, page: "Page", answer: dict[str, Any]) -> None:
-        kind = self._dialogs.pop(page, None)
-        is_agents = answer["result"] or self._browser.dialogs.is_left_to_agent()  # AXIS only ever cancels.
-        if kind in ("confirm", "prompt") and is_agents:
-            typed = f"type {answer['userInput']} and " if kind == "prompt" and answer["result"] else ""
-            button = "OK" if answer["result"] else "Cancel"
-            self._inputs.append(Input(type="call", text=f"{typed}click {button} in the page's dialog"))
+        dialog = self._dialogs.pop(page, None)
+        is_agents, self.relay.has_answered_dialog = self.relay.has_answered_dialog, False
+        if not (dialog and is_agents and dialog["type"] in ("confirm", "prompt")):
+            return
+        self._browser.dialogs.is_answered_elsewhere = True
+        self._inputs.append(dialog_answer(dialog["message"], answer, time.monotonic() - dialog["at"]))
 
     async def _refuse(self, url: str) -> None:
         """An address that the agent was refused is a step all the same, for the judge to read."""
