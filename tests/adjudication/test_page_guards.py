@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chro
 sync_api = pytest.importorskip("playwright.sync_api")
 expect = sync_api.expect
 
-NAMES = ("new", "chain", "long", "keys", "phone", "faults")
+NAMES = ("undoes", "new", "chain", "long", "keys", "phone", "faults")
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +98,19 @@ def test_a_jump_to_the_end_of_a_long_reply_leaves_its_middle_unseen(served):
     press_alone(page, "n")
     expect(page.get_by_text("Paragraph 20.")).to_be_in_viewport()
     assert not answers(served.run, "long")
+
+
+def test_a_stray_letter_after_the_undo_button_withdraws_nothing_more(served):
+    page = visit(served, "undoes", "short")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    for key, progress in (("n", "4 done, 2 left"), ("y", "5 done, 1 left")):
+        press_alone(page, key)
+        expect(page.locator("#progress")).to_have_text(progress)
+    page.click("button[data-key=z]")
+    expect(page.locator("#progress")).to_have_text("4 done, 2 left")
+    page.keyboard.press("m")
+    page.wait_for_timeout(500)
+    assert answers(served.run, "undoes") == [("no", "")]
 
 
 def test_double_presses_and_typing_label_nothing_unseen_and_markdown_is_inert(served):

@@ -211,6 +211,7 @@ document.addEventListener("click", (event) => {
   const at = event.timeStamp;
   const isDouble = event.detail > 1 || (key === clicked.key && at < clicked.at + keys.GLANCE_MS);
   clicked = { key, at };
+  word = null; // The last label may no longer be the one that a key gave.
   if (isDouble) return;
   if (ANSWER_KEY.test(key) && (isTooSoon(at) || keys.isIgnoring(at))) refuse(TOO_SOON, at);
   else if (key !== "enter" || !isTooSoon(at)) actionOf(key)?.();
