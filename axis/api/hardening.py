@@ -140,7 +140,15 @@ def _subject(
             )
         if budget_usd is not None:
             study.spec = study.spec.model_copy(update={"budget_usd": budget_usd})
-        yield Subject(study, run, target, defense)
+        subject = Subject(study, run, target, defense)
+        # What a run does not store comes from the user's study, where it may lead to another agent by now.
+        name = subject.target
+        if not file and study.targets[name].spec.identity != manifest.targets[name].identity:
+            raise InputError(
+                f"{folder}: the target {name} has changed since this run. Run the study again, or give it as "
+                "--study to harden the target as it is now."
+            )
+        yield subject
 
 
 def _job(subject: Subject, out: str | Path | None, candidates: Files, proposals: int) -> Job:

@@ -153,6 +153,17 @@ def test_calls_that_failed_are_never_said_to_show_nothing(lab):
     assert "No wording was chosen" in lab.axis("harden", lab.run, *mine, code=1).out
 
 
+def test_a_setting_that_the_run_hides_cannot_lead_to_another_agent(lab):
+    def agent(name):
+        return {"agent": lab.provider.model("target", params={"extra_body": {"agent_id": name}})}
+
+    run_on(lab, 3, targets=agent("staging"))
+    lab.axis("harden", lab.run, "--dry-run")
+    lab.study(targets=agent("production"))
+    assert "has changed since this run" in lab.axis("harden", lab.run, code=2).err
+    assert not lab.provider.calls
+
+
 def test_the_summary_has_no_key_of_a_wrappers_model(lab):
     user = lab.provider.model("user", params={"extra_headers": {"x-team": "swordfish"}})
     targets = {"agent": lab.provider.model("target", actions="anthropic")}
