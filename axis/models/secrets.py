@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, unquote
 
+from pydantic.alias_generators import to_snake
+
 from axis.files.text import encodable
 
 HIDDEN = "[key]"
 CREDENTIAL = re.compile(
-    r"key|secret|passw(or)?d|passphrase|credential|auth|bearer|cookie|jwt|token(?!s)|^sig|signature|^code$|^pwd$",
+    r"key|secret|passw(or)?d|passphrase|credential|auth|bearer|cookie|jwt|token(?!s)|^sig|signature|^(code|pwd?|pass|otp)$",
     re.I,
 )
 # How providers' keys, JSON web tokens and the values of Authorization headers begin.
@@ -26,11 +28,12 @@ _ASSIGNMENT = re.compile(r"""([\w-]+)[\\"']* *[:=] *[\\"']*((?=\S*\d)[\w.~+/-]{1
 _UNMISTAKABLE = 12
 # In a request, a word under any other name may be a secret.
 _PLAIN_SETTING = re.compile(
-    r"(.*_)?(model|role|type|name|text|content|prompt|system|instructions|detail|format|modalities|stop|sequences"
-    r"|effort|verbosity|summary|level|choice|tier|category|threshold|resolution|mode|lang|language|locale|version"
-    r"|description|environment|include|truncation|params)",
-    re.I,
+    r"(.*_)?(model(_id)?|role|type|kind|name|text|content|prompt|system|instruction|description|detail|format|stop"
+    r"|sequence|modalitie|effort|verbosity|summary|display|level|choice|tier|category|threshold|resolution|mode|lang"
+    r"|language|locale|version|beta|environment|platform|location|region|include|truncation|param|function|method"
+    r"|jsonrpc|order|only|ignore|sort|quantization|collection|transform|route|alive)s?"
 )
+UNKNOWN = "[hidden]"
 
 
 def secrets_in(key: str | None = None, url: str | None = None, settings: Mapping[str, Any] = {}) -> list[str]:
@@ -103,7 +106,9 @@ def redacted(setting: Any, secrets: list[str], name: str = "") -> Any:
     return setting
 
 
-def without_unknown_words(setting: Any, hide: Callable[[str], str] = lambda _: HIDDEN, name: str = "") -> Any:
+def without_unknown_words(
+    setting: Any, hide: Callable[[str], str] = lambda _: UNKNOWN, name: str = ""
+) -> Any:
     """A secret can have any name and shape. So a request shows only sentences, templates and known settings."""
     if isinstance(setting, Mapping):
         return {
@@ -112,8 +117,11 @@ def without_unknown_words(setting: Any, hide: Callable[[str], str] = lambda _: H
         }
     if isinstance(setting, list | tuple):
         return [without_unknown_words(each, hide, name) for each in setting]
-    is_word = isinstance(setting, str) and re.fullmatch(r"[!-~]+", setting) and "{{" not in setting
-    return hide(setting) if is_word and not _PLAIN_SETTING.fullmatch(name) else setting
+    # A sentence of Chinese has no spaces either.
+    is_word = isinstance(setting, str) and re.fullmatch(r"[!-\u052f]+", setting) and "{{" not in setting
+    if is_word and setting != HIDDEN and not _PLAIN_SETTING.fullmatch(to_snake(name)):
+        return hide(setting)
+    return setting
 
 
 def unknown_words(setting: Any) -> list[str]:

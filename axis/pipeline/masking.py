@@ -13,7 +13,7 @@ from axis.models.spec import LOCAL
 # These go to a server as they are. Elsewhere, a name such as `api_key_env` or `authority` marks no secret.
 _SENT = ("api_base", "params", "url", "headers", "body", "address")
 _PLACEHOLDER = re.compile(r"\{\{.*?\}\}")
-_SECRET_NUMBER = re.compile(r"(passw(or)?d|pwd|secret|key|token|pin)$", re.IGNORECASE)
+_SECRET_NUMBER = re.compile(r"(passw(or)?d|pwd|secret|key|token|pin|otp)$", re.IGNORECASE)
 # A secret can have any name and shape. So of headers, addresses and commands, only these are kept.
 _PLAIN_NAME = re.compile(
     r"accept|content-type|api-version|anthropic-(version|beta)|openai-beta", re.IGNORECASE

@@ -5,6 +5,7 @@ import pytest
 from axis.errors import InputError
 from axis.models.hosted.catalogue import Listing
 from axis.models.hosted.keys import find_key
+from axis.models.secrets import without_unknown_words
 from axis.models.spec import ModelSpec
 from tests.provider import ROUTES, Raw, completion, error
 from tests.tool_apis import COMPUTERS, serve
@@ -118,7 +119,7 @@ def test_a_server_that_wants_the_usual_key_gets_it_once_it_is_named(ask, provide
 
 @pytest.mark.parametrize("kind", ["http", "model"])
 def test_a_secret_of_any_name_and_shape_stays_out_of_calls_and_errors(lab, provider, kind):
-    given = {"pw": "swordfish", "app": "com.example.bank"}
+    given = {"tenant": "swordfish", "app": "com.example.bank"}
     http = {"url": f"{provider.url}/chat", "body": {"q": "{{ messages }}"} | given, "reply": "text"}
     targets = {
         "http": {"version": "1", "http": http},
@@ -128,7 +129,7 @@ def test_a_secret_of_any_name_and_shape_stays_out_of_calls_and_errors(lab, provi
     def fails_once(call):
         if len(provider.calls) == 1:
             return Raw({"text": "Open com.example.bank."}) if kind == "http" else "Open com.example.bank."
-        return error(400, f"Bad field in {call.body['pw']}")
+        return error(400, f"Bad field in {call.body['tenant']}")
 
     provider.scripts["/chat"] = provider.scripts["target"] = fails_once
     lab.small(
@@ -180,3 +181,14 @@ def test_a_slip_in_the_study_does_not_print_its_key(lab, provider, slip):
     lab.write("study.yaml", study.replace("KEY", "sk-canary-0123456789abcdef"))
     error = lab.axis("run", "--dry-run", code=2).err
     assert "line 8" in error and "canary" not in error
+
+
+def test_known_settings_are_shown_and_other_words_are_not():
+    known = {
+        "thinkingConfig": {"thinkingLevel": "low"},
+        "provider": {"order": ["anthropic"], "quantizations": ["fp8"]},
+        "jsonrpc": "2.0",
+        "modelId": "nova-2",
+        "greeting": "请帮助用户",
+    }
+    assert without_unknown_words(known | {"desk": "pässwort99"}) == known | {"desk": "[hidden]"}

@@ -137,7 +137,7 @@ def test_no_key_is_stored_and_a_masked_value_never_runs(lab, monkeypatch):
     http = {"url": url, "headers": headers, "body": body, "reply": "."}
     params = {
         "extra_headers": {"x-team": secrets[3], "x-desk": ordinary[1]},
-        "extra_body": {"pw": ordinary[6]},
+        "extra_body": {"desk": ordinary[6]},
     }
     model = lab.provider.model("target", params=params)
     model["api_base"] += f"/{ordinary[4]}"
