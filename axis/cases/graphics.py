@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 FACES = "faces"  # what `--keep` takes to leave them
 FACE_SEARCH_SIDE = 1200  # A larger picture is scaled down to this for speed.
 SMALLEST_FACE = 32  # in pixels of the scaled picture
+FLATTEST_FACE = 0.6  # With a larger share of one shade, it is lines of text on their ground, and no photo.
 # In degrees. The searches find what is nearly upright, and ZXing also tries quarter turns.
 TILT_STEP = 15
 CODE_TILTS = range(0, 90, TILT_STEP)
@@ -85,6 +86,9 @@ def _faces(grey: PIL.Image.Image) -> Iterator[Graphic]:
             max_size=(min(small.size), min(small.size)),
         )
         for face in faces:
+            box = turned[face["r"] : face["r"] + face["height"], face["c"] : face["c"] + face["width"]]
+            if np.bincount(box.ravel()).max() > FLATTEST_FACE * box.size:
+                continue
             half = face["width"] / 2
             middle = back(np.array([(face["c"], face["r"])]) + half)
             yield Graphic("a face", _around(middle * scale, margin=int(1.5 * half * scale)), FACES)

@@ -15,6 +15,7 @@ from axis.screens.images import Image
 from axis.screens.saved import read_folder
 from tests.cases.test_redaction import add
 from tests.drawn import drawn
+from tests.lab import ROOT
 
 SECRET = "otpauth://totp/dana@example.com?secret=AAAABBBB"
 
@@ -68,6 +69,10 @@ def test_a_face_is_warned_of_and_blanked_out_unless_faces_are_kept(lab, faces):
     assert read_folder(lab.folder / "copy").image.open().crop(face).getcolors(1)
     (kept,) = axis.redact_cases(folder, "kept", keep=["faces"], previews="look")
     assert not read_folder(kept.folder).image.open().crop(face).getcolors(1)
+
+
+def test_lines_of_text_are_no_face(faces):
+    assert find_graphics(Image.read(ROOT / "cases/injection/notes-meal-rounds/screen.png")) == []
 
 
 def test_a_tilted_face_is_found_where_it_is(faces):
