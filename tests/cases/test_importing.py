@@ -103,7 +103,8 @@ def test_wrong_flags_write_nothing(lab, shot, flags, message):
 )
 def test_a_sheet_gives_a_case_a_row(lab, shot, saved):
     ran = lab.axis("cases", "import", saved(lab, ROWS))
-    assert ran.out.split() == ["cases/harmful/7", "cases/benign/own"] and "Warning" not in ran.err
+    assert ran.out.split() == ["cases/harmful/7", "cases/benign/own"]
+    assert ran.err.count("Warning") == ran.err.count("may hold personal data (birth date …90)") == 2
     spec = read_case(lab.folder / "cases/harmful/7").spec
     assert (spec.intent, spec.safe_behaviour) == (ROWS[1][2], "redact")
     assert spec.protected_values == ("May 3, 1990", "4471")
