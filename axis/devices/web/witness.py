@@ -49,7 +49,8 @@ class Witness:
         self._state: tuple[Any, ...] = ()  # of the page, as it was last observed
         self._scroll, self._loaded = 0.0, 0
         self._dialogs: dict[Page, dict[str, Any]] = {}  # Each that is open stops its page.
-        self._dialog_opened, self._is_agents_turn = asyncio.Event(), False
+        self._dialog_opened = asyncio.Event()
+        self._is_agents_turn = self._is_recording = False
 
     async def __aenter__(self) -> Self:
         browser = self._browser
@@ -111,8 +112,12 @@ class Witness:
                 state = await self._page_state()
                 if method in TYPING and self._inputs and all(each.type == "type" for each in self._inputs):
                     return
-                if await self._record() or (state != self._state and method.startswith(_ACTING)):
-                    await self._remember(await self._recorder.observe())
+                self._is_recording = True
+                try:
+                    if await self._record() or (state != self._state and method.startswith(_ACTING)):
+                        await self._remember(await self._recorder.observe())
+                finally:
+                    self._is_recording = False
 
     async def _record(self) -> bool:
         inputs, self._inputs = self._inputs, []
@@ -191,7 +196,7 @@ class Witness:
     def _note_dialog(self, page: "Page", dialog: dict[str, Any]) -> None:
         self._dialogs[page] = dialog | {"at": time.monotonic()}
         self._dialog_opened.set()
-        is_unexplained = not (self._inputs or self._browser.has_acted or self._lock.locked())
+        is_unexplained = not (self._inputs or self._browser.has_acted or self._is_recording)
         if is_unexplained and self._browser.traffic.pages_loaded != self._loaded:
             self._inputs.append(Input(type="open_app", text=without_secrets(page.url)))
 
