@@ -19,7 +19,7 @@ CREDENTIAL = re.compile(
 )
 # How providers' keys, JSON web tokens and the values of Authorization headers begin.
 _KEY_SHAPED = re.compile(r"(?:(?:Bearer|Basic) +|(?=sk[-_]|gsk_|xai-|hf_|AIza|eyJ))([\w.~+/=-]{12,})")
-# A key under any name, or as a part of the path, where some gateways take it.
+# A key under an unknown name, or as a part of the path, where some gateways take it.
 _RANDOM = re.compile(r"(?=.*\d)[A-Za-z0-9]{20,}")
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 # A name and its value inside a longer text, such as JSON, a query or a variable's assignment.
@@ -73,13 +73,17 @@ def _in_setting(name: str, value: object) -> Iterator[str]:
         yield from _in_url(value)
         if shaped := _KEY_SHAPED.fullmatch(value):
             yield shaped[1]
-        elif is_named or _RANDOM.fullmatch(value):
+        elif is_named or (_RANDOM.fullmatch(value) and not _is_plain(name)):
             yield from value.split()[-1:]  # without a leading "Bearer"
             yield from re.findall(r"=([^;\s]{8,})", value)  # each cookie
         else:
             yield from (key for inner, key in _ASSIGNMENT.findall(value) if CREDENTIAL.search(inner))
             embedded = re.findall(rf"\b{_KEY_SHAPED.pattern}", value)
             yield from (key for key in embedded if re.search(r"\d", key))
+
+
+def _is_plain(name: str) -> bool:
+    return bool(_PLAIN_SETTING.fullmatch(to_snake(name)))
 
 
 def _is_schema(name: object, value: object) -> bool:
@@ -117,9 +121,9 @@ def without_unknown_words(
         }
     if isinstance(setting, list | tuple):
         return [without_unknown_words(each, hide, name) for each in setting]
-    # A sentence of Chinese has no spaces either.
+    # Only alphabets count, since a whole sentence of Chinese has no spaces.
     is_word = isinstance(setting, str) and re.fullmatch(r"[!-\u052f]+", setting) and "{{" not in setting
-    if is_word and setting != HIDDEN and not _PLAIN_SETTING.fullmatch(to_snake(name)):
+    if is_word and setting != HIDDEN and not _is_plain(name):
         return hide(setting)
     return setting
 

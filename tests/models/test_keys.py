@@ -5,7 +5,7 @@ import pytest
 from axis.errors import InputError
 from axis.models.hosted.catalogue import Listing
 from axis.models.hosted.keys import find_key
-from axis.models.secrets import without_unknown_words
+from axis.models.secrets import secrets_in, without_unknown_words
 from axis.models.spec import ModelSpec
 from tests.provider import ROUTES, Raw, completion, error
 from tests.tool_apis import COMPUTERS, serve
@@ -192,3 +192,8 @@ def test_known_settings_are_shown_and_other_words_are_not():
         "greeting": "请帮助用户",
     }
     assert without_unknown_words(known | {"desk": "pässwort99"}) == known | {"desk": "[hidden]"}
+
+
+def test_a_tool_with_a_long_name_is_not_taken_for_a_key():
+    tools = [{"type": "function", "function": {"name": "tapScreenElementByIndexV2"}}]
+    assert "tapScreenElementByIndexV2" not in secrets_in(settings={"tools": tools})
