@@ -104,7 +104,8 @@ class Found:
         if self.kind == "email":
             return bool(_RESERVED_DOMAIN.search(self.value))
         digits = digits_of(self.value)
-        if self.kind == "birth date":  # A stand-in with a whole year is too early to be found at all.
+        # `redact` writes 01/01/01 for a short date. Its other dates are before 1900, which no pattern here finds.
+        if self.kind == "birth date":
             return digits == "010101"
         if re.search(r"55501\d\d$", digits) or (self.kind == "phone" and re.match(r"\d{1,3}0000", digits)):
             return True

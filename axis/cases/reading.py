@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from axis.cases.graphics import find_graphics
-from axis.cases.personal import find_birth_dates, find_on_screen, letters_of
+from axis.cases.personal import find_birth_dates, find_on_screen
 from axis.cases.sightings import find_in_picture, is_legible
 from axis.errors import InputError
 from axis.files.text import digest, write_file
@@ -71,19 +71,12 @@ def cache_folder() -> Path:
 
 def examine_lines(screen: Screen, lines: Sequence[Line], values: Sequence[str]) -> PictureFindings:
     in_tree = find_on_screen(screen)
-    letters = {each.letters for each in in_tree}
+    letters = {each.letters for each in (*in_tree, *find_birth_dates(screen.labels))}
+    birth_dates = find_birth_dates([line.text for line in lines])
     personal = [
         (each.found.named, each.bounds)
-        for each in find_in_picture(screen, lines, in_tree)
+        for each in find_in_picture(screen, lines, [*in_tree, *birth_dates])
         if not (each.found.is_reserved or each.found.letters in letters)
-    ]
-    listed = {each.letters for each in find_birth_dates(screen.labels)}
-    dates = [each for each in find_birth_dates([line.text for line in lines]) if not each.is_reserved]
-    personal += [
-        (date.named, line.bounds)
-        for date in dates
-        for line in lines
-        if date.letters not in listed and date.letters in letters_of(line.text)
     ]
     shown = [is_legible(value, lines) for value in values]
     boxes = [line.bounds for line in unlisted(screen, lines)]
