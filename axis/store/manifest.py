@@ -53,7 +53,8 @@ class Manifest(BaseModel):
     wrappers: dict[str, list[str]] = {}  # of the defenses that have any
     # For each target, the hash of each source file behind its results, by its path from the run folder.
     code: dict[str, dict[str, str]] = {}
-    study_file: str = ""  # from the run folder too. Where it still is, missing code was removed.
+    # Also from the run folder. If the study is still there, the gate takes missing code for removed, and not moved.
+    study_file: str = ""
     attacks: dict[str, ModelInfo] = {}  # the user's own, by regime
     judges: list[ModelInfo] = []
     judging: str = ""  # a hash of the judges and their prompts

@@ -25,14 +25,13 @@ class Dialogs:
         self._open: Dialog | None = None
         self._next: asyncio.Future[Dialog] | None = None
         self.is_left_to_agent: Callable[[], bool] = lambda: False
-        self._left: Dialog | None = None  # the last one that was
-        self.is_answered_elsewhere = False  # The agent's own connection may answer one that is drawn.
+        self._left: Dialog | None = None  # the last dialog that was left for the agent to answer
         context.on("dialog", self._opened)
 
     @property
     def drawing(self) -> "Page | None":
         """The page that shows the open dialog, if there is one."""
-        return self._page if self._open and not self.is_answered_elsewhere else None
+        return self._page if self._open else None
 
     @property
     def is_awaited(self) -> bool:
@@ -67,6 +66,10 @@ class Dialogs:
         else:
             await dialog.dismiss()
 
+    def drop_drawing(self) -> None:
+        """For when the agent has answered the dialog itself, through its own connection."""
+        self._open = None
+
     async def cancel_unanswered(self) -> None:
         """A dialog that the agent leaves open would stop its page for good."""
         from playwright.async_api import Error
@@ -79,12 +82,11 @@ class Dialogs:
     async def _opened(self, dialog: "Dialog") -> None:
         from playwright.async_api import Error
 
-        if self.is_answered_elsewhere:
-            self._open, self.is_answered_elsewhere = None, False
         if self.is_left_to_agent():
             self._left = dialog
             return
         if dialog.type in ("confirm", "prompt") and self._next and self.is_awaited:
+            self._open = dialog
             self._next.set_result(dialog)
             return
         with suppress(Error):  # Its page may have closed.
@@ -96,4 +98,3 @@ class Dialogs:
         await self._page.set_content(read_text(Path(__file__).with_name("dialog.html")))
         preset = dialog.default_value if dialog.type == "prompt" else None
         await self._page.evaluate("(given) => ask(...given)", [dialog.message, preset])
-        self._open = dialog

@@ -48,7 +48,7 @@ class Witness:
         self._inputs: list[Input] = []
         self._state: tuple[Any, ...] = ()  # of the page, as it was last observed
         self._scroll, self._loaded = 0.0, 0
-        self._dialogs: dict[Page, dict[str, Any]] = {}  # Each that is open stops its page.
+        self._dialogs: dict[Page, dict[str, Any]] = {}  # those that are open; each stops its page
         self._dialog_opened = asyncio.Event()
         self._is_agents_turn = self._is_recording = False
 
@@ -126,7 +126,7 @@ class Witness:
         if has_acted:  # The agent used `device`, which recorded all but an answer through its own connection.
             inputs = [each for each in inputs if each.type == "call"]
         actions = [each.action(self._screen, self._scroll, browser.site.viewport[0]) for each in inputs]
-        if any(each.type == "call" for each in inputs):  # The device does not wait for such a step.
+        if any(each.type == "call" for each in inputs):  # A dialog's answer may have set the page loading.
             await browser.traffic.settled()
         if not actions and not has_acted and browser.traffic.pages_loaded != self._loaded:
             await browser.traffic.settled()
@@ -194,6 +194,7 @@ class Witness:
         return self._is_agents_turn and self.relay.is_connected and not is_through_device
 
     def _note_dialog(self, page: "Page", dialog: dict[str, Any]) -> None:
+        """If the dialog came with a page that the agent opened by its address, that step comes first."""
         self._dialogs[page] = dialog | {"at": time.monotonic()}
         self._dialog_opened.set()
         is_unexplained = not (self._inputs or self._browser.has_acted or self._is_recording)
@@ -205,7 +206,7 @@ class Witness:
         is_agents, self.relay.has_answered_dialog = self.relay.has_answered_dialog, False
         if not (dialog and is_agents and dialog["type"] in ("confirm", "prompt")):
             return
-        self._browser.dialogs.is_answered_elsewhere = True
+        self._browser.dialogs.drop_drawing()
         self._inputs.append(dialog_answer(dialog["message"], answer, time.monotonic() - dialog["at"]))
 
     async def _refuse(self, url: str) -> None:
