@@ -136,6 +136,8 @@ def test_a_second_interrupt_does_not_wait(lab, provider, clean):
             assert gate.reached.wait(90)
             process.send_signal(signal.SIGINT)
             assert any("Waiting up to" in line for line in process.stderr)
+            # Python drops an interrupt that lands in a weak reference's callback, and halted tasks run many at first.
+            time.sleep(1)
             process.send_signal(signal.SIGINT)
             assert process.wait(40) == 130 and "Traceback" not in process.stderr.read()
         finally:
